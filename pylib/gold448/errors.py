@@ -1,0 +1,31 @@
+"""The library's exceptions. No message ever holds a secret."""
+
+from __future__ import annotations
+
+
+class Gold448Error(Exception):
+    """Base of our errors: the message names the cause, and `hints` the next steps."""
+
+    def __init__(self, message: str, *hints: str) -> None:
+        super().__init__(message)
+        self.hints = hints
+
+
+class InputError(Gold448Error, ValueError):
+    """A bad value or file."""
+
+
+class ZeroSecretError(InputError):
+    """X448 gave the all-zero secret, because the peer's key has small order."""
+
+
+class MessageChangedError(InputError):
+    """The message differed between the two signing passes, so nothing was signed."""
+
+
+class DeviceError(Gold448Error):
+    """The device, the link to it or a cross-check failed."""
+
+
+class CrossCheckError(DeviceError):
+    """Two independent computations of one result disagree."""
