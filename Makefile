@@ -1,0 +1,52 @@
+# Every target sets up what it needs, in .venv. See docs/building.md.
+PYTHON ?= python3
+BIN := .venv/bin
+PYTEST := $(BIN)/pytest -n 2
+C_FILES = $(shell find device pylib tests -name '*.[ch]' -not -path '*/nanopb-runtime/*')
+
+.PHONY: build setup demo test test-slow test-full lint format generate dist clean
+
+build: setup
+	@$(BIN)/python -m buildsys
+
+setup: .venv/ready
+
+# The hook is off here because `build` does its work, and shows errors more plainly.
+.venv/ready: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "gold448 needs Python 3.11 or later: try make PYTHON=python3.11" >&2; exit 1; }
+	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
+	.venv/bin/pip install --quiet --disable-pip-version-check 'uv>=0.7'
+	HATCH_BUILD_NO_HOOKS=1 .venv/bin/uv pip install --quiet --python .venv --group dev --editable .
+	@touch $@
+
+demo: build
+	@PATH="$(CURDIR)/$(BIN):$$PATH" sh docs/demo.sh
+
+test: build
+	$(PYTEST) -m 'not slow'
+
+test-slow: build
+	$(PYTEST) -m slow
+
+test-full: test test-slow
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	@$(BIN)/clang-format --dry-run --Werror $(C_FILES)
+
+format: setup
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+	@$(BIN)/clang-format -i $(C_FILES)
+
+generate: setup
+	$(BIN)/python device/generate.py
+
+dist: setup
+	$(BIN)/python -m build --no-isolation
+
+clean:
+	rm -rf .cache dist pylib/gold448/_built pylib/gold448/_native.abi3.so

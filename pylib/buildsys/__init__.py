@@ -1,0 +1,26 @@
+"""Builds the extension, the firmware and the protocol's descriptor. Not installed.
+
+Tests use the same functions for variants. Each returns a path in the cache; do not write to it.
+
+    firmware("stm32f407", Variant(compiler="gcc", optimize="-Os"))
+    arm_library(Variant(defines=("GOLD448_KERNEL_C32",)))
+    host_library(Variant(root=patched_copy))
+    host_program([main_c], Variant(compiler="clang", flags=("-g",)))
+"""
+
+from .common import CACHE, ROOT, BuildError
+from .products import arm_library, boards, extension, firmware, host_library, host_program
+from .toolchain import Variant
+
+__all__ = [
+    "CACHE",
+    "ROOT",
+    "BuildError",
+    "Variant",
+    "arm_library",
+    "boards",
+    "extension",
+    "firmware",
+    "host_library",
+    "host_program",
+]

@@ -1,0 +1,34 @@
+"""The built files that belong inside the `gold448` package."""
+
+import os
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+from . import nanopb, products, protocol
+from .common import ROOT
+
+_PACKAGE = ROOT / "pylib" / "gold448"
+
+# Each part gives its files, by their paths inside the package.
+PARTS: dict[str, Callable[[], dict[str, Path]]] = {
+    "proto": lambda: {"_built/gold448.desc": protocol.descriptor()},
+    "native": lambda: {"_native.abi3.so": products.extension()},
+    "firmware": lambda: {
+        "_built/NANOPB-LICENSE.txt": nanopb.runtime() / "LICENSE.txt",
+        **{f"_built/{board}.elf": products.firmware(board) for board in products.boards()},
+    },
+}
+
+
+def refresh(part: str) -> None:
+    """Put a part's files into the source tree, where an editable install looks for them."""
+    for name, built in PARTS[part]().items():
+        target = _PACKAGE / name
+        if target.exists() and target.read_bytes() == built.read_bytes():
+            continue
+        target.parent.mkdir(exist_ok=True)
+        # Replace, never rewrite: a running process may have the old file mapped.
+        draft = target.with_name(f"{target.name}.{os.getpid()}")
+        shutil.copy(built, draft)
+        draft.replace(target)

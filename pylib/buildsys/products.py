@@ -1,0 +1,110 @@
+"""What gets built, and from which sources."""
+
+import re
+import sys
+import sysconfig
+import tomllib
+from collections.abc import Sequence
+from dataclasses import replace
+from importlib.metadata import version
+from pathlib import Path
+
+from native import binding
+
+from . import nanopb, protocol, toolchain
+from .common import ROOT, BuildError, cached, digest
+from .toolchain import Toolchain, Variant
+
+_SHIPPED = Variant()
+_BARE = Path(__file__).with_name("bare")
+# Not public, but their cycles are measured in the shipped ELF.
+_MEASURED = ("gold448_fe_mul", "gold448_fe_sqr", "gold448_fe_invert", "gold448_keccak_f1600")
+
+
+def boards(root: Path = ROOT) -> list[str]:
+    return sorted(path.parent.name for path in root.glob("device/boards/*/board.toml"))
+
+
+def kept_functions(root: Path = ROOT) -> list[str]:
+    """The functions that stay in a firmware image even if nothing in it calls them."""
+    header = (root / "device/core/gold448.h").read_text(encoding="utf-8")
+    return [*re.findall(r"^\w+ (gold448_\w+)\(", header, flags=re.MULTILINE), *_MEASURED]
+
+
+def firmware(board: str = "stm32f407", variant: Variant = _SHIPPED) -> Path:
+    """A board's ELF image."""
+    root = variant.root
+    if board not in boards(root):
+        raise BuildError(f"no board {board!r} in device/boards; found {boards(root)}")
+    home = root / "device/boards" / board
+    settings = tomllib.loads((home / "board.toml").read_text(encoding="utf-8"))
+    tools = toolchain.cortex_m(variant, settings["cpu"])
+    folders = [root / "device/firmware", home.parent, home, protocol.c_sources(root)]
+    sources = [path for folder in folders for path in sorted(folder.glob("*.c"))]
+    runtime = nanopb.runtime()
+    sources += [runtime / name for name in nanopb.FILES if name.endswith(".c")]
+    defines = [
+        f'GOLD448_BUILD="{_build_name(root)}"',
+        "PB_BUFFER_ONLY",
+        "PB_NO_ERRMSG",
+    ]
+    includes = [root / "device/core", *folders, runtime, _BARE]
+    objects = [*_library(tools, "cS"), *tools.compile(sources, includes, defines)]
+    keep = [f"--undefined={name}" for name in kept_functions(root)]
+    return tools.link(f"{board}.elf", ["-T", home / "link.ld", *keep, *objects])
+
+
+def arm_library(
+    variant: Variant = _SHIPPED, *, cpu: str = "cortex-m4", extra: Sequence[Path] = ()
+) -> Path:
+    """An ELF of the whole library and `extra` sources, with no firmware, for an emulator to call."""
+    tools = toolchain.cortex_m(variant, cpu)
+    objects = _library(tools, "cS", [_BARE / "memory.c", *extra])
+    return tools.link("library.elf", ["--no-gc-sections", "-T", _BARE / "library.ld", *objects])
+
+
+def host_library(variant: Variant = _SHIPPED, *, extra: Sequence[Path] = ()) -> Path:
+    """A shared library that exports every function, inner ones and those of `extra` too."""
+    tools = toolchain.host(variant)
+    return tools.link("libgold448.so", ["-shared", *_library(tools, "c", extra)])
+
+
+def host_program(sources: Sequence[Path], variant: Variant = _SHIPPED) -> Path:
+    """An executable of the library and `sources`, which supply main."""
+    tools = toolchain.host(variant)
+    return tools.link("program", _library(tools, "c", sources))
+
+
+def extension(variant: Variant = _SHIPPED) -> Path:
+    """`gold448._native`, for every CPython from 3.11 on."""
+    python = Path(sysconfig.get_path("include"))
+    if not (python / "Python.h").exists():
+        raise BuildError(f"{python} lacks Python.h; install Python's headers (Debian: python3-dev)")
+    header = variant.root / "device/core/gold448.h"
+    key = digest(header, Path(binding.__file__), version("cffi"))
+    source = cached("_native.c", key, lambda output: binding.emit(header, output))
+
+    hidden = (*variant.flags, "-fvisibility=hidden")
+    tools = toolchain.host(replace(variant, flags=hidden))
+    # Debian's pyconfig.h refers to a file in the folder above. Warnings in cffi's code are not ours.
+    glue_flags = (*hidden, "-w", "-idirafter", str(python.parent))
+    glue = toolchain.host(replace(variant, flags=glue_flags)).compile(
+        [source], [header.parent, python], ["Py_LIMITED_API=0x030B0000"]
+    )
+    unresolved = ["-undefined", "dynamic_lookup"] if sys.platform == "darwin" else []
+    return tools.link("_native.abi3.so", ["-shared", *unresolved, *glue, *_library(tools, "c")])
+
+
+def _library(tools: Toolchain, suffixes: str, extra: Sequence[Path] = ()) -> list[Path]:
+    """Objects of the core and of every kernel; the compiler's macros empty the unused ones."""
+    device = tools.variant.root / "device"
+    sources = sorted([*device.glob("core/*.c"), *device.glob(f"kernels/*/*.[{suffixes}]")])
+    return tools.compile([*sources, *extra], [device / "core"])
+
+
+def _build_name(root: Path) -> str:
+    """The version and a short hash of the sources, which a device reports."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    kinds = {".c", ".h", ".S", ".ld", ".toml", ".proto", ".options"}
+    paths = sorted([*root.glob("device/**/*"), *root.glob("proto/*")])
+    return f"{project['version']}+{digest(*(path for path in paths if path.suffix in kinds))[:8]}"

@@ -1,0 +1,126 @@
+"""Compilers and their flags, for the host and for Cortex-M."""
+
+import functools
+import importlib.util
+import os
+import platform
+import sys
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from .common import ROOT, BuildError, cached, digest, run
+
+_COMMON = ("-std=c11", "-g0", "-ffunction-sections", "-fdata-sections")
+_WARNINGS = ("-Wall", "-Wextra", "-Wshadow", "-Wvla", "-Werror")
+# For each CPU: Zig's name for it with its features, and the others' name for its FPU.
+_CPUS = {
+    "cortex-m4": ("cortex_m4+vfp4d16sp", "fpv4-sp-d16"),
+    "cortex-m33": ("cortex_m33+dsp+fp_armv8d16sp", "fpv5-sp-d16"),
+}
+
+
+@dataclass(frozen=True)
+class Variant:
+    """How to build. The defaults give what ships."""
+
+    compiler: Literal["zig", "gcc", "clang"] = "zig"
+    optimize: str | None = None  # -O3 on the host and -O2 on the device
+    defines: tuple[str, ...] = ()  # NAME or NAME=VALUE
+    flags: tuple[str, ...] = ()  # for the compiler; on the host, for the linker too
+    root: Path = ROOT  # holds device/ and, for firmware, proto/
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    """A variant's commands for one target. Each starts with the program."""
+
+    variant: Variant
+    compiler: tuple[str, ...]
+    linker: tuple[str, ...]
+
+    def compile(
+        self, sources: Sequence[Path], includes: Sequence[Path], defines: Sequence[str] = ()
+    ) -> list[Path]:
+        """One object for each source, compiled in parallel."""
+        preprocessor = [f"-I{path}" for path in includes]
+        preprocessor += [f"-D{name}" for name in (*self.variant.defines, *defines)]
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            return list(pool.map(lambda source: self._object(source, preprocessor), sources))
+
+    def link(self, name: str, inputs: Sequence[str | Path]) -> Path:
+        """Link files (as paths) and flags (as strings)."""
+        key = digest(name, *_identity(self.linker), *inputs)
+        return cached(name, key, lambda output: run([*self.linker, *inputs, "-o", output]))
+
+    def _object(self, source: Path, preprocessor: list[str]) -> Path:
+        command = [*self.compiler, *preprocessor, str(source)]
+        # The preprocessed text covers every header and macro, and only where they matter.
+        text = run([*command, "-E", "-P"])
+        key = digest(source.name, source, text, *_identity(self.compiler))
+        return cached(f"{source.stem}.o", key, lambda output: run([*command, "-c", "-o", output]))
+
+
+def host(variant: Variant) -> Toolchain:
+    """For this machine's architecture, with no instruction beyond its baseline."""
+    driver: tuple[str, ...] = (variant.compiler,)
+    if variant.compiler == "zig":
+        driver = (_zig(), "cc", "-target", host_target()[0], "-fno-sanitize=undefined")
+    flags = (variant.optimize or "-O3", *_COMMON, *_WARNINGS, "-fPIC", *variant.flags)
+    return Toolchain(variant, (*driver, *flags), (*driver, "-O2", *variant.flags))
+
+
+def cortex_m(variant: Variant, cpu: str) -> Toolchain:
+    """For bare metal: no C library and no compiler runtime, so neither can hide a branch."""
+    if cpu not in _CPUS:
+        raise BuildError(f"unknown cpu {cpu!r}; the build knows {', '.join(_CPUS)}")
+    zig_cpu, fpu = _CPUS[cpu]
+    machine = (f"-mcpu={cpu}", "-mthumb", "-mfloat-abi=hard", f"-mfpu={fpu}")
+    driver: tuple[str, ...]
+    linker: tuple[str, ...]
+    if variant.compiler == "zig":
+        target = ("-target", "thumb-freestanding-eabihf", f"-mcpu={zig_cpu}")
+        driver = (_zig(), "cc", *target, "-fno-sanitize=undefined")
+        linker = (_zig(), "ld.lld")
+    elif variant.compiler == "clang":
+        driver = ("clang", "--target=arm-none-eabi", *machine)
+        linker = (_zig(), "ld.lld")
+    else:
+        driver = ("arm-none-eabi-gcc", *machine)
+        linker = ("arm-none-eabi-ld",)
+    bare = ("-ffreestanding", "-fomit-frame-pointer", "-fno-stack-protector", "-fno-unwind-tables")
+    flags = (variant.optimize or "-O2", *_COMMON, *_WARNINGS, *bare, *variant.flags)
+    return Toolchain(variant, (*driver, *flags), (*linker, "--gc-sections"))
+
+
+def host_target() -> tuple[str, str]:
+    """Zig's target for this machine, and the wheel's platform tag that it earns."""
+    machine = platform.machine()
+    if sys.platform == "linux" and machine in ("x86_64", "aarch64"):
+        if platform.libc_ver()[0] == "glibc":
+            return f"{machine}-linux-gnu.2.17", f"manylinux_2_17_{machine}"
+        return f"{machine}-linux-musl", f"musllinux_1_2_{machine}"
+    if platform.system() == "Darwin":
+        return f"{machine.replace('arm64', 'aarch64')}-macos.11.0", f"macosx_11_0_{machine}"
+    raise BuildError(
+        f"cannot build on {sys.platform} {machine}: use Linux or macOS on x86-64 or AArch64"
+    )
+
+
+def _zig() -> str:
+    package = importlib.util.find_spec("ziglang")
+    if package is None or package.origin is None:
+        raise BuildError("the ziglang package is not installed; run `make setup`")
+    return str(Path(package.origin).with_name("zig"))
+
+
+def _identity(command: tuple[str, ...]) -> tuple[str, ...]:
+    """The command with the program's version for its path, which differs between environments."""
+    return (_version(command[0]), *command[1:])
+
+
+@functools.cache
+def _version(program: str) -> str:
+    return run([program, "version" if Path(program).name == "zig" else "--version"]).decode()

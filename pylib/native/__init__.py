@@ -1,0 +1,1 @@
+"""The cffi module `gold448._native`. Used while building; not installed."""
