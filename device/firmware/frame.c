@@ -1,0 +1,92 @@
+#include "frame.h"
+
+#include "gold448.h"
+
+#define COBS_FULL_RUN 0xffu
+
+/* Hides a value from the optimiser, which would turn masks back into branches. */
+static uint32_t opaque(uint32_t value)
+{
+    __asm__("" : "+r"(value));
+    return value;
+}
+
+/* All ones if `value`, which is below 2^31, is zero. */
+static uint32_t mask_if_zero(uint32_t value)
+{
+    return opaque(0u - (opaque(value - 1u) >> 31));
+}
+
+/* The CRC-32 of zlib, bit by bit: a table would be indexed by secrets. */
+static uint32_t crc32(const uint8_t *bytes, size_t size)
+{
+    uint32_t crc = 0xffffffffu;
+    for (size_t i = 0; i < size; i++) {
+        crc ^= bytes[i];
+        for (int bit = 0; bit < 8; bit++)
+            crc = (crc >> 1) ^ (0xedb88320u & opaque(0u - (crc & 1u)));
+    }
+    return ~crc;
+}
+
+static frame_status end_frame(frame_reader *reader)
+{
+    if (reader->overflowed || reader->left != 0 || reader->size < FRAME_CHECKSUM)
+        return FRAME_DAMAGED;
+    reader->size -= FRAME_CHECKSUM;
+    reader->checksum = 0;
+    for (size_t i = 0; i < FRAME_CHECKSUM; i++)
+        reader->checksum |= (uint32_t)reader->bytes[reader->size + i] << (8 * i);
+    return reader->checksum == crc32(reader->bytes, reader->size) ? FRAME_READY : FRAME_DAMAGED;
+}
+
+frame_status frame_read(frame_reader *reader, uint8_t byte)
+{
+    if (byte == 0)
+        return reader->started ? end_frame(reader) : FRAME_PENDING;
+    reader->started = true;
+
+    /* The codes lie where the payload has zeros, so they take the same path as data. */
+    uint32_t is_code = mask_if_zero(reader->left);
+    uint32_t produces = ~is_code | reader->zero_at;
+    reader->left = (reader->left | (byte & is_code)) - 1u;
+    reader->zero_at =
+        (reader->zero_at & ~is_code) | (~mask_if_zero(byte ^ COBS_FULL_RUN) & is_code);
+
+    /* Only the first code, and one that follows a full run, produce nothing. */
+    if (opaque(produces) == 0 || reader->overflowed)
+        return FRAME_PENDING;
+    if (reader->size == sizeof reader->bytes) {
+        gold448_wipe(reader->bytes, sizeof reader->bytes);
+        reader->overflowed = true;
+    } else {
+        reader->bytes[reader->size++] = (uint8_t)(byte & ~is_code);
+    }
+    return FRAME_PENDING;
+}
+
+uint8_t *frame_payload(frame_writer *writer)
+{
+    return writer->bytes + 2;
+}
+
+void frame_seal(frame_writer *writer, size_t payload_size)
+{
+    uint8_t *body = frame_payload(writer);
+    uint32_t checksum = crc32(body, payload_size);
+    size_t size = payload_size;
+    for (size_t i = 0; i < FRAME_CHECKSUM; i++)
+        body[size++] = (uint8_t)(checksum >> (8 * i));
+
+    /* Backwards, each zero becomes the distance to the next one. */
+    uint32_t distance = 1;
+    for (size_t i = size; i-- > 0;) {
+        uint32_t is_zero = mask_if_zero(body[i]);
+        body[i] |= (uint8_t)(distance & is_zero);
+        distance = (distance & ~is_zero) + 1u;
+    }
+    writer->bytes[0] = 0;
+    writer->bytes[1] = (uint8_t)distance;
+    body[size] = 0;
+    writer->size = size + 3;
+}

@@ -1,0 +1,15 @@
+#include "board.h"
+#include "server.h"
+
+void firmware_main(void)
+{
+    static server instance;
+    board_init();
+    for (;;) {
+        int event = board_wait();
+        if (event == BOARD_TICK)
+            server_tick(&instance);
+        else if (server_receive(&instance, (uint8_t)event))
+            board_scrub();
+    }
+}

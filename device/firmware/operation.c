@@ -1,0 +1,262 @@
+#include "operation.h"
+
+/* Each handler returns an error, or NO_ERROR after it has filled the reply. */
+#define NO_ERROR ERROR_UNSPECIFIED
+
+static void close_operation(operation *op)
+{
+    gold448_wipe(op, sizeof *op);
+}
+
+static gold448_Error error_of(int status)
+{
+    switch (status) {
+    case GOLD448_OK:
+        return NO_ERROR;
+    case GOLD448_ERR_ZERO_SECRET:
+        return ERROR_ZERO_SECRET;
+    case GOLD448_ERR_MESSAGE_CHANGED:
+        return ERROR_MESSAGE_CHANGED;
+    default:
+        return ERROR_INTERNAL;
+    }
+}
+
+static gold448_Verdict verdict_of(int status)
+{
+    switch (status) {
+    case GOLD448_OK:
+        return VERDICT_VALID;
+    case GOLD448_ERR_KEY_ENCODING:
+        return VERDICT_KEY_ENCODING;
+    case GOLD448_ERR_KEY_SMALL_ORDER:
+        return VERDICT_KEY_SMALL_ORDER;
+    case GOLD448_ERR_R_ENCODING:
+        return VERDICT_R_ENCODING;
+    case GOLD448_ERR_R_SMALL_ORDER:
+        return VERDICT_R_SMALL_ORDER;
+    case GOLD448_ERR_S_RANGE:
+        return VERDICT_S_RANGE;
+    default:
+        return VERDICT_MISMATCH;
+    }
+}
+
+static gold448_Error reply_verdict(gold448_Reply *reply, int status)
+{
+    reply->which_body = gold448_Reply_verdict_tag;
+    reply->body.verdict = verdict_of(status);
+    return NO_ERROR;
+}
+
+static gold448_Error reply_done(gold448_Reply *reply, int status)
+{
+    reply->which_body = gold448_Reply_done_tag;
+    return error_of(status);
+}
+
+static uint8_t *reply_public_key(gold448_Reply *reply, pb_size_t size)
+{
+    reply->which_body = gold448_Reply_public_key_tag;
+    reply->body.public_key.size = size;
+    return reply->body.public_key.bytes;
+}
+
+static uint8_t *reply_signature(gold448_Reply *reply)
+{
+    reply->which_body = gold448_Reply_signature_tag;
+    reply->body.signature.size = GOLD448_ED448_SIGNATURE_SIZE;
+    return reply->body.signature.bytes;
+}
+
+/* The one place that turns a Key into its secret bytes. */
+static gold448_Error find_secret(const uint8_t **secret, const gold448_Key *key, size_t size)
+{
+    if (key->which_source != gold448_Key_secret_tag)
+        return ERROR_UNSUPPORTED;
+    *secret = key->source.secret.bytes;
+    return key->source.secret.size == size ? NO_ERROR : ERROR_LENGTH;
+}
+
+static gold448_Error x448_public(const gold448_Key *key, gold448_Reply *reply)
+{
+    const uint8_t *secret = NULL;
+    gold448_Error error = find_secret(&secret, key, GOLD448_X448_SIZE);
+    if (error == NO_ERROR)
+        gold448_x448_public(reply_public_key(reply, GOLD448_X448_SIZE), secret);
+    return error;
+}
+
+static gold448_Error exchange(const gold448_Exchange *request, gold448_Reply *reply)
+{
+    const uint8_t *secret = NULL;
+    gold448_Error error = find_secret(&secret, &request->key, GOLD448_X448_SIZE);
+    if (error != NO_ERROR)
+        return error;
+    if (request->peer.size != GOLD448_X448_SIZE)
+        return ERROR_LENGTH;
+    reply->which_body = gold448_Reply_shared_secret_tag;
+    reply->body.shared_secret.size = GOLD448_X448_SIZE;
+    return error_of(gold448_x448(reply->body.shared_secret.bytes, secret, request->peer.bytes));
+}
+
+static gold448_Error expand_key(operation *op, const gold448_Key *key, gold448_Reply *reply)
+{
+    const uint8_t *seed = NULL;
+    gold448_Error error = find_secret(&seed, key, GOLD448_ED448_KEY_SIZE);
+    if (error != NO_ERROR)
+        return error;
+    gold448_ed448_key_init(&op->key, seed);
+    gold448_ed448_public(reply_public_key(reply, GOLD448_ED448_KEY_SIZE), &op->key);
+    return NO_ERROR;
+}
+
+static gold448_Error sign(operation *op, const gold448_Sign *request, gold448_Reply *reply)
+{
+    const gold448_Content *content = &request->content;
+    const uint8_t *context = content->context.bytes;
+    size_t context_size = content->context.size;
+    if (op->phase != PHASE_KEY_LOADED || op->id != request->operation)
+        return ERROR_STATE;
+    op->phase = PHASE_NONE;
+
+    switch (content->which_form) {
+    case gold448_Content_message_tag:
+        return error_of(gold448_ed448_sign(reply_signature(reply), &op->key,
+                                           content->form.message.bytes, content->form.message.size,
+                                           context, context_size));
+    case gold448_Content_digest_tag:
+        if (content->form.digest.size != GOLD448_ED448_DIGEST_SIZE)
+            return ERROR_LENGTH;
+        return error_of(gold448_ed448ph_sign(reply_signature(reply), &op->key,
+                                             content->form.digest.bytes, context, context_size));
+    case gold448_Content_stream_tag:
+        op->phase = PHASE_FIRST_PASS;
+        return reply_done(
+            reply, gold448_ed448_sign_init(&op->stream.signer, &op->key, context, context_size));
+    default:
+        return ERROR_UNSUPPORTED;
+    }
+}
+
+static gold448_Error verify(operation *op, const gold448_Verify *request, gold448_Reply *reply)
+{
+    const gold448_Content *content = &request->content;
+    const uint8_t *signature = request->signature.bytes, *key = request->public_key.bytes;
+    const uint8_t *context = content->context.bytes;
+    size_t context_size = content->context.size;
+    if (request->signature.size != GOLD448_ED448_SIGNATURE_SIZE ||
+        request->public_key.size != GOLD448_ED448_KEY_SIZE)
+        return ERROR_LENGTH;
+
+    switch (content->which_form) {
+    case gold448_Content_message_tag:
+        return reply_verdict(
+            reply, gold448_ed448_verify(signature, key, content->form.message.bytes,
+                                        content->form.message.size, context, context_size));
+    case gold448_Content_digest_tag:
+        if (content->form.digest.size != GOLD448_ED448_DIGEST_SIZE)
+            return ERROR_LENGTH;
+        return reply_verdict(reply,
+                             gold448_ed448ph_verify(signature, key, content->form.digest.bytes,
+                                                    context, context_size));
+    case gold448_Content_stream_tag:
+        op->phase = PHASE_VERIFYING;
+        return reply_done(reply, gold448_ed448_verify_init(&op->stream.verifier, signature, key,
+                                                           context, context_size));
+    default:
+        return ERROR_UNSUPPORTED;
+    }
+}
+
+static gold448_Error check_position(const operation *op, const gold448_Position *position)
+{
+    if (op->phase == PHASE_NONE || op->phase == PHASE_KEY_LOADED || op->id != position->operation)
+        return ERROR_STATE;
+    return op->offset == position->offset ? NO_ERROR : ERROR_OFFSET;
+}
+
+static gold448_Error absorb(operation *op, const gold448_Chunk *chunk, gold448_Reply *reply)
+{
+    const uint8_t *data = chunk->data.bytes;
+    size_t size = chunk->data.size;
+    gold448_Error error = check_position(op, &chunk->position);
+    if (error != NO_ERROR)
+        return error;
+    op->offset += size;
+    if (op->phase == PHASE_VERIFYING)
+        return reply_done(reply, gold448_ed448_verify_update(&op->stream.verifier, data, size));
+    return reply_done(reply, gold448_ed448_sign_update(&op->stream.signer, data, size));
+}
+
+static gold448_Error end_pass(operation *op, const gold448_Position *position, gold448_Reply *reply)
+{
+    gold448_Error error = check_position(op, position);
+    if (error != NO_ERROR)
+        return error;
+    if (op->phase != PHASE_FIRST_PASS)
+        return ERROR_STATE;
+    op->phase = PHASE_SECOND_PASS;
+    return reply_done(reply, gold448_ed448_sign_rewind(&op->stream.signer));
+}
+
+static gold448_Error finish(operation *op, const gold448_Position *position, gold448_Reply *reply)
+{
+    operation_phase phase = op->phase;
+    gold448_Error error = check_position(op, position);
+    if (error != NO_ERROR)
+        return error;
+    op->phase = PHASE_NONE;
+    if (phase == PHASE_VERIFYING)
+        return reply_verdict(reply, gold448_ed448_verify_final(&op->stream.verifier));
+    if (phase == PHASE_SECOND_PASS)
+        return error_of(gold448_ed448_sign_final(&op->stream.signer, reply_signature(reply)));
+    return ERROR_STATE;
+}
+
+static gold448_Error handle(operation *op, const gold448_Request *request, gold448_Reply *reply)
+{
+    switch (request->which_body) {
+    case gold448_Request_sign_tag:
+        return sign(op, &request->body.sign, reply);
+    case gold448_Request_chunk_tag:
+        return absorb(op, &request->body.chunk, reply);
+    case gold448_Request_rewind_tag:
+        return end_pass(op, &request->body.rewind, reply);
+    case gold448_Request_finish_tag:
+        return finish(op, &request->body.finish, reply);
+    default:
+        break;
+    }
+
+    /* The rest start afresh. */
+    close_operation(op);
+    op->id = request->id;
+    switch (request->which_body) {
+    case gold448_Request_x448_public_tag:
+        return x448_public(&request->body.x448_public, reply);
+    case gold448_Request_exchange_tag:
+        return exchange(&request->body.exchange, reply);
+    case gold448_Request_ed448_public_tag:
+        return expand_key(op, &request->body.ed448_public, reply);
+    case gold448_Request_load_signer_tag:
+        op->phase = PHASE_KEY_LOADED;
+        return expand_key(op, &request->body.load_signer, reply);
+    case gold448_Request_verify_tag:
+        return verify(op, &request->body.verify, reply);
+    default:
+        return ERROR_UNSUPPORTED;
+    }
+}
+
+void operation_dispatch(operation *op, const gold448_Request *request, gold448_Reply *reply)
+{
+    gold448_Error error = handle(op, request, reply);
+    if (error != NO_ERROR) {
+        gold448_wipe(&reply->body, sizeof reply->body);
+        reply->which_body = gold448_Reply_error_tag;
+        reply->body.error = error;
+    }
+    if (error != NO_ERROR || op->phase == PHASE_NONE)
+        close_operation(op);
+}

@@ -1,0 +1,128 @@
+#include "server.h"
+
+#include <pb_decode.h>
+#include <pb_encode.h>
+
+#include "board.h"
+
+#define PROTOCOL_VERSION 1
+#define IDLE_TIMEOUT_MS 10000u
+#define IDLE_TICKS (IDLE_TIMEOUT_MS / BOARD_TICK_MS)
+#define MAX_CHUNK pb_membersize(gold448_Chunk_data_t, bytes)
+
+_Static_assert(gold448_Reply_size <= FRAME_SHORT, "every reply must fit in a short frame");
+_Static_assert(gold448_Exchange_size + 16 <= FRAME_SHORT, "secrets must travel in short frames");
+_Static_assert(MAX_CHUNK == pb_membersize(gold448_Content_message_t, bytes),
+               "Info.max_chunk stands for both fields");
+
+static void copy_text(char *to, size_t capacity, const char *from)
+{
+    for (size_t i = 0; i + 1 < capacity && from[i] != '\0'; i++)
+        to[i] = from[i];
+}
+
+static void describe(gold448_Info *info)
+{
+    static const gold448_Capability always[] = {CAPABILITY_X448, CAPABILITY_ED448_SIGN,
+                                                CAPABILITY_ED448_VERIFY, CAPABILITY_ED448PH,
+                                                CAPABILITY_STRICT_VERIFY};
+    info->protocol_version = PROTOCOL_VERSION;
+    copy_text(info->board, sizeof info->board, board_name());
+    copy_text(info->build, sizeof info->build, GOLD448_BUILD);
+    info->max_chunk = MAX_CHUNK;
+    info->idle_timeout_ms = IDLE_TIMEOUT_MS;
+    info->clock_hz = board_clock_hz();
+    for (size_t i = 0; i < sizeof always / sizeof always[0]; i++)
+        info->capabilities[info->capabilities_count++] = always[i];
+    if (board_counts_cycles())
+        info->capabilities[info->capabilities_count++] = CAPABILITY_CYCLES;
+}
+
+static void send_reply(frame_writer *frame, const gold448_Reply *reply)
+{
+    gold448_wipe(frame, sizeof *frame);
+    pb_ostream_t stream = pb_ostream_from_buffer(frame_payload(frame), FRAME_SHORT);
+    if (!pb_encode(&stream, gold448_Reply_fields, reply))
+        return; /* Cannot happen: every reply fits. The host would time out. */
+    frame_seal(frame, stream.bytes_written);
+    board_send(frame->bytes, frame->size);
+}
+
+/* Answers a frame that has no id. The stored reply stays out of it. */
+static void refuse(gold448_Error error)
+{
+    frame_writer frame;
+    gold448_Reply reply = {.which_body = gold448_Reply_error_tag, .body.error = error};
+    send_reply(&frame, &reply);
+}
+
+static void forget_session(server *self)
+{
+    gold448_wipe(&self->session, sizeof self->session);
+}
+
+static void carry_out(server *self, gold448_Reply *reply)
+{
+    const gold448_Request *request = &self->request;
+    if (request->which_body == gold448_Request_hello_tag) {
+        forget_session(self);
+        reply->which_body = gold448_Reply_info_tag;
+        describe(&reply->body.info);
+        return;
+    }
+    reply->has_cycles = request->count_cycles && board_counts_cycles();
+    if (reply->has_cycles)
+        board_cycles_start();
+    operation_dispatch(&self->session.op, request, reply);
+    if (reply->has_cycles)
+        reply->cycles = board_cycles_stop();
+}
+
+static void answer(server *self)
+{
+    const gold448_Request *request = &self->request;
+    pb_istream_t stream = pb_istream_from_buffer(self->reader.bytes, self->reader.size);
+    if (!pb_decode(&stream, gold448_Request_fields, &self->request) || request->id == 0) {
+        forget_session(self);
+        refuse(ERROR_MALFORMED);
+        return;
+    }
+    self->ticks_since_request = 0;
+    if (request->id == self->session.id && self->reader.checksum == self->session.checksum) {
+        board_send(self->session.reply.bytes, self->session.reply.size);
+        return;
+    }
+
+    gold448_Reply reply;
+    gold448_wipe(&reply, sizeof reply);
+    reply.id = request->id;
+    carry_out(self, &reply);
+    self->session.id = request->id;
+    self->session.checksum = self->reader.checksum;
+    send_reply(&self->session.reply, &reply);
+    gold448_wipe(&reply, sizeof reply);
+}
+
+bool server_receive(server *self, uint8_t byte)
+{
+    self->ticks_since_byte = 0;
+    frame_status status = frame_read(&self->reader, byte);
+    if (status == FRAME_PENDING)
+        return false;
+    if (status == FRAME_READY)
+        answer(self);
+    else
+        refuse(ERROR_DAMAGED_FRAME);
+    gold448_wipe(&self->reader, sizeof self->reader);
+    gold448_wipe(&self->request, sizeof self->request);
+    return true;
+}
+
+void server_tick(server *self)
+{
+    /* Two clocks: noise must not keep a secret alive, nor a timeout cut into an arriving frame. */
+    if (++self->ticks_since_request == IDLE_TICKS)
+        forget_session(self);
+    if (++self->ticks_since_byte == IDLE_TICKS)
+        gold448_wipe(&self->reader, sizeof self->reader);
+}
