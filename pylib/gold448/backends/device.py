@@ -1,0 +1,252 @@
+"""The backend that computes on a device, over the wire protocol."""
+
+from __future__ import annotations
+
+import contextlib
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from gold448.backends.base import Exchanger, Message, Signer, Verdict, Verifier
+from gold448.errors import DeviceError, MessageChangedError, ZeroSecretError
+from gold448.link import messages
+from gold448.link.channel import Channel, RefusedError
+from gold448.link.ports import Port, open_port
+from gold448.link.spec import Spec, parse
+
+_X448_SIZE, _ED448_KEY_SIZE, _SIGNATURE_SIZE = 56, 57, 114
+_LARGEST_CHUNK = 1 << 14  # whatever the device claims, to keep a request's timeout short
+_CHECK_FIRMWARE = "check the device's firmware with: gold448 conform"
+
+
+@dataclass(frozen=True)
+class DeviceInfo:
+    """What a device says about itself. Its text has only printable characters."""
+
+    protocol_version: int
+    board: str
+    build: str
+    max_chunk: int
+    capabilities: frozenset[str]
+    idle_timeout_ms: int = 0
+    clock_hz: int = 0
+
+
+class DeviceBackend:
+    """A connected device. Its results are not checked here, beyond their form."""
+
+    def __init__(self, port: Port, spec: Spec) -> None:
+        """Greet the device on an open port, which this object then owns."""
+        self.is_sim = spec.is_sim
+        self.is_network = spec.is_network
+        self._spec = spec
+        self._channel = Channel(port, spec.text)
+        self._lock = threading.RLock()
+        self._closed = False
+        try:
+            self.info = _read_info(spec.text, self._channel.hello())
+        except BaseException:
+            port.close()
+            raise
+
+    @classmethod
+    def open(cls, spec: str) -> DeviceBackend:
+        """Connect to `sim`, a port, a USB serial number or a pyserial URL."""
+        parsed = parse(spec)
+        return cls(open_port(parsed), parsed)
+
+    @property
+    def name(self) -> str:
+        """The board, and where it is."""
+        if self.is_sim:
+            return f"emulated {self.info.board}"
+        return f"{self.info.board} on {self._spec.text}"
+
+    def close(self) -> None:
+        """Make the device forget this session's secrets, and release the port."""
+        with self._lock:
+            if not self._closed:
+                self._closed = True
+                with contextlib.closing(self._channel.port):
+                    self._wipe()
+
+    def signer(self, seed: bytes) -> Signer:
+        """Bind an Ed448 seed, which is sent anew for each use."""
+        return _Signer(self, {"secret": seed})
+
+    def verifier(self, public: bytes) -> Verifier:
+        """Bind an Ed448 public key."""
+        return _Verifier(self, public)
+
+    def exchanger(self, secret: bytes) -> Exchanger:
+        """Bind an X448 secret, which is sent anew for each use."""
+        return _Exchanger(self, {"secret": secret})
+
+    def _wipe(self) -> None:
+        # If the device is out of reach, its idle timeout does the same.
+        with contextlib.suppress(DeviceError):
+            self._channel.hello(attempts=2)
+
+    @contextlib.contextmanager
+    def _operation(self, *capabilities: str) -> Iterator[Channel]:
+        """Hold the device for one operation, and leave no secret on it if that is abandoned."""
+        with self._lock:
+            if self._closed:
+                raise DeviceError(f"the connection to {self._spec.text} is closed", "connect again")
+            for capability in capabilities:
+                if capability not in self.info.capabilities:
+                    raise DeviceError(
+                        f"{self.name} does not offer {capability}",
+                        "use other firmware, or compute on the host",
+                    )
+            try:
+                yield self._channel
+            except RefusedError as error:
+                if error.code == "MESSAGE_CHANGED":
+                    raise MessageChangedError(
+                        "the message changed while it was being signed; nothing was signed",
+                        "wait until nothing is writing to it, then sign again",
+                    ) from None
+                if error.code == "ZERO_SECRET":
+                    raise ZeroSecretError(
+                        "the peer's public key has small order, so the shared secret would be zero",
+                        "ask the peer for a new key",
+                    ) from None
+                raise
+            except BaseException:
+                self._wipe()
+                raise
+
+    def _fetch(self, body: str, size: int, **request: Any) -> bytes:
+        value = bytes(getattr(self._channel.call(body, **request), body))
+        if len(value) != size:
+            raise DeviceError(
+                f"{self.name} returned a {body} of {len(value)} bytes instead of {size}",
+                _CHECK_FIRMWARE,
+            )
+        return value
+
+    def _judge(self, **request: Any) -> Verdict:
+        name = messages.enum_name("Verdict", self._channel.call("verdict", **request).verdict)
+        if name not in Verdict.__members__:
+            raise DeviceError(f"{self.name} returned the verdict {name}", _CHECK_FIRMWARE)
+        return Verdict[name]
+
+    def _content(self, message: Message, context: bytes) -> dict[str, Any]:
+        if isinstance(message, bytes) and len(message) <= self.info.max_chunk:
+            return {"context": context, "message": message}
+        return {"context": context, "stream": {}}
+
+    def _send(self, message: Message, position: dict[str, int]) -> None:
+        """Stream one pass over `message`, and advance `position`."""
+        size = min(self.info.max_chunk, _LARGEST_CHUNK)
+        for piece in [message] if isinstance(message, bytes) else message.chunks():
+            for start in range(0, len(piece), size):
+                data = bytes(piece[start : start + size])
+                self._channel.call("done", chunk={"position": position, "data": data})
+                position["offset"] += len(data)
+
+
+@dataclass(frozen=True, eq=False)
+class _Signer:
+    device: DeviceBackend
+    key: dict[str, Any] = field(repr=False)
+
+    def public(self) -> bytes:
+        with self.device._operation("ed448_sign"):
+            return self.device._fetch("public_key", _ED448_KEY_SIZE, ed448_public=self.key)
+
+    def sign(self, message: Message, context: bytes = b"") -> bytes:
+        content = self.device._content(message, context)
+        with self.device._operation("ed448_sign") as channel:
+            request = self._load(channel, content)
+            if "stream" not in content:
+                return self._signature(sign=request)
+            channel.call("done", sign=request)
+            position = {"operation": request["operation"], "offset": 0}
+            self.device._send(message, position)
+            channel.call("done", rewind=position)
+            self.device._send(message, position)
+            return self._signature(finish=position)
+
+    def sign_digest(self, digest: bytes, context: bytes = b"") -> bytes:
+        with self.device._operation("ed448_sign", "ed448ph") as channel:
+            return self._signature(sign=self._load(channel, {"context": context, "digest": digest}))
+
+    def _load(self, channel: Channel, content: dict[str, Any]) -> dict[str, Any]:
+        """Load the key, and return the Sign request that uses it."""
+        loaded = channel.call("public_key", load_signer=self.key)
+        return {"operation": loaded.id, "content": content}
+
+    def _signature(self, **request: Any) -> bytes:
+        return self.device._fetch("signature", _SIGNATURE_SIZE, **request)
+
+
+@dataclass(frozen=True, eq=False)
+class _Verifier:
+    device: DeviceBackend
+    public_key: bytes
+
+    def verify(self, signature: bytes, message: Message, context: bytes = b"") -> Verdict:
+        content = self.device._content(message, context)
+        request = self._request(signature, content)
+        with self.device._operation("ed448_verify") as channel:
+            if "stream" not in content:
+                return self.device._judge(verify=request)
+            position = {"operation": channel.call("done", verify=request).id, "offset": 0}
+            self.device._send(message, position)
+            return self.device._judge(finish=position)
+
+    def verify_digest(self, signature: bytes, digest: bytes, context: bytes = b"") -> Verdict:
+        request = self._request(signature, {"context": context, "digest": digest})
+        with self.device._operation("ed448_verify", "ed448ph"):
+            return self.device._judge(verify=request)
+
+    def _request(self, signature: bytes, content: dict[str, Any]) -> dict[str, Any]:
+        return {"public_key": self.public_key, "signature": signature, "content": content}
+
+
+@dataclass(frozen=True, eq=False)
+class _Exchanger:
+    device: DeviceBackend
+    key: dict[str, Any] = field(repr=False)
+
+    def public(self) -> bytes:
+        with self.device._operation("x448"):
+            return self.device._fetch("public_key", _X448_SIZE, x448_public=self.key)
+
+    def exchange(self, peer: bytes) -> bytes:
+        request = {"key": self.key, "peer": peer}
+        with self.device._operation("x448"):
+            secret = self.device._fetch("shared_secret", _X448_SIZE, exchange=request)
+        if not int.from_bytes(secret):
+            raise DeviceError(f"{self.device.name} returned a secret of zeros", _CHECK_FIRMWARE)
+        return secret
+
+
+def _read_info(name: str, info: Any) -> DeviceInfo:
+    if info.protocol_version != messages.PROTOCOL_VERSION:
+        raise DeviceError(
+            f"{name} speaks protocol version {info.protocol_version}, "
+            f"and this gold448 speaks version {messages.PROTOCOL_VERSION}",
+            "update the older of the two",
+        )
+    if info.max_chunk == 0:
+        raise DeviceError(f"{name} gives no largest chunk size", "set max_chunk in its firmware")
+    return DeviceInfo(
+        protocol_version=info.protocol_version,
+        board=_printable(info.board),
+        build=_printable(info.build),
+        max_chunk=info.max_chunk,
+        capabilities=frozenset(
+            messages.enum_name("Capability", number).lower() for number in info.capabilities
+        ),
+        idle_timeout_ms=info.idle_timeout_ms,
+        clock_hz=info.clock_hz,
+    )
+
+
+def _printable(text: str) -> str:
+    """Keep a device's text from steering the terminal."""
+    return "".join(character if character.isprintable() else "?" for character in text)

@@ -1,0 +1,125 @@
+"""One request at a time over a port that may lose or damage frames."""
+
+from __future__ import annotations
+
+import secrets
+import time
+from typing import Any
+
+from gold448.errors import DeviceError
+from gold448.link import frames, messages
+from gold448.link.ports import Port
+
+ATTEMPTS = 6
+HELLO_SECONDS = 0.6
+WORK_SECONDS = 2.0  # several times the slowest request at 16 MHz
+_SETTLE_SECONDS = 0.05
+_BITS_PER_BYTE = 10
+_LONGEST_REPLY = 256
+_LAST_ID = 0xFFFF_FFFF
+
+_REFUSALS = {
+    "MALFORMED": "it could not decode the request",
+    "UNSUPPORTED": "it does not support the request",
+    "LENGTH": "a value has the wrong length",
+    "STATE": "it has no such operation in progress",
+    "OFFSET": "a part of the message came out of order",
+    "MESSAGE_CHANGED": "the message changed between the two signing passes",
+    "ZERO_SECRET": "the shared secret is zero",
+}
+_CHECK_FIRMWARE = "check that the device's firmware matches this version of gold448"
+
+
+class RefusedError(DeviceError):
+    """The device answered with a typed error, whose name is `code`."""
+
+    def __init__(self, device: str, code: str) -> None:
+        hint = _CHECK_FIRMWARE
+        if code in ("STATE", "OFFSET"):
+            hint = "try again: a reset, a long pause or a delayed frame ends an operation"
+        super().__init__(f"{device} refused: {_REFUSALS.get(code, f'error {code}')}", hint)
+        self.code = code
+
+
+class Channel:
+    """Numbers requests, matches replies and retries. Not safe to share between threads."""
+
+    def __init__(self, port: Port, name: str) -> None:
+        self.port = port
+        self._name = name
+        self._reader = frames.Reader()
+        self._heard = False
+        self._has_answered = False
+        # A random start keeps us clear of the reply that is stored for an earlier host.
+        self._id = secrets.randbelow(_LAST_ID)
+
+    def hello(self, attempts: int = ATTEMPTS) -> Any:
+        """Make the device forget everything, and return its Info."""
+        return self._expect("info", self._transact({"hello": {}}, HELLO_SECONDS, attempts)).info
+
+    def call(self, expected: str, **fields: Any) -> Any:
+        """Send a Request with these fields, and return its Reply, whose body is `expected`."""
+        return self._expect(expected, self._transact(fields, WORK_SECONDS, ATTEMPTS))
+
+    def _expect(self, expected: str, reply: Any) -> Any:
+        body = reply.WhichOneof("body")
+        if body == "error":
+            raise RefusedError(self._name, messages.enum_name("Error", reply.error))
+        if body != expected:
+            raise DeviceError(
+                f"{self._name} answered with {body or 'nothing'} instead of {expected}",
+                _CHECK_FIRMWARE,
+            )
+        return reply
+
+    def _transact(self, fields: dict[str, Any], work_seconds: float, attempts: int) -> Any:
+        self._id = self._id % _LAST_ID + 1
+        frame = frames.encode(messages.encode_request(id=self._id, **fields))
+        wire_seconds = (len(frame) + _LONGEST_REPLY) * _BITS_PER_BYTE / self.port.baudrate
+        self._heard = False
+        try:
+            for _ in range(attempts):
+                self.port.write(frame)
+                reply = self._await_reply(wire_seconds, work_seconds)
+                if reply is not None:
+                    self._has_answered = True
+                    return reply
+        except OSError as error:
+            raise DeviceError(
+                f"lost the link to {self._name}: {error}", "check the device, then try again"
+            ) from error
+        raise self._no_answer()
+
+    def _await_reply(self, wire_seconds: float, work_seconds: float) -> Any | None:
+        """Return the reply to the current request, or None when it is time to send it again."""
+        deadline = time.monotonic() + wire_seconds + work_seconds
+        while time.monotonic() < deadline:
+            data = self.port.read(max(1, self.port.in_waiting))
+            self._heard |= bool(data)
+            for payload in self._reader.feed(data):
+                reply = None if payload is None else messages.decode_reply(payload)
+                if reply is None or _reports_damage(reply):
+                    # The damage may be another frame's, and ours may still be on the wire.
+                    deadline = min(deadline, time.monotonic() + wire_seconds + _SETTLE_SECONDS)
+                elif reply.id == self._id or (reply.id == 0 and reply.HasField("error")):
+                    return reply
+        return None
+
+    def _no_answer(self) -> DeviceError:
+        if self._heard:
+            return DeviceError(
+                f"{self._name} sends data, but no valid reply",
+                f"check that it runs gold448 firmware at {self.port.baudrate} baud",
+                "check the wiring, and the ground wire above all",
+            )
+        if self._has_answered:
+            return DeviceError(f"{self._name} stopped answering", "reset it, then try again")
+        return DeviceError(
+            f"{self._name} does not answer",
+            "check that the board is powered and runs gold448 firmware",
+            "on an STM32F407, wire the adapter's RX to PA2 and its TX to PA3",
+        )
+
+
+def _reports_damage(reply: Any) -> bool:
+    return messages.enum_name("Error", reply.error) == "DAMAGED_FRAME"

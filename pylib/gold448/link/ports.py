@@ -1,0 +1,100 @@
+"""Opens the serial port behind a device name, and explains why when it cannot."""
+
+from __future__ import annotations
+
+import errno
+import os
+import re
+from typing import Protocol
+from urllib.parse import urlencode
+
+import serial
+from serial.tools import list_ports
+
+from gold448.errors import DeviceError, InputError
+from gold448.link.images import firmware_path
+from gold448.link.spec import SimOptions, Spec
+
+BAUD_RATE = 115200
+_POLL_SECONDS = 0.05
+_WRITE_SECONDS = 5.0
+_SIM_PACKAGE = "gold448.sim"
+_TRY_SIM = "to try without a board, use the device named sim"
+
+
+class Port(Protocol):
+    """The part of a pyserial port that the link uses. A read waits only briefly."""
+
+    @property
+    def baudrate(self) -> int: ...
+
+    @property
+    def in_waiting(self) -> int: ...
+
+    def read(self, size: int, /) -> bytes: ...
+
+    def write(self, data: bytes, /) -> int | None: ...
+
+    def close(self) -> None: ...
+
+
+def open_port(spec: Spec) -> Port:
+    """Open a device's port for this process alone."""
+    url = _sim_url(spec.sim) if spec.sim else _locate(spec.text)
+    # pyserial's RFC 2217 client refuses a write timeout.
+    write_timeout = None if url.lower().startswith("rfc2217://") else _WRITE_SECONDS
+    try:
+        port: Port = serial.serial_for_url(
+            url, BAUD_RATE, timeout=_POLL_SECONDS, write_timeout=write_timeout, exclusive=True
+        )
+    except InputError:
+        raise
+    except ValueError as error:
+        raise InputError(
+            f"cannot use {spec.text}: {error}", "a URL looks like socket://localhost:4448"
+        ) from error
+    except OSError as error:
+        raise _explain(spec.text, error) from error
+    return port
+
+
+def _sim_url(options: SimOptions) -> str:
+    if _SIM_PACKAGE not in serial.protocol_handler_packages:
+        serial.protocol_handler_packages.append(_SIM_PACKAGE)
+    shipped = firmware_path(options.board)
+    query = {"board": options.board, "elf": os.fspath(options.elf or shipped)}
+    return f"gold448sim://?{urlencode(query, errors='surrogateescape')}"
+
+
+def _locate(name: str) -> str:
+    """Turn a USB serial number into its port, and leave any other name as it is."""
+    if "/" in name or "\\" in name or re.fullmatch(r"(?i)COM\d+", name):
+        return name
+    found = [str(port.device) for port in list_ports.comports() if port.serial_number == name]
+    if len(found) > 1:
+        raise DeviceError(
+            f"several ports have the USB serial number {name}",
+            f"name one of them: {', '.join(sorted(found))}",
+        )
+    if not found and not os.path.lexists(name):
+        raise DeviceError(
+            f"no port has the name or USB serial number {name!r}",
+            "check the cable, or give the port's path, such as /dev/ttyACM0",
+            _TRY_SIM,
+        )
+    return found[0] if found else name
+
+
+def _explain(name: str, error: OSError) -> DeviceError:
+    if error.errno == errno.ENOENT:
+        return DeviceError(f"there is no port {name}", "check the cable and the name", _TRY_SIM)
+    if error.errno in (errno.EACCES, errno.EPERM):
+        return DeviceError(
+            f"no permission to open {name}",
+            "join the group that owns the port (often dialout), then log in again",
+        )
+    if error.errno in (errno.EBUSY, errno.EAGAIN):
+        return DeviceError(f"{name} is in use", "close the other program that has it open")
+    return DeviceError(
+        f"cannot open {name}: {error}", "check that it is a serial port, or a running server"
+    )

@@ -1,0 +1,77 @@
+"""What `--device SPEC` names. Parsing opens nothing."""
+
+from __future__ import annotations
+
+import ipaddress
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from gold448.errors import InputError
+from gold448.link.images import DEFAULT_BOARD
+
+_FORMS = "a device is sim, a serial port, a USB serial number or a pyserial URL"
+_SIM_FORM = "the sim's options are written sim:board=NAME,elf=FILE"
+_LOCAL_SCHEMES = {"alt", "cp2110", "hwgrep", "loop", "spy"}
+_TCP_SCHEMES = {"rfc2217", "socket"}
+
+
+@dataclass(frozen=True)
+class SimOptions:
+    """The emulated board, and the image to run in place of the shipped one."""
+
+    board: str = DEFAULT_BOARD
+    elf: Path | None = None
+
+
+@dataclass(frozen=True)
+class Spec:
+    """A parsed device name. `is_network` means that its bytes may leave this machine."""
+
+    text: str
+    sim: SimOptions | None = None
+    is_network: bool = False
+
+    @property
+    def is_sim(self) -> bool:
+        """Whether this is the emulated board inside this process."""
+        return self.sim is not None
+
+
+def parse(spec: str) -> Spec:
+    """Parse a device name. Raises InputError if it cannot be one."""
+    if not spec.strip() or "\0" in spec:
+        raise InputError(f"{spec!r} does not name a device", _FORMS)
+    if spec == "sim" or spec.startswith("sim:"):
+        return Spec(spec, sim=_sim_options(spec[len("sim:") :]))
+    return Spec(spec, is_network="://" in spec and _leaves_this_machine(spec))
+
+
+def _sim_options(text: str) -> SimOptions:
+    options: dict[str, str] = {}
+    for item in text.split(",") if text else ():
+        name, _, value = item.partition("=")
+        if name not in ("board", "elf"):
+            raise InputError(f"the sim has no option {name!r}", _SIM_FORM)
+        if not value or name in options:
+            raise InputError(f"the sim's option {name!r} needs exactly one value", _SIM_FORM)
+        options[name] = value
+    elf = Path(options["elf"]) if "elf" in options else None
+    return SimOptions(options.get("board", DEFAULT_BOARD), elf)
+
+
+def _leaves_this_machine(url: str) -> bool:
+    scheme = url.partition("://")[0].lower()
+    if scheme not in _TCP_SCHEMES:
+        return scheme not in _LOCAL_SCHEMES  # someone else's handler could go anywhere
+    try:
+        parts = urlsplit(url)
+        host, port = parts.hostname, parts.port
+    except ValueError:
+        host = port = None
+    if not host or not port:
+        raise InputError(f"{url} lacks a valid host and port", f"write {scheme}://HOST:PORT")
+    try:
+        return not ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host != "localhost"

@@ -1,0 +1,92 @@
+"""The pyserial handler for gold448sim://?board=NAME&elf=FILE. pyserial dictates the names here."""
+
+from __future__ import annotations
+
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from urllib.parse import parse_qsl, urlsplit
+
+import serial
+
+from gold448.errors import InputError
+from gold448.sim.boards import BOARDS
+
+if TYPE_CHECKING:
+    from gold448.sim.machine import Machine
+
+_NAP_SECONDS = 0.01
+
+
+class Serial(serial.SerialBase):
+    """A serial port with an emulated board behind it, which runs while the host reads."""
+
+    _machine: Machine | None = None
+
+    def open(self) -> None:
+        """Power the board up."""
+        query = dict(parse_qsl(urlsplit(self.port or "").query, errors="surrogateescape"))
+        if query.get("board") not in BOARDS or "elf" not in query:
+            raise InputError("the sim cannot be that board", f"it can be: {', '.join(BOARDS)}")
+        try:
+            from gold448.sim.machine import Machine  # noqa: PLC0415 (loads Unicorn)
+        except ImportError as error:
+            raise serial.SerialException(f"the emulator is not installed: {error}") from error
+        self._machine = Machine(BOARDS[query["board"]], Path(query["elf"]))
+        self._last_run = time.monotonic()
+        self.is_open = True
+
+    def close(self) -> None:
+        """Power the board down, so that its RAM keeps no secret."""
+        if self._machine is not None:
+            ram = self._machine.board.ram
+            self._machine.cpu.mem_write(ram.start, bytes(len(ram)))
+        self._machine = None
+        self.is_open = False
+
+    @property
+    def machine(self) -> Machine:
+        """The board."""
+        if self._machine is None:
+            raise serial.PortNotOpenError
+        return self._machine
+
+    @property
+    def in_waiting(self) -> int:
+        """The number of bytes that the board has sent and the host has not read."""
+        self._run()
+        return len(self.machine.wire.to_host)
+
+    def read(self, size: int = 1) -> bytes:
+        """Run the board until it has sent `size` bytes, or until the timeout."""
+        sent, start = self.machine.wire.to_host, time.monotonic()
+        while len(sent) < size:
+            self._run()
+            if self.timeout is not None and time.monotonic() - start >= self.timeout:
+                break
+            if len(sent) < size and not self.machine.busy:
+                time.sleep(_NAP_SECONDS)
+        data = bytes(sent[:size])
+        del sent[:size]
+        return data
+
+    def write(self, data: Any) -> int:
+        """Queue bytes for the board."""
+        self._run()
+        self.machine.wire.to_board.extend(bytes(data))
+        return len(data)
+
+    def reset_input_buffer(self) -> None:
+        """Drop what the board has sent."""
+        self.machine.wire.to_host.clear()
+
+    def _run(self) -> None:
+        """Give the board a turn: at its work, or at the time that has passed while it slept."""
+        if self.machine.busy:
+            self.machine.step()
+        else:
+            self.machine.idle(time.monotonic() - self._last_run)
+        self._last_run = time.monotonic()
+
+    def _reconfigure_port(self) -> None:
+        """Accept any line settings."""
