@@ -15,6 +15,10 @@ class InputError(Gold448Error, ValueError):
     """A bad value or file."""
 
 
+class PasswordError(InputError):
+    """The key is encrypted, and the password is missing or wrong."""
+
+
 class ZeroSecretError(InputError):
     """X448 gave the all-zero secret, because the peer's key has small order."""
 

@@ -1,0 +1,66 @@
+"""Ed448 signatures and X448 key agreement, on the host or on a Cortex-M4.
+
+The names in `__all__` are the public interface. Each loads on first use, so that a program pays
+only for what it touches.
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from gold448.errors import (
+    CrossCheckError,
+    DeviceError,
+    InputError,
+    MessageChangedError,
+    PasswordError,
+    ZeroSecretError,
+)
+
+__all__ = [
+    "CrossCheckError",
+    "Device",
+    "DeviceError",
+    "Ed448PrivateKey",
+    "Ed448PublicKey",
+    "InputError",
+    "InvalidSignature",
+    "MessageChangedError",
+    "PasswordError",
+    "X448PrivateKey",
+    "X448PublicKey",
+    "ZeroSecretError",
+    "connect",
+    "load_private_key",
+    "load_public_key",
+]
+
+if TYPE_CHECKING:
+    from cryptography.exceptions import InvalidSignature
+
+    from gold448.connection import Device, connect
+    from gold448.ed448 import Ed448PrivateKey, Ed448PublicKey
+    from gold448.loading import load_private_key, load_public_key
+    from gold448.x448 import X448PrivateKey, X448PublicKey
+else:
+    _HOMES = {
+        "Device": "gold448.connection",
+        "Ed448PrivateKey": "gold448.ed448",
+        "Ed448PublicKey": "gold448.ed448",
+        "InvalidSignature": "cryptography.exceptions",
+        "X448PrivateKey": "gold448.x448",
+        "X448PublicKey": "gold448.x448",
+        "connect": "gold448.connection",
+        "load_private_key": "gold448.loading",
+        "load_public_key": "gold448.loading",
+    }
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'gold448' has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(_HOMES[name]), name)
+        return value
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

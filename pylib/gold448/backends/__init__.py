@@ -1,0 +1,1 @@
+"""The places where the arithmetic can run, behind the one interface in `base`."""

@@ -1,0 +1,1 @@
+"""Suites that judge any backend."""
