@@ -57,7 +57,7 @@ def firmware(board: str = "stm32f407", variant: Variant = _SHIPPED) -> Path:
 def arm_library(
     variant: Variant = _SHIPPED, *, cpu: str = "cortex-m4", extra: Sequence[Path] = ()
 ) -> Path:
-    """An ELF of the whole library and `extra` sources, with no firmware, for an emulator to call."""
+    """An ELF of the library and `extra` sources, with no firmware, for an emulator to call."""
     tools = toolchain.cortex_m(variant, cpu)
     objects = _library(tools, "cS", [_BARE / "memory.c", *extra])
     return tools.link("library.elf", ["--no-gc-sections", "-T", _BARE / "library.ld", *objects])
@@ -86,7 +86,7 @@ def extension(variant: Variant = _SHIPPED) -> Path:
 
     hidden = (*variant.flags, "-fvisibility=hidden")
     tools = toolchain.host(replace(variant, flags=hidden))
-    # Debian's pyconfig.h refers to a file in the folder above. Warnings in cffi's code are not ours.
+    # Debian's pyconfig.h refers to a file in the folder above. cffi's warnings are not ours.
     glue_flags = (*hidden, "-w", "-idirafter", str(python.parent))
     glue = toolchain.host(replace(variant, flags=glue_flags)).compile(
         [source], [header.parent, python], ["Py_LIMITED_API=0x030B0000"]

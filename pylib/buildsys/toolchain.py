@@ -67,8 +67,8 @@ def host(variant: Variant) -> Toolchain:
     """For this machine's architecture, with no instruction beyond its baseline."""
     driver: tuple[str, ...] = (variant.compiler,)
     if variant.compiler == "zig":
-        driver = (_zig(), "cc", "-target", host_target()[0], "-fno-sanitize=undefined")
-    flags = (variant.optimize or "-O3", *_COMMON, *_WARNINGS, "-fPIC", *variant.flags)
+        driver = (_zig(), "cc", "-target", host_target()[0])
+    flags = (*_flags(variant, "-O3"), "-fPIC", *variant.flags)
     return Toolchain(variant, (*driver, *flags), (*driver, "-O2", *variant.flags))
 
 
@@ -81,8 +81,7 @@ def cortex_m(variant: Variant, cpu: str) -> Toolchain:
     driver: tuple[str, ...]
     linker: tuple[str, ...]
     if variant.compiler == "zig":
-        target = ("-target", "thumb-freestanding-eabihf", f"-mcpu={zig_cpu}")
-        driver = (_zig(), "cc", *target, "-fno-sanitize=undefined")
+        driver = (_zig(), "cc", "-target", "thumb-freestanding-eabihf", f"-mcpu={zig_cpu}")
         linker = (_zig(), "ld.lld")
     elif variant.compiler == "clang":
         driver = ("clang", "--target=arm-none-eabi", *machine)
@@ -91,7 +90,7 @@ def cortex_m(variant: Variant, cpu: str) -> Toolchain:
         driver = ("arm-none-eabi-gcc", *machine)
         linker = ("arm-none-eabi-ld",)
     bare = ("-ffreestanding", "-fomit-frame-pointer", "-fno-stack-protector", "-fno-unwind-tables")
-    flags = (variant.optimize or "-O2", *_COMMON, *_WARNINGS, *bare, *variant.flags)
+    flags = (*_flags(variant, "-O2"), *bare, *variant.flags)
     return Toolchain(variant, (*driver, *flags), (*linker, "--gc-sections"))
 
 
@@ -107,6 +106,15 @@ def host_target() -> tuple[str, str]:
     raise BuildError(
         f"cannot build on {sys.platform} {machine}: use Linux or macOS on x86-64 or AArch64"
     )
+
+
+def _flags(variant: Variant, default_level: str) -> tuple[str, ...]:
+    level = variant.optimize or default_level
+    flags = (level, *_COMMON, *_WARNINGS)
+    if variant.compiler != "zig":
+        return flags
+    # Left alone, Zig turns -O1 and -O3 into -O2, defines NDEBUG, and adds a sanitizer at -O0.
+    return (*flags, "-Xclang", level, "-UNDEBUG", "-fno-sanitize=undefined")
 
 
 def _zig() -> str:

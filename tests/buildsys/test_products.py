@@ -1,0 +1,42 @@
+"""What the shipped binaries promise to those who measure them."""
+
+import pytest
+from elftools.elf.elffile import ELFFile
+
+import buildsys
+from buildsys.products import kept_functions
+from support import needs
+
+
+def functions(path):
+    """The sizes of the functions that an ELF defines, by name."""
+    with path.open("rb") as file:
+        symbols = ELFFile(file).get_section_by_name(".symtab").iter_symbols()
+        return {
+            symbol.name: symbol["st_size"]
+            for symbol in symbols
+            if symbol["st_info"]["type"] == "STT_FUNC" and symbol["st_shndx"] != "SHN_UNDEF"
+        }
+
+
+@pytest.mark.parametrize("board", buildsys.boards())
+def test_firmware_keeps_public_and_measured_functions(board):
+    kept = kept_functions()
+    assert {"gold448_x448", "gold448_ed448_verify_final", "gold448_fe_mul"} <= set(kept)
+    sizes = functions(buildsys.ROOT / f"pylib/gold448/_built/{board}.elf")
+    assert [name for name in kept if not sizes.get(name)] == []
+
+
+def test_an_unknown_board_is_named_with_the_known_ones():
+    with pytest.raises(buildsys.BuildError, match=r"no board 'toaster'.*stm32f407"):
+        buildsys.firmware("toaster")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("compiler", "program"), [("gcc", "arm-none-eabi-gcc"), ("clang", "clang")]
+)
+def test_other_compilers_build_the_firmware_without_warnings(compiler, program):
+    needs.program(program)
+    image = buildsys.firmware("stm32f407", buildsys.Variant(compiler=compiler))
+    assert set(kept_functions()) <= set(functions(image))
