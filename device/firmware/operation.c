@@ -1,7 +1,7 @@
 #include "operation.h"
 
 /* Each handler returns an error, or NO_ERROR after it has filled the reply. */
-#define NO_ERROR ERROR_UNSPECIFIED
+#define NO_ERROR gold448_ERROR_UNSPECIFIED
 
 static void close_operation(operation *op)
 {
@@ -14,11 +14,11 @@ static gold448_Error error_of(int status)
     case GOLD448_OK:
         return NO_ERROR;
     case GOLD448_ERR_ZERO_SECRET:
-        return ERROR_ZERO_SECRET;
+        return gold448_ERROR_ZERO_SECRET;
     case GOLD448_ERR_MESSAGE_CHANGED:
-        return ERROR_MESSAGE_CHANGED;
+        return gold448_ERROR_MESSAGE_CHANGED;
     default:
-        return ERROR_INTERNAL;
+        return gold448_ERROR_INTERNAL;
     }
 }
 
@@ -26,19 +26,19 @@ static gold448_Verdict verdict_of(int status)
 {
     switch (status) {
     case GOLD448_OK:
-        return VERDICT_VALID;
+        return gold448_VERDICT_VALID;
     case GOLD448_ERR_KEY_ENCODING:
-        return VERDICT_KEY_ENCODING;
+        return gold448_VERDICT_KEY_ENCODING;
     case GOLD448_ERR_KEY_SMALL_ORDER:
-        return VERDICT_KEY_SMALL_ORDER;
+        return gold448_VERDICT_KEY_SMALL_ORDER;
     case GOLD448_ERR_R_ENCODING:
-        return VERDICT_R_ENCODING;
+        return gold448_VERDICT_R_ENCODING;
     case GOLD448_ERR_R_SMALL_ORDER:
-        return VERDICT_R_SMALL_ORDER;
+        return gold448_VERDICT_R_SMALL_ORDER;
     case GOLD448_ERR_S_RANGE:
-        return VERDICT_S_RANGE;
+        return gold448_VERDICT_S_RANGE;
     default:
-        return VERDICT_MISMATCH;
+        return gold448_VERDICT_MISMATCH;
     }
 }
 
@@ -73,9 +73,9 @@ static uint8_t *reply_signature(gold448_Reply *reply)
 static gold448_Error find_secret(const uint8_t **secret, const gold448_Key *key, size_t size)
 {
     if (key->which_source != gold448_Key_secret_tag)
-        return ERROR_UNSUPPORTED;
+        return gold448_ERROR_UNSUPPORTED;
     *secret = key->source.secret.bytes;
-    return key->source.secret.size == size ? NO_ERROR : ERROR_LENGTH;
+    return key->source.secret.size == size ? NO_ERROR : gold448_ERROR_LENGTH;
 }
 
 static gold448_Error x448_public(const gold448_Key *key, gold448_Reply *reply)
@@ -94,7 +94,7 @@ static gold448_Error exchange(const gold448_Exchange *request, gold448_Reply *re
     if (error != NO_ERROR)
         return error;
     if (request->peer.size != GOLD448_X448_SIZE)
-        return ERROR_LENGTH;
+        return gold448_ERROR_LENGTH;
     reply->which_body = gold448_Reply_shared_secret_tag;
     reply->body.shared_secret.size = GOLD448_X448_SIZE;
     return error_of(gold448_x448(reply->body.shared_secret.bytes, secret, request->peer.bytes));
@@ -117,7 +117,7 @@ static gold448_Error sign(operation *op, const gold448_Sign *request, gold448_Re
     const uint8_t *context = content->context.bytes;
     size_t context_size = content->context.size;
     if (op->phase != PHASE_KEY_LOADED || op->id != request->operation)
-        return ERROR_STATE;
+        return gold448_ERROR_STATE;
     op->phase = PHASE_NONE;
 
     switch (content->which_form) {
@@ -127,7 +127,7 @@ static gold448_Error sign(operation *op, const gold448_Sign *request, gold448_Re
                                            context, context_size));
     case gold448_Content_digest_tag:
         if (content->form.digest.size != GOLD448_ED448_DIGEST_SIZE)
-            return ERROR_LENGTH;
+            return gold448_ERROR_LENGTH;
         return error_of(gold448_ed448ph_sign(reply_signature(reply), &op->key,
                                              content->form.digest.bytes, context, context_size));
     case gold448_Content_stream_tag:
@@ -135,7 +135,7 @@ static gold448_Error sign(operation *op, const gold448_Sign *request, gold448_Re
         return reply_done(
             reply, gold448_ed448_sign_init(&op->stream.signer, &op->key, context, context_size));
     default:
-        return ERROR_UNSUPPORTED;
+        return gold448_ERROR_UNSUPPORTED;
     }
 }
 
@@ -147,7 +147,7 @@ static gold448_Error verify(operation *op, const gold448_Verify *request, gold44
     size_t context_size = content->context.size;
     if (request->signature.size != GOLD448_ED448_SIGNATURE_SIZE ||
         request->public_key.size != GOLD448_ED448_KEY_SIZE)
-        return ERROR_LENGTH;
+        return gold448_ERROR_LENGTH;
 
     switch (content->which_form) {
     case gold448_Content_message_tag:
@@ -156,7 +156,7 @@ static gold448_Error verify(operation *op, const gold448_Verify *request, gold44
                                         content->form.message.size, context, context_size));
     case gold448_Content_digest_tag:
         if (content->form.digest.size != GOLD448_ED448_DIGEST_SIZE)
-            return ERROR_LENGTH;
+            return gold448_ERROR_LENGTH;
         return reply_verdict(reply,
                              gold448_ed448ph_verify(signature, key, content->form.digest.bytes,
                                                     context, context_size));
@@ -165,15 +165,15 @@ static gold448_Error verify(operation *op, const gold448_Verify *request, gold44
         return reply_done(reply, gold448_ed448_verify_init(&op->stream.verifier, signature, key,
                                                            context, context_size));
     default:
-        return ERROR_UNSUPPORTED;
+        return gold448_ERROR_UNSUPPORTED;
     }
 }
 
 static gold448_Error check_position(const operation *op, const gold448_Position *position)
 {
     if (op->phase == PHASE_NONE || op->phase == PHASE_KEY_LOADED || op->id != position->operation)
-        return ERROR_STATE;
-    return op->offset == position->offset ? NO_ERROR : ERROR_OFFSET;
+        return gold448_ERROR_STATE;
+    return op->offset == position->offset ? NO_ERROR : gold448_ERROR_OFFSET;
 }
 
 static gold448_Error absorb(operation *op, const gold448_Chunk *chunk, gold448_Reply *reply)
@@ -195,7 +195,7 @@ static gold448_Error end_pass(operation *op, const gold448_Position *position, g
     if (error != NO_ERROR)
         return error;
     if (op->phase != PHASE_FIRST_PASS)
-        return ERROR_STATE;
+        return gold448_ERROR_STATE;
     op->phase = PHASE_SECOND_PASS;
     return reply_done(reply, gold448_ed448_sign_rewind(&op->stream.signer));
 }
@@ -211,7 +211,7 @@ static gold448_Error finish(operation *op, const gold448_Position *position, gol
         return reply_verdict(reply, gold448_ed448_verify_final(&op->stream.verifier));
     if (phase == PHASE_SECOND_PASS)
         return error_of(gold448_ed448_sign_final(&op->stream.signer, reply_signature(reply)));
-    return ERROR_STATE;
+    return gold448_ERROR_STATE;
 }
 
 static gold448_Error handle(operation *op, const gold448_Request *request, gold448_Reply *reply)
@@ -245,7 +245,7 @@ static gold448_Error handle(operation *op, const gold448_Request *request, gold4
     case gold448_Request_verify_tag:
         return verify(op, &request->body.verify, reply);
     default:
-        return ERROR_UNSUPPORTED;
+        return gold448_ERROR_UNSUPPORTED;
     }
 }
 

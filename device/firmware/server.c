@@ -23,9 +23,9 @@ static void copy_text(char *to, size_t capacity, const char *from)
 
 static void describe(gold448_Info *info)
 {
-    static const gold448_Capability always[] = {CAPABILITY_X448, CAPABILITY_ED448_SIGN,
-                                                CAPABILITY_ED448_VERIFY, CAPABILITY_ED448PH,
-                                                CAPABILITY_STRICT_VERIFY};
+    static const gold448_Capability always[] = {
+        gold448_CAPABILITY_X448, gold448_CAPABILITY_ED448_SIGN, gold448_CAPABILITY_ED448_VERIFY,
+        gold448_CAPABILITY_ED448PH, gold448_CAPABILITY_STRICT_VERIFY};
     info->protocol_version = PROTOCOL_VERSION;
     copy_text(info->board, sizeof info->board, board_name());
     copy_text(info->build, sizeof info->build, GOLD448_BUILD);
@@ -35,7 +35,7 @@ static void describe(gold448_Info *info)
     for (size_t i = 0; i < sizeof always / sizeof always[0]; i++)
         info->capabilities[info->capabilities_count++] = always[i];
     if (board_counts_cycles())
-        info->capabilities[info->capabilities_count++] = CAPABILITY_CYCLES;
+        info->capabilities[info->capabilities_count++] = gold448_CAPABILITY_CYCLES;
 }
 
 static void send_reply(frame_writer *frame, const gold448_Reply *reply)
@@ -84,7 +84,7 @@ static void answer(server *self)
     pb_istream_t stream = pb_istream_from_buffer(self->reader.bytes, self->reader.size);
     if (!pb_decode(&stream, gold448_Request_fields, &self->request) || request->id == 0) {
         forget_session(self);
-        refuse(ERROR_MALFORMED);
+        refuse(gold448_ERROR_MALFORMED);
         return;
     }
     self->ticks_since_request = 0;
@@ -112,7 +112,7 @@ bool server_receive(server *self, uint8_t byte)
     if (status == FRAME_READY)
         answer(self);
     else
-        refuse(ERROR_DAMAGED_FRAME);
+        refuse(gold448_ERROR_DAMAGED_FRAME);
     gold448_wipe(&self->reader, sizeof self->reader);
     gold448_wipe(&self->request, sizeof self->request);
     return true;

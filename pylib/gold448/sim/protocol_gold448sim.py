@@ -29,7 +29,7 @@ class Serial(serial.SerialBase):
         if query.get("board") not in BOARDS or "elf" not in query:
             raise InputError("the sim cannot be that board", f"it can be: {', '.join(BOARDS)}")
         try:
-            from gold448.sim.machine import Machine  # noqa: PLC0415 (loads Unicorn)
+            from gold448.sim.machine import Machine
         except ImportError as error:
             raise serial.SerialException(f"the emulator is not installed: {error}") from error
         self._machine = Machine(BOARDS[query["board"]], Path(query["elf"]))

@@ -1,0 +1,261 @@
+"""The rules of docs/protocol.md, frame by frame, on the shipped image."""
+
+import hashlib
+
+import pytest
+import unicorn
+from cryptography.hazmat.primitives.asymmetric.ed448 import Ed448PrivateKey
+from cryptography.hazmat.primitives.asymmetric.x448 import X448PrivateKey
+
+from gold448.link import frames, messages
+from gold448.link.images import firmware_path
+from gold448.sim.boards import BOARDS
+from gold448.sim.machine import DWT, Machine
+from gold448.sim.peripherals import Peripheral
+
+SEED = hashlib.shake_256(b"seed").digest(57)
+KEY = {"secret": SEED}
+ORACLE = Ed448PrivateKey.from_private_bytes(SEED)
+PREFIX = hashlib.shake_256(SEED).digest(114)[57:]
+OPERATION = 0xABCD
+
+
+class Host:
+    """A host with no manners: it sends what it is told to, once."""
+
+    def __init__(self):
+        self.machine = Machine(BOARDS["stm32f407"], firmware_path())
+        self.id = 0
+
+    def raw(self, data):
+        wire = self.machine.wire
+        wire.to_board.extend(data)
+        while self.machine.busy:
+            self.machine.step()
+        sent, wire.to_host[:] = bytes(wire.to_host), b""
+        return [messages.decode_reply(payload) for payload in frames.Reader().feed(sent)]
+
+    def frame(self, **fields):
+        self.id += 1
+        return frames.encode(messages.encode_request(**{"id": self.id} | fields))
+
+    def ask(self, **fields):
+        (reply,) = self.raw(self.frame(**fields))
+        assert reply.id == fields.get("id", self.id)
+        return reply
+
+    def begin(self):
+        self.ask(id=OPERATION, load_signer=KEY)
+        assert outcome(self.ask(**sign(stream={}))) == "done"
+
+    def holds(self, secret):
+        ram = self.machine.board.ram
+        memory = bytes(self.machine.cpu.mem_read(ram.start, len(ram)))
+        return any(secret[at : at + 8] in memory for at in range(len(secret) - 7))
+
+
+@pytest.fixture
+def host():
+    return Host()
+
+
+def outcome(reply):
+    body = reply.WhichOneof("body")
+    return messages.enum_name("Error", reply.error) if body == "error" else body
+
+
+def at(offset, operation=OPERATION):
+    return {"operation": operation, "offset": offset}
+
+
+def chunk(offset, data=b"abc", operation=OPERATION):
+    return {"chunk": {"position": at(offset, operation), "data": data}}
+
+
+def sign(**content):
+    return {"sign": {"operation": OPERATION, "content": content}}
+
+
+def finish_abc(host):
+    """Complete a signature whose first pass has taken b"abc"."""
+    host.ask(rewind=at(3))
+    host.ask(**chunk(3))
+    return host.ask(finish=at(6)).signature
+
+
+def test_a_repeated_chunk_is_hashed_once(host):
+    host.begin()
+    first, second = host.raw(host.frame(**chunk(0)) * 2)
+    assert first == second
+    assert finish_abc(host) == ORACLE.sign(b"abc")
+
+
+def test_a_repeated_finish_gets_the_stored_signature(host):
+    host.begin()
+    host.ask(**chunk(0))
+    finish_abc(host)
+    assert host.ask(id=host.id, finish=at(6)).signature == ORACLE.sign(b"abc")
+    assert outcome(host.ask(finish=at(6))) == "STATE"
+
+
+def test_the_same_id_with_other_content_is_a_new_request(host):
+    host.ask(id=7, hello={})
+    assert outcome(host.ask(id=7, ed448_public=KEY)) == "public_key"
+
+
+def test_a_first_pass_chunk_is_refused_in_the_second(host):
+    host.begin()
+    late = host.frame(**chunk(0))
+    host.raw(late)
+    host.ask(rewind=at(3))
+    assert outcome(*host.raw(late)) == "OFFSET"
+
+
+@pytest.mark.parametrize("second", [b"abd", b"ab", b"abcd", b""])
+def test_a_changed_second_pass_gives_no_signature(host, second):
+    host.begin()
+    host.ask(**chunk(0))
+    host.ask(rewind=at(3))
+    host.ask(**chunk(3, second))
+    assert outcome(host.ask(finish=at(3 + len(second)))) == "MESSAGE_CHANGED"
+    assert not host.holds(PREFIX)
+
+
+def test_damaged_frames_change_nothing(host):
+    host.begin()
+    good = host.frame(**chunk(0))
+    host.raw(good)
+    flips = [good[:i] + bytes([good[i] ^ 0x10]) + good[i + 1 :] for i in range(1, len(good) - 1)]
+    for bad in [*flips, good[:-3] + b"\0", b"\x01\0", b"\x02\x01\0", b"\x55" * 3000 + b"\0"]:
+        assert {(r.id, outcome(r)) for r in host.raw(bad)} == {(0, "DAMAGED_FRAME")}
+    assert outcome(*host.raw(good)) == "done"
+    assert finish_abc(host) == ORACLE.sign(b"abc")
+
+
+def test_a_request_gets_through_after_half_a_frame(host):
+    frame = host.frame(hello={})
+    assert [outcome(r) for r in host.raw(frame[:5] + frame)] == ["DAMAGED_FRAME", "info"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "expected"),
+    [
+        ({"hello": {}}, "info"),
+        ({"x448_public": {"secret": bytes(56)}}, "public_key"),
+        (chunk(1), "OFFSET"),
+        (chunk(1 << 32), "OFFSET"),
+        (chunk(0, operation=1), "STATE"),
+        ({"finish": at(0)}, "STATE"),
+        (sign(message=b""), "STATE"),
+        ({}, "UNSUPPORTED"),
+        ({"ed448_public": {}}, "UNSUPPORTED"),
+        ({"load_signer": {"secret": b""}}, "LENGTH"),
+        ({"x448_public": {"secret": bytes(57)}}, "LENGTH"),
+        ({"exchange": {"key": {"secret": bytes(56)}, "peer": bytes(55)}}, "LENGTH"),
+        ({"exchange": {"key": {"secret": bytes(56)}, "peer": bytes(56)}}, "ZERO_SECRET"),
+        ({"verify": {"public_key": bytes(57), "signature": bytes(113)}}, "LENGTH"),
+        ({"verify": {"public_key": bytes(57), "signature": bytes(114)}}, "UNSUPPORTED"),
+        (chunk(0, bytes(1025)), "MALFORMED"),
+        (sign(context=bytes(256), message=b""), "MALFORMED"),
+        ({"id": 0, "hello": {}}, "MALFORMED"),
+    ],
+)
+def test_any_other_request_ends_the_operation(host, fields, expected):
+    host.begin()
+    assert host.holds(PREFIX)
+    assert outcome(*host.raw(host.frame(**fields))) == expected
+    assert not host.holds(PREFIX)
+    assert outcome(host.ask(**chunk(0))) == "STATE"
+
+
+@pytest.mark.parametrize(
+    ("steps", "expected"),
+    [
+        ([chunk(0)], "STATE"),
+        ([sign(digest=bytes(63))], "LENGTH"),
+        ([sign()], "UNSUPPORTED"),
+        ([sign(message=b""), sign(message=b"")], "STATE"),
+        ([sign(stream={}), {"rewind": at(0)}, {"rewind": at(0)}], "STATE"),
+    ],
+)
+def test_wrong_steps_after_loading_a_key(host, steps, expected):
+    host.ask(id=OPERATION, load_signer=KEY)
+    assert [outcome(host.ask(**step)) for step in steps][-1] == expected
+    assert not host.holds(PREFIX)
+
+
+def test_a_signature_leaves_no_secret(host):
+    host.ask(id=OPERATION, load_signer=KEY)
+    assert host.ask(**sign(message=b"abc")).signature == ORACLE.sign(b"abc")
+    assert not host.holds(SEED + hashlib.shake_256(SEED).digest(114))
+
+
+@pytest.mark.parametrize("ending", ["hello", "timeout", "reset"])
+def test_the_stored_shared_secret_is_wiped(host, ending):
+    peer = X448PrivateKey.from_private_bytes(bytes(56)).public_key().public_bytes_raw()
+    shared = host.ask(exchange={"key": {"secret": SEED[:56]}, "peer": peer}).shared_secret
+    assert host.holds(shared)
+    assert not host.holds(SEED)
+    if ending == "hello":
+        host.ask(hello={})
+    elif ending == "timeout":
+        host.machine.idle(10.1)
+    else:
+        host.machine.reset()
+        host.raw(b"")
+    assert not host.holds(shared)
+
+
+def test_requests_postpone_the_timeout_and_noise_does_not(host):
+    timeout = host.ask(hello={}).info.idle_timeout_ms / 1000
+    host.begin()
+    for offset in (0, 3):
+        host.machine.idle(0.7 * timeout)
+        assert outcome(host.ask(**chunk(offset))) == "done"
+    for _ in range(2):
+        host.raw(b"noise\0")
+        host.machine.idle(0.7 * timeout)
+    assert not host.holds(PREFIX)
+    assert outcome(host.ask(**chunk(6))) == "STATE"
+
+
+def test_half_a_frame_is_wiped_after_the_timeout(host):
+    host.raw(host.frame(load_signer=KEY)[:-2])
+    assert host.holds(SEED)
+    host.machine.idle(10.1)
+    assert not host.holds(SEED)
+
+
+class FixedCounter(Peripheral):
+    """A DWT whose counter always reads 1234."""
+
+    def read(self, offset):
+        return 1234 if offset == 4 else super().read(offset)
+
+
+def test_cycles_come_only_when_counted_and_asked_for(host):
+    assert not host.ask(count_cycles=True, ed448_public=KEY).HasField("cycles")
+    host.machine.reset()
+    host.machine.peripherals[DWT] = FixedCounter()
+    offered = host.ask(hello={}).info.capabilities
+    assert "CYCLES" in [messages.enum_name("Capability", number) for number in offered]
+    assert not host.ask(ed448_public=KEY).HasField("cycles")
+    assert host.ask(count_cycles=True, ed448_public=KEY).cycles == 1234
+
+
+def test_framing_takes_one_path_whatever_the_bytes(host):
+    blocks = []
+    host.machine.cpu.hook_add(unicorn.UC_HOOK_BLOCK, lambda _, at, *rest: blocks.append(at))
+
+    def path(request_id, secret):
+        # The length is wrong, so no arithmetic runs. The id puts zeros into the reply.
+        host.ask(hello={})
+        blocks.clear()
+        assert outcome(host.ask(id=request_id, load_signer={"secret": secret})) == "LENGTH"
+        return list(blocks)
+
+    expected = path(0x11223344, SEED[:56])
+    assert path(0x01000000, bytes(56)) == expected
+    assert path(0xFFFFFFFF, b"\xff" * 56) == expected
+    assert path(0x00FF0000, b"\x00\x01" * 28) == expected
+    assert path(0x11223344, SEED[:55]) != expected
