@@ -95,6 +95,7 @@ static void answer(server *self)
 
     gold448_Reply reply;
     gold448_wipe(&reply, sizeof reply);
+    reply.has_id = true;
     reply.id = request->id;
     carry_out(self, &reply);
     self->session.id = request->id;
