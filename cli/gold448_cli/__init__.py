@@ -1,0 +1,1 @@
+"""The gold448 command line: parse, call the library, print."""

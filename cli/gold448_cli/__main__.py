@@ -1,0 +1,3 @@
+from gold448_cli.main import main
+
+main(prog_name="gold448")

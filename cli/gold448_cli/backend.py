@@ -1,0 +1,50 @@
+"""Chooses where a command computes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import gold448
+from gold448.backends.base import Backend
+from gold448.backends.native import NATIVE
+from gold448.errors import InputError
+from gold448_cli import console
+
+
+@contextmanager
+def open_backend(device: str | None, cross_check: bool | None) -> Iterator[Backend]:
+    """Open a backend for work that involves no secret."""
+    if device is not None:
+        with gold448.connect(device, cross_check=cross_check is not False) as connection:
+            yield connection
+    elif cross_check:
+        from gold448.backends.crosscheck import CrossCheckBackend
+
+        yield CrossCheckBackend(NATIVE)
+    else:
+        yield NATIVE
+
+
+@contextmanager
+def open_backend_for_secret(
+    device: str | None, cross_check: bool | None, insecure_link: bool
+) -> Iterator[Backend]:
+    """Open a backend that will be given a private key, minding the link that it travels over."""
+    exposed = False
+    if device is not None:
+        from gold448.link.spec import parse
+
+        spec = parse(device)
+        if spec.is_network and not insecure_link:
+            raise InputError(
+                "the private key would cross the network unencrypted; nothing was sent",
+                "tunnel the port to localhost, as with ssh -L, or accept the risk: --insecure-link",
+            )
+        exposed = not spec.is_sim
+    with open_backend(device, cross_check) as backend:
+        if exposed:
+            console.note(
+                f"warning: the private key goes to {backend.name} over an unencrypted link"
+            )
+        yield backend

@@ -1,0 +1,1 @@
+"""One command to a module, each under the name `command`."""

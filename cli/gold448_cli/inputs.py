@@ -1,0 +1,54 @@
+"""Opens what commands read. `-` is stdin."""
+
+from __future__ import annotations
+
+import sys
+from contextlib import AbstractContextManager, nullcontext
+from typing import BinaryIO
+
+import click
+
+from gold448.errors import InputError
+from gold448.formats import MAX_FILE_SIZE
+
+
+def label(path: str) -> str:
+    return "stdin" if path == "-" else path
+
+
+def refuse_slot(path: str) -> None:
+    if path.startswith("slot:"):
+        raise InputError(
+            f"{path} names a key on a device, and this version keeps no keys there",
+            f"use a key file; for a file of that name, write ./{path}",
+        )
+
+
+def check_one_stdin(*paths: str | None) -> None:
+    if paths.count("-") > 1:
+        raise click.UsageError("only one input can come from stdin")
+
+
+def open_input(path: str) -> AbstractContextManager[BinaryIO]:
+    if path == "-":
+        if sys.stdin is None:
+            raise InputError("stdin is closed", "name a file")
+        return nullcontext(sys.stdin.buffer)
+    try:
+        return open(path, "rb")
+    except OSError as error:
+        raise InputError(
+            f"cannot read {path}: {error.strerror}", "check the path and its permissions"
+        ) from None
+
+
+def read_small(path: str) -> bytes:
+    """Read a key, signature or password file."""
+    with open_input(path) as file:
+        data = file.read(MAX_FILE_SIZE + 1)
+    if len(data) > MAX_FILE_SIZE:
+        raise InputError(
+            f"{label(path)} is over 1 MiB, too large for a key, signature or password",
+            "check the order of the arguments",
+        )
+    return data

@@ -1,0 +1,59 @@
+"""The entry point: loads the one command that is asked for, and turns errors into statuses."""
+
+from __future__ import annotations
+
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from gold448.errors import DeviceError, Gold448Error
+from gold448_cli import console
+from gold448_cli.console import Status
+
+_COMMANDS = ("keygen", "pubkey", "sign", "verify", "derive", "conform", "device", "firmware")
+
+
+class _Main(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = import_module(f"gold448_cli.commands.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        # Left to click, an interrupt or a closed pipe would exit 1, which means "invalid".
+        try:
+            return super().invoke(ctx)
+        except Gold448Error as error:
+            console.error(str(error), *error.hints)
+            ctx.exit(Status.DEVICE_FAILED if isinstance(error, DeviceError) else Status.BAD_INPUT)
+        except (KeyboardInterrupt, click.Abort):
+            console.note("interrupted")
+            ctx.exit(Status.INTERRUPTED)
+        except BrokenPipeError:
+            # Python flushes stdout once more as it exits, and would complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(Status.PIPE_CLOSED)
+        except OSError as error:
+            where = f"{error.filename}: " if error.filename else ""
+            console.error(f"{where}{error.strerror or error}")
+            ctx.exit(Status.BAD_INPUT)
+
+
+@click.group(cls=_Main, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="gold448", message="gold448 %(version)s")
+def main() -> None:
+    """Ed448 signatures and X448 key agreement, on this computer or on a Cortex-M4.
+
+    \b
+    Exit status:
+      0  success
+      1  the signature is invalid, or conformance failed
+      2  bad usage or input
+      3  the device, the link or a cross-check failed
+    """

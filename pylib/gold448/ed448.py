@@ -1,0 +1,197 @@
+"""Ed448 and Ed448ph keys (RFC 8032), usable wherever `cryptography`'s are."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING, NoReturn, Self
+
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric import ed448 as _standard
+
+from gold448 import messages
+from gold448.backends.base import Backend, Verdict
+from gold448.backends.native import NATIVE, digest_of
+from gold448.values import (
+    DIGEST_SIZE,
+    ED448_KEY_SIZE,
+    SIGNATURE_SIZE,
+    checked_context,
+    frozen,
+    sized,
+)
+
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
+    from cryptography.hazmat.primitives import serialization
+
+__all__ = ["Ed448PrivateKey", "Ed448PublicKey"]
+
+
+class Ed448PublicKey:
+    """Verifies signatures, on the host or on the device given as `backend`."""
+
+    __slots__ = ("__weakref__", "_backend", "_raw", "_verifier")
+
+    def __init__(self, data: ReadableBuffer, *, backend: Backend | None = None) -> None:
+        self._raw = sized(data, ED448_KEY_SIZE, "an Ed448 public key")
+        self._backend = NATIVE if backend is None else backend
+        self._verifier = self._backend.verifier(self._raw)
+
+    @classmethod
+    def from_public_bytes(cls, data: ReadableBuffer, *, backend: Backend | None = None) -> Self:
+        """Take any 57 bytes. If they are no usable point, every verification fails."""
+        return cls(data, backend=backend)
+
+    def verify(
+        self,
+        signature: ReadableBuffer,
+        data: messages.Data,
+        *,
+        context: ReadableBuffer = b"",
+        prehash: bool = False,
+    ) -> None:
+        """Check a signature of `data`, which is bytes-like or a binary file.
+
+        Raises:
+            InvalidSignature: It is malformed or does not match; the text says which.
+            ValueError: The context exceeds 255 bytes.
+        """
+        context = checked_context(context)
+        signature = _checked_signature(signature)
+        if prehash:
+            verdict = self._verifier.verify_digest(signature, _digest(data), context)
+        elif type(data) is bytes:
+            verdict = self._verifier.verify(signature, data, context)
+        else:
+            with messages.opened(data, one_pass=self._backend is NATIVE) as message:
+                verdict = self._verifier.verify(signature, message, context)
+        if verdict is not Verdict.VALID:
+            raise InvalidSignature(verdict.value)
+
+    def verify_digest(
+        self, signature: ReadableBuffer, digest: ReadableBuffer, *, context: ReadableBuffer = b""
+    ) -> None:
+        """Check an Ed448ph signature, given the message's 64-byte SHAKE256 digest."""
+        context = checked_context(context)
+        digest = sized(digest, DIGEST_SIZE, "an Ed448ph digest")
+        verdict = self._verifier.verify_digest(_checked_signature(signature), digest, context)
+        if verdict is not Verdict.VALID:
+            raise InvalidSignature(verdict.value)
+
+    def public_bytes(
+        self, encoding: serialization.Encoding, format: serialization.PublicFormat
+    ) -> bytes:
+        return _standard.Ed448PublicKey.from_public_bytes(self._raw).public_bytes(encoding, format)
+
+    def public_bytes_raw(self) -> bytes:
+        return self._raw
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Ed448PublicKey | _standard.Ed448PublicKey):
+            return NotImplemented
+        return self._raw == other.public_bytes_raw()
+
+    def __hash__(self) -> int:
+        return hash(self._raw)
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __repr__(self) -> str:
+        return f"<Ed448PublicKey {self._raw[:8].hex()}... on {self._backend.name}>"
+
+
+class Ed448PrivateKey:
+    """Signs, on the host or on the device given as `backend`."""
+
+    __slots__ = ("__weakref__", "_backend", "_public_key", "_seed", "_signer")
+
+    def __init__(self, data: ReadableBuffer, *, backend: Backend | None = None) -> None:
+        self._seed = sized(data, ED448_KEY_SIZE, "an Ed448 private key")
+        self._backend = NATIVE if backend is None else backend
+        self._signer = self._backend.signer(self._seed)
+        self._public_key: Ed448PublicKey | None = None
+
+    @classmethod
+    def generate(cls, *, backend: Backend | None = None) -> Self:
+        """Make a key from the operating system's random numbers."""
+        return cls(os.urandom(ED448_KEY_SIZE), backend=backend)
+
+    @classmethod
+    def from_private_bytes(cls, data: ReadableBuffer, *, backend: Backend | None = None) -> Self:
+        """Take a 57-byte seed."""
+        return cls(data, backend=backend)
+
+    def public_key(self) -> Ed448PublicKey:
+        """Return the public key, on the same backend."""
+        if self._public_key is None:
+            self._public_key = Ed448PublicKey(self._signer.public(), backend=self._backend)
+        return self._public_key
+
+    def sign(
+        self, data: messages.Data, *, context: ReadableBuffer = b"", prehash: bool = False
+    ) -> bytes:
+        """Return the 114-byte signature of `data`, which is bytes-like or a binary file.
+
+        Raises:
+            MessageChangedError: The data changed while it was read.
+            ValueError: The context exceeds 255 bytes.
+        """
+        context = checked_context(context)
+        if prehash:
+            return self._signer.sign_digest(_digest(data), context)
+        if type(data) is bytes:  # The only type that cannot change between the two passes.
+            return self._signer.sign(data, context)
+        with messages.opened(data) as message:
+            return self._signer.sign(message, context)
+
+    def sign_digest(self, digest: ReadableBuffer, *, context: ReadableBuffer = b"") -> bytes:
+        """Sign with Ed448ph, given the message's 64-byte SHAKE256 digest."""
+        digest = sized(digest, DIGEST_SIZE, "an Ed448ph digest")
+        return self._signer.sign_digest(digest, checked_context(context))
+
+    def private_bytes(
+        self,
+        encoding: serialization.Encoding,
+        format: serialization.PrivateFormat,
+        encryption_algorithm: serialization.KeySerializationEncryption,
+    ) -> bytes:
+        key = _standard.Ed448PrivateKey.from_private_bytes(self._seed)
+        return key.private_bytes(encoding, format, encryption_algorithm)
+
+    def private_bytes_raw(self) -> bytes:
+        return self._seed
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a private key cannot be pickled; use private_bytes")
+
+    def __repr__(self) -> str:
+        return f"<Ed448PrivateKey on {self._backend.name}>"
+
+
+def _digest(data: messages.Data) -> bytes:
+    if type(data) is bytes:
+        return digest_of(data)
+    with messages.opened(data, one_pass=True) as message:
+        return digest_of(message)
+
+
+def _checked_signature(signature: ReadableBuffer) -> bytes:
+    raw = frozen(signature, "the signature")
+    if len(raw) != SIGNATURE_SIZE:
+        raise InvalidSignature(f"a signature is {SIGNATURE_SIZE} bytes long, not {len(raw)}")
+    return raw
+
+
+# Registered, not inherited: these classes gain abstract methods between releases.
+_standard.Ed448PublicKey.register(Ed448PublicKey)
+_standard.Ed448PrivateKey.register(Ed448PrivateKey)

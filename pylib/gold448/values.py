@@ -1,0 +1,43 @@
+"""The sizes of the RFCs' values, and the checks made before any backend sees one."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from gold448.errors import InputError
+
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
+
+ED448_KEY_SIZE = 57
+X448_KEY_SIZE = 56
+SIGNATURE_SIZE = 114
+DIGEST_SIZE = 64
+CONTEXT_MAX = 255
+
+
+def frozen(value: ReadableBuffer, what: str) -> bytes:
+    """Return the value as plain `bytes`, copying anything else."""
+    if type(value) is bytes:
+        return value
+    try:
+        return memoryview(value).tobytes()
+    except TypeError:
+        raise TypeError(f"{what} must be bytes-like, not {type(value).__name__}") from None
+
+
+def sized(value: ReadableBuffer, size: int, what: str) -> bytes:
+    raw = frozen(value, what)
+    if len(raw) != size:
+        raise InputError(f"{what} is {size} bytes long, not {len(raw)}")
+    return raw
+
+
+def checked_context(context: ReadableBuffer) -> bytes:
+    raw = frozen(context, "the context")
+    if len(raw) > CONTEXT_MAX:
+        raise InputError(
+            f"the context is {len(raw)} bytes; the most is {CONTEXT_MAX}",
+            "use a short label, and put the rest in the message",
+        )
+    return raw
