@@ -59,7 +59,7 @@ def arm_library(
 ) -> Path:
     """An ELF of the library and `extra` sources, with no firmware, for an emulator to call."""
     tools = toolchain.cortex_m(variant, cpu)
-    objects = _library(tools, "cS", [_BARE / "memory.c", *extra])
+    objects = _library(tools, "cS", [variant.root / "device/boards/memory.c", *extra])
     return tools.link("library.elf", ["--no-gc-sections", "-T", _BARE / "library.ld", *objects])
 
 
