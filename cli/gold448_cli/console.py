@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import enum
+import os
+import sys
 
 import click
 
@@ -22,6 +24,15 @@ def printable(text: str) -> str:
 
 def note(text: str) -> None:
     click.echo(f"gold448: {printable(text)}", err=True)
+
+
+def settle_stdout() -> None:
+    """Drop what stdout cannot take. Python would try again as it exits, and change the status."""
+    try:
+        if sys.stdout is not None:
+            sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def error(message: str, *hints: str) -> None:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import sys
 from importlib import import_module
 
 import click
@@ -36,13 +34,13 @@ class _Main(click.Group):
             console.note("interrupted")
             ctx.exit(Status.INTERRUPTED)
         except BrokenPipeError:
-            # Python flushes stdout once more as it exits, and would complain.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(Status.PIPE_CLOSED)
         except OSError as error:
             where = f"{error.filename}: " if error.filename else ""
             console.error(f"{where}{error.strerror or error}")
             ctx.exit(Status.BAD_INPUT)
+        finally:
+            console.settle_stdout()
 
 
 @click.group(cls=_Main, context_settings={"help_option_names": ["-h", "--help"]})
