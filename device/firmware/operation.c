@@ -118,6 +118,9 @@ static gold448_Error sign(operation *op, const gold448_Sign *request, gold448_Re
     size_t context_size = content->context.size;
     if (op->phase != PHASE_KEY_LOADED || op->id != request->operation)
         return gold448_ERROR_STATE;
+    /* Nanopb lets one byte too many into the padding of a field of odd size. */
+    if (context_size > GOLD448_ED448_CONTEXT_MAX)
+        return gold448_ERROR_LENGTH;
     op->phase = PHASE_NONE;
 
     switch (content->which_form) {
@@ -146,7 +149,8 @@ static gold448_Error verify(operation *op, const gold448_Verify *request, gold44
     const uint8_t *context = content->context.bytes;
     size_t context_size = content->context.size;
     if (request->signature.size != GOLD448_ED448_SIGNATURE_SIZE ||
-        request->public_key.size != GOLD448_ED448_KEY_SIZE)
+        request->public_key.size != GOLD448_ED448_KEY_SIZE ||
+        context_size > GOLD448_ED448_CONTEXT_MAX)
         return gold448_ERROR_LENGTH;
 
     switch (content->which_form) {

@@ -19,7 +19,7 @@ ORACLE = Ed448PrivateKey.from_private_bytes(SEED)
 PUBLIC = ORACLE.public_key().public_bytes_raw()
 
 
-@pytest.fixture(scope="module", params=["sim", "qemu"])
+@pytest.fixture(scope="module", params=["sim", pytest.param("qemu", marks=pytest.mark.slow)])
 def device(request):
     place = qemu.serve() if request.param == "qemu" else contextlib.nullcontext("sim")
     with place as spec, contextlib.closing(DeviceBackend.open(spec)) as backend:

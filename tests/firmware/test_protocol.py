@@ -156,7 +156,17 @@ def test_a_request_gets_through_after_half_a_frame(host):
         ({"verify": {"public_key": bytes(57), "signature": bytes(113)}}, "LENGTH"),
         ({"verify": {"public_key": bytes(57), "signature": bytes(114)}}, "UNSUPPORTED"),
         (chunk(0, bytes(1025)), "MALFORMED"),
-        (sign(context=bytes(256), message=b""), "MALFORMED"),
+        (sign(context=bytes(257), message=b""), "MALFORMED"),
+        (
+            {
+                "verify": {
+                    "public_key": bytes(57),
+                    "signature": bytes(114),
+                    "content": {"context": bytes(256)},
+                }
+            },
+            "LENGTH",
+        ),
         ({"id": 0, "hello": {}}, "MALFORMED"),
     ],
 )
@@ -173,6 +183,7 @@ def test_any_other_request_ends_the_operation(host, fields, expected):
     [
         ([chunk(0)], "STATE"),
         ([sign(digest=bytes(63))], "LENGTH"),
+        ([sign(context=bytes(256), message=b"")], "LENGTH"),
         ([sign()], "UNSUPPORTED"),
         ([sign(message=b""), sign(message=b"")], "STATE"),
         ([sign(stream={}), {"rewind": at(0)}, {"rewind": at(0)}], "STATE"),
