@@ -161,6 +161,7 @@ def test_device_info_and_firmware_path(run):
     assert Path(run("firmware path").stdout.strip()).read_bytes()[:4] == b"\x7fELF"
 
 
+@pytest.mark.parametrize("where", ["", pytest.param("--device sim", marks=pytest.mark.slow)])
 def test_conform(run, where):
     assert "PASS" in run(f"conform --seed 1 {where}").stdout
 
