@@ -1,0 +1,188 @@
+/* Ed448 keys and signing (RFC 8032, sections 5.2.5 and 5.2.6). */
+#include "ed448.h"
+#include "edwards.h"
+#include "shake.h"
+#include "wipe.h"
+
+/* A key holds the hash of its seed (scalar, then prefix) and the public key. */
+#define KEY_SCALAR(key) ((key)->opaque)
+#define KEY_PREFIX(key) ((key)->opaque + 57)
+#define KEY_PUBLIC(key) ((key)->opaque + 114)
+
+enum { IDLE, FIRST_PASS, SECOND_PASS };
+
+GOLD448_NOINLINE static void expand(gold448_ed448_key *key, const uint8_t seed[57])
+{
+    gold448_hash hash;
+    scalar secret;
+    gold448_shake_init(&hash);
+    gold448_shake_absorb(&hash, seed, GOLD448_ED448_KEY_SIZE);
+    gold448_wipe(key, sizeof *key);
+    gold448_shake_finish(&hash, KEY_SCALAR(key), ED448_HASH_SIZE);
+    gold448_scalar_clamp(&secret, KEY_SCALAR(key));
+    gold448_edwards_mul_base(KEY_PUBLIC(key), &secret);
+}
+
+void gold448_ed448_key_init(gold448_ed448_key *key, const uint8_t seed[57])
+{
+    expand(key, seed);
+    gold448_wipe_signing_stack();
+}
+
+void gold448_ed448_public(uint8_t public_key[57], const gold448_ed448_key *key)
+{
+    gold448_copy(public_key, KEY_PUBLIC(key), GOLD448_ED448_KEY_SIZE);
+}
+
+/* R = [nonce] B */
+GOLD448_NOINLINE static void commit(uint8_t r[57], const uint8_t nonce_digest[114])
+{
+    scalar nonce;
+    gold448_scalar_from_hash(&nonce, nonce_digest);
+    gold448_edwards_mul_base(r, &nonce);
+}
+
+/* sig = R || nonce + challenge * secret, or zeros unless `release` is all ones. */
+GOLD448_NOINLINE static void respond(uint8_t sig[114], const gold448_ed448_key *key,
+                                     const uint8_t r[57], const uint8_t nonce_digest[114],
+                                     gold448_hash *challenge_hash, uint32_t release)
+{
+    uint8_t bytes[ED448_HASH_SIZE];
+    scalar nonce, challenge, s;
+    gold448_shake_finish(challenge_hash, bytes, sizeof bytes);
+    gold448_scalar_from_hash(&challenge, bytes);
+    gold448_scalar_from_hash(&nonce, nonce_digest);
+    gold448_scalar_clamp(&s, KEY_SCALAR(key));
+    gold448_scalar_mul_add(&s, &challenge, &s, &nonce);
+
+    gold448_copy(bytes, r, 57);
+    gold448_words_to_bytes(bytes + 57, s.word);
+    bytes[113] = 0;
+    for (unsigned i = 0; i < GOLD448_ED448_SIGNATURE_SIZE; i++)
+        sig[i] = (uint8_t)(bytes[i] & release);
+}
+
+GOLD448_NOINLINE static void sign_unwiped(uint8_t sig[114], const gold448_ed448_key *key,
+                                          const domain *dom, const uint8_t *msg, size_t msg_len)
+{
+    gold448_hash hash;
+    uint8_t nonce_digest[ED448_HASH_SIZE], r[57];
+    gold448_ed448_hash_start(&hash, dom, KEY_PREFIX(key), NULL);
+    gold448_shake_absorb(&hash, msg, msg_len);
+    gold448_shake_finish(&hash, nonce_digest, sizeof nonce_digest);
+    commit(r, nonce_digest);
+    gold448_ed448_hash_start(&hash, dom, r, KEY_PUBLIC(key));
+    gold448_shake_absorb(&hash, msg, msg_len);
+    respond(sig, key, r, nonce_digest, &hash, UINT32_MAX);
+}
+
+static int sign(uint8_t sig[114], const gold448_ed448_key *key, const domain *dom,
+                const uint8_t *msg, size_t msg_len)
+{
+    if (dom->context_size > GOLD448_ED448_CONTEXT_MAX) {
+        gold448_wipe(sig, GOLD448_ED448_SIGNATURE_SIZE);
+        return GOLD448_ERR_CONTEXT_LENGTH;
+    }
+    sign_unwiped(sig, key, dom, msg, msg_len);
+    gold448_wipe_signing_stack();
+    return GOLD448_OK;
+}
+
+int gold448_ed448_sign(uint8_t sig[114], const gold448_ed448_key *key, const uint8_t *msg,
+                       size_t msg_len, const uint8_t *ctx, size_t ctx_len)
+{
+    return sign(sig, key, &(domain){0, ctx, ctx_len}, msg, msg_len);
+}
+
+int gold448_ed448ph_sign(uint8_t sig[114], const gold448_ed448_key *key, const uint8_t digest[64],
+                         const uint8_t *ctx, size_t ctx_len)
+{
+    return sign(sig, key, &(domain){1, ctx, ctx_len}, digest, GOLD448_ED448_DIGEST_SIZE);
+}
+
+static int abandon(gold448_ed448_signer *signer, int error)
+{
+    gold448_wipe(signer, sizeof *signer);
+    return error;
+}
+
+static void start_pass(gold448_ed448_signer *signer, uint8_t pass)
+{
+    const domain dom = {0, signer->ctx, signer->ctx_len};
+    gold448_ed448_hash_start(&signer->nonce_hash, &dom, KEY_PREFIX(&signer->key), NULL);
+    if (pass == SECOND_PASS)
+        gold448_ed448_hash_start(&signer->challenge_hash, &dom, signer->r,
+                                 KEY_PUBLIC(&signer->key));
+    signer->pass = pass;
+    gold448_wipe_signing_stack();
+}
+
+int gold448_ed448_sign_init(gold448_ed448_signer *signer, const gold448_ed448_key *key,
+                            const uint8_t *ctx, size_t ctx_len)
+{
+    if (ctx_len > GOLD448_ED448_CONTEXT_MAX)
+        return abandon(signer, GOLD448_ERR_CONTEXT_LENGTH);
+    signer->key = *key;
+    gold448_copy(signer->ctx, ctx, ctx_len);
+    signer->ctx_len = (uint8_t)ctx_len;
+    start_pass(signer, FIRST_PASS);
+    return GOLD448_OK;
+}
+
+/* Both hashes take the same private copy, so they agree even if `data` changes meanwhile. */
+GOLD448_NOINLINE static void absorb_twice(gold448_ed448_signer *signer, const uint8_t *data,
+                                          size_t size)
+{
+    uint8_t copy[2 * SHAKE_RATE];
+    while (size > 0) {
+        const size_t taken = size < sizeof copy ? size : sizeof copy;
+        gold448_copy(copy, data, taken);
+        COMPILER_FENCE(copy);
+        gold448_shake_absorb(&signer->nonce_hash, copy, taken);
+        gold448_shake_absorb(&signer->challenge_hash, copy, taken);
+        data += taken;
+        size -= taken;
+    }
+}
+
+int gold448_ed448_sign_update(gold448_ed448_signer *signer, const uint8_t *data, size_t size)
+{
+    if (signer->pass == FIRST_PASS)
+        gold448_shake_absorb(&signer->nonce_hash, data, size);
+    else if (signer->pass == SECOND_PASS)
+        absorb_twice(signer, data, size);
+    else
+        return abandon(signer, GOLD448_ERR_STATE);
+    gold448_wipe_signing_stack();
+    return GOLD448_OK;
+}
+
+int gold448_ed448_sign_rewind(gold448_ed448_signer *signer)
+{
+    if (signer->pass != FIRST_PASS)
+        return abandon(signer, GOLD448_ERR_STATE);
+    gold448_shake_finish(&signer->nonce_hash, signer->nonce_digest, ED448_HASH_SIZE);
+    commit(signer->r, signer->nonce_digest);
+    start_pass(signer, SECOND_PASS);
+    return GOLD448_OK;
+}
+
+GOLD448_NOINLINE static int finish(gold448_ed448_signer *signer, uint8_t sig[114])
+{
+    uint8_t again[ED448_HASH_SIZE];
+    gold448_shake_finish(&signer->nonce_hash, again, sizeof again);
+    const uint32_t same = gold448_mask_if_equal(again, signer->nonce_digest, sizeof again);
+    respond(sig, &signer->key, signer->r, signer->nonce_digest, &signer->challenge_hash, same);
+    return error_if(~same, GOLD448_ERR_MESSAGE_CHANGED);
+}
+
+int gold448_ed448_sign_final(gold448_ed448_signer *signer, uint8_t sig[114])
+{
+    if (signer->pass != SECOND_PASS) {
+        gold448_wipe(sig, GOLD448_ED448_SIGNATURE_SIZE);
+        return abandon(signer, GOLD448_ERR_STATE);
+    }
+    const int status = finish(signer, sig);
+    gold448_wipe_signing_stack();
+    return abandon(signer, status);
+}

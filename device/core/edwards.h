@@ -1,0 +1,18 @@
+/* Between encoded points and the twisted curve that point.h computes on. */
+#ifndef GOLD448_EDWARDS_H
+#define GOLD448_EDWARDS_H
+
+#include "point.h"
+
+typedef enum { DECODED, NOT_A_POINT, SMALL_ORDER } decoding;
+
+/* Decodes strictly (RFC 8032, section 5.2.3). The isogeny drops any small-order component. */
+decoding gold448_edwards_decode_vartime(point *r, const uint8_t encoded[57]);
+
+/* The encoding of [k] B on Ed448. Constant time. */
+void gold448_edwards_mul_base(uint8_t encoded[57], const scalar *k);
+
+/* The u of [k] B on Curve448, and 0 for the identity. Constant time. */
+void gold448_montgomery_mul_base(uint8_t u[56], const scalar *k);
+
+#endif

@@ -1,0 +1,59 @@
+/* Field operations that are the same on every kernel. */
+#include "field.h"
+
+void gold448_fe_set(fe *r, uint32_t word)
+{
+    *r = (fe){.limb = {word}};
+    fe_gives(r, 1);
+}
+
+void gold448_fe_from_bytes(fe *r, const uint8_t bytes[56])
+{
+    uint32_t words[WORDS_448];
+    gold448_words_from_bytes(words, bytes);
+    fe_from_words(r, words);
+}
+
+void gold448_fe_to_bytes(uint8_t bytes[56], const fe *a)
+{
+    uint32_t words[WORDS_448];
+    fe_to_words(words, a);
+    gold448_words_to_bytes(bytes, words);
+}
+
+uint32_t gold448_fe_mask_if_zero(const fe *a)
+{
+    uint32_t words[WORDS_448], any = 0;
+    fe_to_words(words, a);
+    for (unsigned i = 0; i < WORDS_448; i++)
+        any |= words[i];
+    return mask_if_zero(any);
+}
+
+uint32_t gold448_fe_parity(const fe *a)
+{
+    uint32_t words[WORDS_448];
+    fe_to_words(words, a);
+    return words[0] & 1;
+}
+
+/* In binary the exponent is 223 ones, a zero and 222 ones. */
+void gold448_fe_inverse_sqrt(fe *r, const fe *a)
+{
+    fe run = *a; /* a^(2^ones - 1) */
+    unsigned ones = 1;
+    for (int bit = 6; bit >= 0; bit--) {
+        fe_sqr_times(r, &run, ones);
+        fe_mul(&run, &run, r);
+        ones *= 2;
+        if (222 >> bit & 1) {
+            fe_sqr(&run, &run);
+            fe_mul(&run, &run, a);
+            ones++;
+        }
+    }
+    fe_sqr(r, &run);
+    fe_mul(r, r, a);
+    fe_sqr_times(r, r, 223);
+    fe_mul(r, r, &run);
+}

@@ -1,0 +1,170 @@
+/* Constant-time inversion by divsteps (Bernstein and Yang, "Fast constant-time gcd computation and
+ * modular inversion").
+ *
+ * From (f, g) = (p, a), divsteps reach (+-1, 0). Beside them run d and e, with d a = f and
+ * e a = g (mod p). With delta starting at 1/2, floor((3787 * 448 + 2166) / 1644) = 1,033 steps
+ * suffice for 448 bits (P. Wuille's bound); further steps change nothing. For a = 0, d stays 0. */
+#include "field.h"
+
+#ifdef GOLD448_KERNEL_C64
+typedef int64_t limb;
+typedef uint64_t unsigned_limb;
+__extension__ typedef __int128 wide;
+#define BITS 62
+#else
+typedef int32_t limb;
+typedef uint32_t unsigned_limb;
+typedef int64_t wide;
+#define BITS 30
+#endif
+
+#define STEPS 1033
+#define LIMBS (448 / BITS + 1)
+#define LOW_BITS (((limb)1 << BITS) - 1)
+#define SIGN_OF(value) ((limb)(value) >> (BITS + 1))
+
+/* Base 2^BITS. Only the top limb is signed. */
+typedef struct {
+    limb at[LIMBS];
+} number;
+
+/* BITS divsteps take (f, g) to (ff f + fg g, gf f + gg g) / 2^BITS.
+ * The absolute values in a row add up to 2^BITS at most. */
+typedef struct {
+    limb ff, fg, gf, gg;
+} transition;
+
+/* p, with signed limbs so that all but three are zero. */
+GOLD448_INLINE limb modulus(unsigned i)
+{
+    if (i == 0)
+        return -1;
+    if (i == 224 / BITS)
+        return -((limb)1 << 224 % BITS);
+    return i == LIMBS - 1 ? (limb)1 << 448 % BITS : 0;
+}
+
+/* BITS steps need only the low limbs. `balance` is -(delta + 1/2), negative when delta > 0. */
+GOLD448_NOINLINE static limb divsteps(transition *t, limb balance, unsigned_limb f, unsigned_limb g)
+{
+    unsigned_limb ff = 1, fg = 0, gf = 0, gg = 1;
+#if defined(__GNUC__) && !defined(__OPTIMIZE_SIZE__)
+#pragma GCC unroll 10
+#endif
+    for (unsigned step = 0; step < BITS; step++) {
+        unsigned_limb odd = 0 - (g & 1);
+        HIDE_VALUE(odd);
+        unsigned_limb swap = odd & (unsigned_limb)SIGN_OF(balance);
+        HIDE_VALUE(swap);
+        /* An odd g becomes g + f; or g - f when they swap, and then f + (g - f) is the old g. */
+        g += ((f & odd) ^ swap) - swap;
+        gf += ((ff & odd) ^ swap) - swap;
+        gg += ((fg & odd) ^ swap) - swap;
+        f += g & swap;
+        ff = (ff + (gf & swap)) << 1;
+        fg = (fg + (gg & swap)) << 1;
+        g >>= 1;
+        balance = (balance ^ (limb)swap) - 1;
+    }
+    *t = (transition){(limb)ff, (limb)fg, (limb)gf, (limb)gg};
+    return balance;
+}
+
+/* (x, y) = (t (x, y) + (x_moduli, y_moduli) p) / 2^BITS, where the division must be exact. */
+GOLD448_INLINE void transform(number *x, number *y, const transition *t, limb x_moduli,
+                              limb y_moduli)
+{
+    const limb ff = t->ff, fg = t->fg, gf = t->gf, gg = t->gg;
+    wide new_x = 0, new_y = 0;
+    GOLD448_UNROLL
+    for (unsigned i = 0; i < LIMBS; i++) {
+        const limb old_x = x->at[i], old_y = y->at[i];
+        new_x += (wide)ff * old_x + (wide)fg * old_y + (wide)x_moduli * modulus(i);
+        new_y += (wide)gf * old_x + (wide)gg * old_y + (wide)y_moduli * modulus(i);
+        if (i > 0) {
+            x->at[i - 1] = (limb)new_x & LOW_BITS;
+            y->at[i - 1] = (limb)new_y & LOW_BITS;
+        }
+        new_x >>= BITS;
+        new_y >>= BITS;
+    }
+    x->at[LIMBS - 1] = (limb)new_x;
+    y->at[LIMBS - 1] = (limb)new_y;
+}
+
+GOLD448_NOINLINE static void transform_exactly(number *f, number *g, const transition *t)
+{
+    transform(f, g, t, 0, 0);
+}
+
+/* How many p make of_d d + of_e e divisible by 2^BITS, and keep the quotient within (-2p, p):
+ * one for each negative input, which lifts it into (-p, p), less the fewest that clear the low
+ * limb. As p = -1 (mod 2^BITS), the count is congruent to that limb. */
+GOLD448_INLINE limb moduli_for(const number *d, const number *e, limb of_d, limb of_e)
+{
+    limb lift = (of_d & SIGN_OF(d->at[LIMBS - 1])) + (of_e & SIGN_OF(e->at[LIMBS - 1]));
+    unsigned_limb low = (unsigned_limb)of_d * (unsigned_limb)d->at[0] +
+                        (unsigned_limb)of_e * (unsigned_limb)e->at[0];
+    return lift - (limb)(((unsigned_limb)lift - low) & LOW_BITS);
+}
+
+GOLD448_NOINLINE static void transform_mod_p(number *d, number *e, const transition *t)
+{
+    transform(d, e, t, moduli_for(d, e, t->ff, t->fg), moduli_for(d, e, t->gf, t->gg));
+}
+
+static void number_from_fe(number *r, const fe *a)
+{
+    uint32_t words[WORDS_448];
+    wide pending = 0;
+    unsigned held = 0, next = 0;
+    fe_to_words(words, a);
+    for (unsigned i = 0; i < LIMBS; i++) {
+        for (; held < BITS && next < WORDS_448; held += 32)
+            pending += (wide)words[next++] << held;
+        r->at[i] = (limb)pending & LOW_BITS;
+        pending >>= BITS;
+        held -= BITS;
+    }
+}
+
+/* r = 2p + d, or 2p - d if `negate` is all ones. Either lies between 0 and 4p. */
+static void number_to_fe(fe *r, const number *d, limb negate)
+{
+    uint32_t words[WORDS_448];
+    wide pending = 0;
+    unsigned held = 0, next = 0;
+    HIDE_VALUE(negate);
+    for (unsigned i = 0; i < WORDS_448; i++) {
+        for (; held < 32; held += BITS, next++) {
+            limb digit = (d->at[next] ^ negate) - negate + 2 * modulus(next);
+            pending += (wide)digit * ((wide)1 << held);
+        }
+        words[i] = (uint32_t)pending;
+        pending >>= 32;
+        held -= 32;
+    }
+    fe_from_words(r, words);
+
+    /* What is left stands for a multiple of 2^448 = 2^224 + 1. */
+    const uint32_t excess[WORDS_448] = {[0] = (uint32_t)pending, [7] = (uint32_t)pending};
+    fe folded;
+    fe_from_words(&folded, excess);
+    fe_add(r, r, &folded);
+}
+
+void gold448_fe_invert(fe *r, const fe *a)
+{
+    number f, g, d = {{0}}, e = {{1}};
+    transition t;
+    limb balance = -1;
+    for (unsigned i = 0; i < LIMBS; i++)
+        f.at[i] = modulus(i);
+    number_from_fe(&g, a);
+    for (unsigned done = 0; done < STEPS; done += BITS) {
+        balance = divsteps(&t, balance, (unsigned_limb)f.at[0], (unsigned_limb)g.at[0]);
+        transform_exactly(&f, &g, &t);
+        transform_mod_p(&d, &e, &t);
+    }
+    number_to_fe(r, &d, SIGN_OF(f.at[LIMBS - 1]));
+}

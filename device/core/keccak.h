@@ -1,0 +1,18 @@
+/* The Keccak-f[1600] permutation, on lanes in the form that the kernel prefers. */
+#ifndef GOLD448_KECCAK_H
+#define GOLD448_KECCAK_H
+
+#include "words.h"
+
+void gold448_keccak_f1600(uint64_t lanes[25]);
+
+/* Both conversions permute bits, so they commute with xor. */
+#ifdef GOLD448_KERNEL_M4
+uint64_t gold448_lane_to_kernel(uint64_t lane);
+uint64_t gold448_lane_from_kernel(uint64_t lane);
+#else
+#define gold448_lane_to_kernel(lane) (lane)
+#define gold448_lane_from_kernel(lane) (lane)
+#endif
+
+#endif

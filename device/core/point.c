@@ -1,0 +1,91 @@
+/* The formulas of Hisil, Wong, Carter and Dawson ("Twisted Edwards curves revisited") for a = -1.
+ * Trailing numbers are magnitudes. */
+#include "point.h"
+
+#include "tables.h"
+
+void gold448_point_identity(point *p)
+{
+    gold448_fe_set(&p->x, 0);
+    gold448_fe_set(&p->y, 1);
+    p->z = p->y;
+    p->t = p->x;
+}
+
+void gold448_addend_from_entry(addend *r, const table_entry *entry)
+{
+    fe_from_words(&r->sum, entry->sum);
+    fe_from_words(&r->difference, entry->difference);
+    fe_from_words(&r->product, entry->product);
+}
+
+#ifndef GOLD448_KERNEL_M4
+
+/* p = (e / g, h / f) */
+static void from_fractions(point *p, const fe *e, const fe *f, const fe *g, const fe *h,
+                           unsigned options)
+{
+    fe_mul(&p->x, e, f);
+    fe_mul(&p->y, g, h);
+    fe_mul(&p->z, f, g);
+    if (!(options & POINT_SKIP_T))
+        fe_mul(&p->t, e, h);
+}
+
+void gold448_point_double(point *p, unsigned options)
+{
+    fe xx, yy, e, f, g, h;
+    fe_add(&e, &p->x, &p->y);
+    fe_sqr(&e, &e);
+    fe_sqr(&xx, &p->x);
+    fe_sqr(&yy, &p->y);
+    fe_sqr(&f, &p->z);
+    fe_add(&h, &yy, &xx); /* 2 */
+    fe_sub(&g, &yy, &xx); /* 5 */
+    fe_sub(&e, &e, &h);   /* 5 */
+    fe_add(&f, &f, &f);
+    fe_add(&f, &f, &xx); /* 3 */
+    fe_sub(&f, &f, &yy); /* 7 */
+    from_fractions(p, &e, &f, &g, &h, options);
+}
+
+void gold448_point_add(point *p, const addend *q, unsigned options)
+{
+    const int subtract = (options & POINT_SUBTRACT) != 0;
+    fe a, b, e, h;
+    fe_sub(&a, &p->y, &p->x); /* 5 */
+    fe_add(&b, &p->y, &p->x); /* 2 */
+    fe_mul(&a, &a, subtract ? &q->sum : &q->difference);
+    fe_mul(&b, &b, subtract ? &q->difference : &q->sum);
+    fe_sub(&e, &b, &a); /* 5 */
+    fe_add(&h, &b, &a); /* 2 */
+    fe_mul(&p->t, &p->t, &q->product);
+    if (!(options & POINT_AFFINE))
+        fe_mul(&p->z, &p->z, &q->z);
+    fe_add(&a, &p->z, &p->t); /* 2 */
+    fe_sub(&b, &p->z, &p->t); /* 5 */
+    from_fractions(p, &e, subtract ? &b : &a, subtract ? &a : &b, &h, options);
+}
+
+void gold448_point_lookup(addend *r, const table_entry *row, uint32_t index, uint32_t negate)
+{
+    table_entry chosen = {{0}, {0}, {0}};
+    for (uint32_t entry = 0; entry < COMB_ENTRIES; entry++) {
+        const uint32_t mask = mask_if_zero(entry ^ index);
+        for (unsigned i = 0; i < WORDS_448; i++) {
+            chosen.sum[i] |= mask & row[entry].sum[i];
+            chosen.difference[i] |= mask & row[entry].difference[i];
+            chosen.product[i] |= mask & row[entry].product[i];
+        }
+    }
+    gold448_addend_from_entry(r, &chosen);
+
+    fe other = r->sum;
+    fe_select(&r->sum, &r->difference, &r->sum, negate);
+    fe_select(&r->difference, &other, &r->difference, negate);
+    gold448_fe_set(&other, 0);
+    fe_sub(&other, &other, &r->product); /* 5 */
+    fe_select(&r->product, &other, &r->product, negate);
+}
+
+#endif

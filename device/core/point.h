@@ -1,0 +1,61 @@
+/* The group, on the twisted curve -x^2 + y^2 = 1 - 39082 x^2 y^2.
+ *
+ * Its addition is cheaper than Ed448's own. Points reach it through a 4-isogeny (edwards.c) whose
+ * image has prime order L, and there the formulas have no exceptions. */
+#ifndef GOLD448_POINT_H
+#define GOLD448_POINT_H
+
+#include "field.h"
+#include "scalar.h"
+
+#define TWIST_MINUS_D 39082
+
+/* Extended coordinates: (x/z, y/z), with t = x y / z. Each has magnitude 1. */
+typedef struct {
+    fe x, y, z, t;
+} point;
+
+/* A point prepared for addition: (y + x, y - x, -2 d t, 2 z), up to a common factor. */
+typedef struct {
+    fe sum, difference, product, z;
+} addend;
+
+/* An addend scaled to z = 1, with canonical coordinates. */
+typedef struct {
+    uint32_t sum[WORDS_448], difference[WORDS_448], product[WORDS_448];
+} table_entry;
+
+/* Options of the point operations. They are public: the code branches on them. */
+#define POINT_SKIP_T 1u   /* leave t stale, because a doubling or nothing comes next */
+#define POINT_AFFINE 2u   /* the addend's z is 1, and is not read */
+#define POINT_SUBTRACT 4u /* subtract the addend */
+
+/* ---- A kernel may replace these three; point.c has the portable ones. Constant time. ---- */
+
+/* Does not read t. */
+void gold448_point_double(point *p, unsigned options);
+void gold448_point_add(point *p, const addend *q, unsigned options);
+
+/* r = row[index], negated if `negate` is all ones, as an affine addend. Reads the whole row. */
+void gold448_point_lookup(addend *r, const table_entry *row, uint32_t index, uint32_t negate);
+
+/* ---- Built on them ---- */
+
+void gold448_point_identity(point *p);
+void gold448_addend_from_entry(addend *r, const table_entry *entry);
+
+/* r = [k / 4] B, for any 448-bit k, with r.t stale. Constant time.
+ * The way back to Ed448 multiplies by 4. */
+void gold448_point_mul_base(point *r, const scalar *k);
+
+/* A multiple of a point, for a factor below 2^224. */
+typedef struct {
+    const point *base;
+    const scalar *factor;
+    int negative;
+} term;
+
+/* Is [k] B plus both terms the identity? */
+int gold448_point_sum_is_identity_vartime(const scalar *k, const term terms[2]);
+
+#endif

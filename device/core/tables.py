@@ -1,0 +1,153 @@
+"""Computes tables.h and tables.c from the definitions of the curve and of Keccak."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+P = 2**448 - 2**224 - 1
+L = 2**446 - 0x8335DC163BB124B65129C96FDE933D8D723A70AADC873D6D54A7BB0D
+EDWARDS_D, TWIST_D = -39081, -39082
+BASE_Y = int(
+    "693f46716eb6bc248876203756c9c7624bea73736ca3984087789c1e"
+    "05a0c2d73ad3ff1ce67c39c4fdbd132c4ed7c8ad9808795bf230fa14",
+    16,
+)
+
+# Five teeth balance the cost of scanning a row against the number of additions. Twice the combs
+# would double the table to save four doublings.
+COMBS, COMB_TEETH, COMB_SPACING = 10, 5, 9
+COMB_ENTRIES = 1 << (COMB_TEETH - 1)
+BASE_WINDOW = 7
+
+Point = tuple[int, int]
+
+
+def _divide(a: int, b: int) -> int:
+    return a * pow(b, -1, P) % P
+
+
+def _add(p: Point, q: Point) -> Point:
+    (x1, y1), (x2, y2) = p, q
+    cross = TWIST_D * x1 * x2 * y1 * y2 % P
+    return _divide(x1 * y2 + x2 * y1, 1 + cross), _divide(y1 * y2 + x1 * x2, 1 - cross)
+
+
+def _multiply(k: int, p: Point) -> Point:
+    result = (0, 1)
+    for bit in f"{k:b}":
+        result = _add(result, result)
+        if bit == "1":
+            result = _add(result, p)
+    return result
+
+
+def _twisted_base() -> Point:
+    """Ed448's base point, whose x is even, through the 4-isogeny."""
+    y = BASE_Y
+    x = pow(_divide(1 - y * y, 1 - EDWARDS_D * y * y), (P + 1) // 4, P)
+    x = P - x if x & 1 else x
+    return _divide(2 * x * y, y * y - x * x), _divide(y * y + x * x, 2 - y * y - x * x)
+
+
+def _comb_rows() -> Iterator[list[Point]]:
+    # A half for the signed digits, and a quarter for the way back to Ed448.
+    tooth = _multiply(pow(8, -1, L), _twisted_base())
+    for _ in range(COMBS):
+        row = [(0, 1)]
+        for index in range(COMB_TEETH):
+            negative = (-tooth[0] % P, tooth[1])
+            choices = [tooth] if index == COMB_TEETH - 1 else [negative, tooth]
+            row = [_add(entry, choice) for choice in choices for entry in row]
+            tooth = _multiply(1 << COMB_SPACING, tooth)
+        yield row
+
+
+def _odd_multiples(p: Point) -> list[Point]:
+    twice, row = _add(p, p), [p]
+    while len(row) < 1 << (BASE_WINDOW - 2):
+        row.append(_add(row[-1], twice))
+    return row
+
+
+def keccak_rho() -> list[int]:
+    """The rotation of lane x + 5 y (FIPS 202, algorithm 2)."""
+    offsets, x, y = [0] * 25, 1, 0
+    for t in range(24):
+        offsets[x + 5 * y] = (t + 1) * (t + 2) // 2 % 64
+        x, y = y, (2 * x + 3 * y) % 5
+    return offsets
+
+
+def keccak_constants() -> list[int]:
+    """The round constants (FIPS 202, algorithms 5 and 6)."""
+    constants, register = [], 1
+    for _ in range(24):
+        constant = 0
+        for j in range(7):
+            constant |= (register & 1) << (2**j - 1)
+            register = register << 1 ^ (0x171 if register & 0x80 else 0)
+        constants.append(constant)
+    return constants
+
+
+def _words(value: int) -> str:
+    return "{" + ",".join(f"{value >> 32 * i & 0xFFFFFFFF:#010x}" for i in range(14)) + "}"
+
+
+def _entry(p: Point) -> str:
+    x, y = p
+    coordinates = _divide(y + x, 2), _divide(y - x, 2), -TWIST_D * x * y % P
+    return "  {" + ",\n   ".join(map(_words, coordinates)) + "},\n"
+
+
+def _rows(rows: list[list[Point]]) -> str:
+    return "{\n" + "".join(" {\n" + "".join(map(_entry, row)) + " },\n" for row in rows) + "}"
+
+
+def header() -> str:
+    """The text of tables.h."""
+    return f"""\
+#ifndef GOLD448_TABLES_H
+#define GOLD448_TABLES_H
+
+#include "point.h"
+
+/* See comb.c. */
+#define COMBS {COMBS}
+#define COMB_TEETH {COMB_TEETH}
+#define COMB_SPACING {COMB_SPACING}
+#define COMB_ENTRIES {COMB_ENTRIES}
+extern const scalar gold448_comb_offset;
+extern const table_entry gold448_comb_table[COMBS][COMB_ENTRIES];
+
+/* The odd multiples of B and of [2^224] B. */
+#define BASE_WINDOW {BASE_WINDOW}
+extern const table_entry gold448_base_multiples[2][1 << (BASE_WINDOW - 2)];
+
+#define KECCAK_RHO {{{", ".join(map(str, keccak_rho()))}}}
+extern const uint64_t gold448_keccak_constants[24];
+
+#endif
+"""
+
+
+def source() -> str:
+    """The text of tables.c."""
+    bits = COMBS * COMB_TEETH * COMB_SPACING
+    if not 449 <= bits <= 480:
+        raise ValueError("the combs must cover a 448-bit scalar plus the offset, in 15 words")
+    base = _twisted_base()
+    multiples = [_odd_multiples(base), _odd_multiples(_multiply(1 << 224, base))]
+    constants = "".join(f"  {constant:#018x},\n" for constant in keccak_constants())
+    return f"""\
+#include "tables.h"
+
+const scalar gold448_comb_offset = {{{_words((2**bits - 1) * pow(2, -1, L) % L)}}};
+
+const table_entry gold448_comb_table[COMBS][COMB_ENTRIES] = {_rows(list(_comb_rows()))};
+
+const table_entry gold448_base_multiples[2][1 << (BASE_WINDOW - 2)] = {_rows(multiples)};
+
+const uint64_t gold448_keccak_constants[24] = {{
+{constants}}};
+"""

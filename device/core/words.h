@@ -1,0 +1,62 @@
+/* Branch-free primitives, and little-endian conversion between bytes and 32-bit words.
+ *
+ * The library assumes two's complement, an arithmetic right shift, and a multiplier whose time
+ * does not depend on its operands (true of the Cortex-M4 and M33; not of the M3). */
+#ifndef GOLD448_WORDS_H
+#define GOLD448_WORDS_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "config.h"
+
+#define WORDS_448 14
+
+/* HIDE_VALUE stops the optimiser from turning a mask back into a branch.
+ * COMPILER_FENCE makes it complete its writes to `memory`, and read them back from there. */
+#ifdef __GNUC__
+#define HIDE_VALUE(variable) __asm__("" : "+r"(variable))
+#define COMPILER_FENCE(memory) __asm__ volatile("" : : "r"(memory) : "memory")
+#else
+#define HIDE_VALUE(variable) ((void)0)
+#define COMPILER_FENCE(memory) ((void)0)
+#endif
+
+/* All ones if bit 0 is set, else zero. */
+GOLD448_INLINE uint32_t mask_from_bit(uint32_t bit)
+{
+    uint32_t mask = 0 - (bit & 1);
+    HIDE_VALUE(mask);
+    return mask;
+}
+
+GOLD448_INLINE uint32_t mask_if_zero(uint32_t value)
+{
+    HIDE_VALUE(value);
+    return mask_from_bit((~value & (value - 1)) >> 31);
+}
+
+/* `error` if the mask is set, else GOLD448_OK. */
+GOLD448_INLINE int error_if(uint32_t mask, int error)
+{
+    return -(int)(mask & (uint32_t)-error);
+}
+
+GOLD448_INLINE uint32_t bit_at(const uint32_t *words, unsigned position)
+{
+    return words[position / 32] >> (position % 32) & 1;
+}
+
+GOLD448_INLINE uint32_t load_word(const uint8_t *bytes)
+{
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
+void gold448_words_from_bytes(uint32_t words[WORDS_448], const uint8_t bytes[56]);
+void gold448_words_to_bytes(uint8_t bytes[56], const uint32_t words[WORDS_448]);
+void gold448_copy(uint8_t *to, const uint8_t *from, size_t size);
+
+/* All ones if the arrays are equal, else zero. */
+uint32_t gold448_mask_if_equal(const uint8_t *a, const uint8_t *b, size_t size);
+
+#endif
