@@ -1,0 +1,31 @@
+/* Field elements as fifteen 32-bit words, for the portable 32-bit and the Cortex-M4 kernels.
+ *
+ * The fifteenth word holds carries, so that additions need no reduction.
+ * Magnitude m means a value below m * 2^452. */
+#ifndef GOLD448_C32_FE_H
+#define GOLD448_C32_FE_H
+
+#include <stdint.h>
+
+#define FE_LIMBS 15
+
+typedef uint32_t fe_limb;
+
+typedef struct {
+    fe_limb limb[FE_LIMBS];
+#ifdef GOLD448_CHECK_BOUNDS
+    unsigned magnitude;
+#endif
+} fe;
+
+#ifdef GOLD448_CHECK_BOUNDS
+static inline int fe_within(const fe *a, unsigned magnitude)
+{
+    return a->limb[14] < 16 * magnitude;
+}
+#endif
+
+void gold448_fe_add(fe *r, const fe *a, const fe *b);
+void gold448_fe_sub(fe *r, const fe *a, const fe *b);
+
+#endif

@@ -1,0 +1,84 @@
+"""The C library with each kernel, behind one way of calling it.
+
+`call` passes integers by value and bytes as a pointer to a copy. It returns the function's result
+and every buffer's contents afterwards.
+"""
+
+import ctypes
+import functools
+from pathlib import Path
+
+import unicorn
+from elftools.elf.elffile import ELFFile
+from unicorn import arm_const
+
+import buildsys
+
+NAMES = ["c64", "c32", "m4"]
+EXPORTS = Path(__file__).with_name("exports.c")
+
+
+class HostLibrary:
+    def __init__(self, path):
+        self._library = ctypes.CDLL(str(path))
+
+    def call(self, symbol, *args):
+        passed = [
+            ctypes.c_size_t(arg)
+            if isinstance(arg, int)
+            else ctypes.create_string_buffer(arg, len(arg))
+            for arg in args
+        ]
+        result = getattr(self._library, symbol)(*passed)
+        return result, [arg.raw for arg in passed if isinstance(arg, ctypes.Array)]
+
+
+class ArmLibrary:
+    RAM, RAM_SIZE, STACK_SIZE = 0x30000000, 0x10000, 0x4000
+
+    def __init__(self, path):
+        self._cpu = unicorn.Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB)
+        self._cpu.ctl_set_cpu_model(arm_const.UC_CPU_ARM_CORTEX_M4)
+        self._cpu.mem_map(self.RAM, self.RAM_SIZE)
+        with open(path, "rb") as file:
+            elf = ELFFile(file)
+            segments = {s["p_vaddr"]: s.data() for s in elf.iter_segments("PT_LOAD")}
+            symbols = elf.get_section_by_name(".symtab").iter_symbols()
+            self._symbols = {symbol.name: symbol["st_value"] for symbol in symbols}
+        spans = [range(at & -4096, at + len(data), 4096) for at, data in segments.items()]
+        for page in {page for span in spans for page in span}:
+            self._cpu.mem_map(page, 4096)
+        for address, data in segments.items():
+            self._cpu.mem_write(address, data)
+
+    def call(self, symbol, *args):
+        cpu, stack = self._cpu, self.RAM + self.STACK_SIZE
+        words, extents, free = [], [], stack + 64
+        for arg in args:
+            words.append(arg if isinstance(arg, int) else free)
+            if not isinstance(arg, int):
+                cpu.mem_write(free, arg)
+                extents.append((free, len(arg)))
+                free += len(arg) + 8 & -8
+        cpu.mem_write(self.RAM, bytes(self.STACK_SIZE))
+        cpu.mem_write(stack, b"".join(word.to_bytes(4, "little") for word in words[4:]))
+        for number, word in enumerate([*words, 0, 0, 0][:4] + [0] * 9):
+            cpu.reg_write(arm_const.UC_ARM_REG_R0 + number, word)
+        cpu.reg_write(arm_const.UC_ARM_REG_SP, stack)
+        cpu.reg_write(arm_const.UC_ARM_REG_LR, self.RAM | 1)
+        cpu.emu_start(self._symbols[symbol], self.RAM)
+        result = ctypes.c_int32(cpu.reg_read(arm_const.UC_ARM_REG_R0)).value
+        return result, [bytes(cpu.mem_read(*extent)) for extent in extents]
+
+    def leftovers(self):
+        """What the last call left below the stack pointer."""
+        return bytes(self._cpu.mem_read(self.RAM, self.STACK_SIZE))
+
+
+@functools.cache
+def library(kernel, *defines, root=buildsys.ROOT):
+    defines += ("GOLD448_KERNEL_C32",) * (kernel == "c32")
+    variant = buildsys.Variant(defines=defines, root=root)
+    if kernel == "m4":
+        return ArmLibrary(buildsys.arm_library(variant, extra=[EXPORTS]))
+    return HostLibrary(buildsys.host_library(variant, extra=[EXPORTS]))
