@@ -52,22 +52,34 @@ GOLD448_NOINLINE static limb divsteps(transition *t, limb balance, unsigned_limb
 #pragma GCC unroll 10
 #endif
     for (unsigned step = 0; step < BITS; step++) {
-        unsigned_limb odd = 0 - (g & 1);
-        HIDE_VALUE(odd);
-        unsigned_limb swap = odd & (unsigned_limb)SIGN_OF(balance);
+        /* An odd g becomes g + f; or g - f when they swap, and then f + (g - f) is the old g.
+         * Factors of 0 and +-1 take half the instructions of masks. */
+        unsigned_limb odd = g & 1, swap = odd & (unsigned_limb)balance >> (BITS + 1);
         HIDE_VALUE(swap);
-        /* An odd g becomes g + f; or g - f when they swap, and then f + (g - f) is the old g. */
-        g += ((f & odd) ^ swap) - swap;
-        gf += ((ff & odd) ^ swap) - swap;
-        gg += ((fg & odd) ^ swap) - swap;
-        f += g & swap;
-        ff = (ff + (gf & swap)) << 1;
-        fg = (fg + (gg & swap)) << 1;
+        unsigned_limb sign = odd - 2 * swap;
+        HIDE_VALUE(sign);
+        g += sign * f;
+        gf += sign * ff;
+        gg += sign * fg;
+        f += swap * g;
+        ff = (ff + swap * gf) << 1;
+        fg = (fg + swap * gg) << 1;
         g >>= 1;
-        balance = (balance ^ (limb)swap) - 1;
+        balance = (balance ^ -(limb)swap) - 1;
     }
     *t = (transition){(limb)ff, (limb)fg, (limb)gf, (limb)gg};
     return balance;
+}
+
+GOLD448_INLINE wide plus_product(wide sum, limb a, limb b)
+{
+#ifdef GOLD448_KERNEL_M4
+    /* Compilers reorder these sums, and lose the accumulating form. */
+    __asm__("smlal %Q0, %R0, %1, %2" : "+r"(sum) : "r"(a), "r"(b));
+    return sum;
+#else
+    return sum + (wide)a * b;
+#endif
 }
 
 /* (x, y) = (t (x, y) + (x_moduli, y_moduli) p) / 2^BITS, where the division must be exact. */
@@ -79,8 +91,10 @@ GOLD448_INLINE void transform(number *x, number *y, const transition *t, limb x_
     GOLD448_UNROLL
     for (unsigned i = 0; i < LIMBS; i++) {
         const limb old_x = x->at[i], old_y = y->at[i];
-        new_x += (wide)ff * old_x + (wide)fg * old_y + (wide)x_moduli * modulus(i);
-        new_y += (wide)gf * old_x + (wide)gg * old_y + (wide)y_moduli * modulus(i);
+        new_x = plus_product(plus_product(new_x, ff, old_x), fg, old_y);
+        new_y = plus_product(plus_product(new_y, gf, old_x), gg, old_y);
+        new_x += (wide)x_moduli * modulus(i);
+        new_y += (wide)y_moduli * modulus(i);
         if (i > 0) {
             x->at[i - 1] = (limb)new_x & LOW_BITS;
             y->at[i - 1] = (limb)new_y & LOW_BITS;
