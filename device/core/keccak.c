@@ -13,23 +13,25 @@ GOLD448_INLINE uint64_t rotate(uint64_t lane, unsigned by)
 GOLD448_INLINE void keccak_round(uint64_t out[25], const uint64_t in[25], uint64_t constant)
 {
     static const uint8_t rho[25] = KECCAK_RHO;
+    /* Optimising for size, gcc would compute `% 5` with a division. */
+    static const uint8_t mod5[17] = {0, 1, 2, 3, 4, 0, 1, 2, 3, 4, 0, 1, 2, 3, 4, 0, 1};
     uint64_t parity[5], theta[5], row[5];
     GOLD448_UNROLL
     for (unsigned x = 0; x < 5; x++)
         parity[x] = in[x] ^ in[x + 5] ^ in[x + 10] ^ in[x + 15] ^ in[x + 20];
     GOLD448_UNROLL
     for (unsigned x = 0; x < 5; x++)
-        theta[x] = parity[(x + 4) % 5] ^ rotate(parity[(x + 1) % 5], 1);
+        theta[x] = parity[mod5[x + 4]] ^ rotate(parity[mod5[x + 1]], 1);
     GOLD448_UNROLL
     for (unsigned y = 0; y < 5; y++) {
         GOLD448_UNROLL
         for (unsigned x = 0; x < 5; x++) {
-            const unsigned column = (x + 3 * y) % 5, source = column + 5 * x; /* pi */
+            const unsigned column = mod5[x + 3 * y], source = column + 5 * x; /* pi */
             row[x] = rotate(in[source] ^ theta[column], rho[source]);
         }
         GOLD448_UNROLL
         for (unsigned x = 0; x < 5; x++)
-            out[x + 5 * y] = row[x] ^ (~row[(x + 1) % 5] & row[(x + 2) % 5]);
+            out[x + 5 * y] = row[x] ^ (~row[mod5[x + 1]] & row[mod5[x + 2]]);
     }
     out[0] ^= constant;
 }
