@@ -1,0 +1,54 @@
+"""By the cycle model, every secret takes the same time on the shipped images."""
+
+import ctypes
+
+import pytest
+
+import buildsys
+from gold448.link.images import DEFAULT_BOARD, boards, firmware_path
+from gold448.sim.boards import BOARDS
+from gold448.sim.machine import Machine
+from gold448.sim.meter import Meter
+from support import planted, tracer
+from support.secret_work import FUNCTIONS, REQUESTS, SECRETS, x448_public
+
+pytestmark = pytest.mark.slow
+
+
+class Stopwatch:
+    """A board for a scenario, which notes the cycles of each call and each request."""
+
+    def __init__(self, board, elf):
+        self._meter, self._machine = Meter(elf), Machine(BOARDS[board], elf)
+        self._laps = []
+
+    def call(self, symbol, *args):
+        done = self._meter.call(symbol, *args)
+        self._laps.append(done.cycles)
+        return ctypes.c_int32(done.status).value, done.outputs
+
+    def request(self, **fields):
+        reply = tracer.request(self._machine, count_cycles=True, **fields)
+        self._laps.append(reply.cycles)
+        return reply
+
+    def distinct_timings(self, scenario, secrets):
+        timings = set()
+        for secret in secrets:
+            self._laps.clear()
+            scenario(self, secret)
+            assert min(self._laps) > 0
+            timings.add(tuple(self._laps))
+        return timings
+
+
+@pytest.mark.parametrize("scenario", FUNCTIONS + REQUESTS)
+@pytest.mark.parametrize("board", boards())
+def test_every_secret_takes_the_same_cycles(board, scenario):
+    secrets = SECRETS[:3]
+    assert len(Stopwatch(board, firmware_path(board)).distinct_timings(scenario, secrets)) == 1
+
+
+def test_a_planted_branch_is_caught(tmp_path):
+    elf = buildsys.firmware(DEFAULT_BOARD, planted.variant("branch", tmp_path))
+    assert len(Stopwatch(DEFAULT_BOARD, elf).distinct_timings(x448_public, SECRETS[:2])) == 2

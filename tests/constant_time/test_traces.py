@@ -1,0 +1,97 @@
+"""On the Cortex-M4, every secret takes the same branches and touches the same addresses."""
+
+import functools
+
+import pytest
+
+import buildsys
+from buildsys import Variant
+from gold448.link.images import DEFAULT_BOARD, boards, firmware_path
+from support import needs, planted
+from support.secret_work import (
+    FUNCTIONS,
+    REQUESTS,
+    SECRETS,
+    request_exchange,
+    request_sign,
+    request_x448_public,
+    x448_public,
+)
+from support.tracer import Tracer
+
+PORTABLE = ("GOLD448_KERNEL_C32",)
+BUILDS = {
+    **{
+        f"{compiler}{level}": Variant(compiler, level)
+        for compiler in ("gcc", "clang")
+        for level in ("-O1", "-Os", "-O2")
+    },
+    "gcc-Os-c32": Variant("gcc", "-Os", PORTABLE),
+    "clang-O2-c32": Variant("clang", "-O2", PORTABLE),
+}
+PROGRAMS = {"gcc": "arm-none-eabi-gcc", "clang": "clang"}
+
+
+@functools.lru_cache(1)
+def tracer_of(board, variant=None):
+    if variant is None:
+        return Tracer(board, firmware_path(board))
+    if variant.compiler in PROGRAMS:
+        needs.program(PROGRAMS[variant.compiler])
+    return Tracer(board, buildsys.firmware(board, variant))
+
+
+def first_difference(one, other):
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((at for at, (a, b) in pairs if a != b), min(len(one), len(other)) - 1)
+
+
+def leaks(tracer, scenario, secrets):
+    """What gives the secrets away, by kind. Stops at the first secret that differs."""
+    first, found = tracer.record(scenario, secrets[0]), {}
+    if count := tracer.divisions(first):
+        found["division"] = f"{count} executed"
+    for number, secret in enumerate(secrets[1:], 1):
+        trace = tracer.record(scenario, secret)
+        if trace.blocks != first.blocks:
+            block = first.blocks[(first_difference(first.blocks, trace.blocks) // 2 - 1) * 2]
+            return found | {"branch": f"secret {number}, in the block at {tracer.name(block)}"}
+        if trace.accesses != first.accesses:
+            block = first.accesses[first_difference(first.accesses, trace.accesses) // 3 * 3 + 2]
+            return found | {"index": f"secret {number}, in the block at {tracer.name(block)}"}
+    return found
+
+
+@pytest.mark.parametrize("scenario", REQUESTS)
+def test_the_shipped_image(scenario):
+    """Between them, the requests call every function that takes a secret."""
+    assert leaks(tracer_of(DEFAULT_BOARD), scenario, SECRETS[:2]) == {}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("scenario", FUNCTIONS + REQUESTS)
+@pytest.mark.parametrize("board", boards())
+def test_every_shipped_image_with_many_secrets(board, scenario):
+    assert leaks(tracer_of(board), scenario, SECRETS[: 12 if scenario in FUNCTIONS else 6]) == {}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("build", BUILDS)
+def test_other_builds(build):
+    """One test for each build, so that only one worker compiles it."""
+    variant = BUILDS[build]
+    tracer, scenarios, secrets = tracer_of(DEFAULT_BOARD, variant), REQUESTS, SECRETS[:3]
+    if variant.defines == PORTABLE:  # several times slower, and only its arithmetic differs
+        scenarios, secrets = [request_exchange, request_x448_public, request_sign], SECRETS[1:3]
+    found = {each.__name__: leaks(tracer, each, secrets) for each in scenarios}
+    assert {name: leak for name, leak in found.items() if leak} == {}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("leak", ["branch", "index", "division"])
+def test_a_planted_leak_is_caught(leak, tmp_path):
+    tracer = tracer_of(DEFAULT_BOARD, planted.variant(leak, tmp_path))
+    for scenario in x448_public, request_x448_public:
+        found = leaks(tracer, scenario, SECRETS[:3])
+        assert list(found) == [leak]
+        assert leak == "division" or "gold448_x448_public+" in found[leak]
