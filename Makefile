@@ -4,7 +4,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest -n 2
 C_FILES = $(shell find device pylib tests -name '*.[ch]' -not -path '*/nanopb-runtime/*')
 
-.PHONY: build setup demo test test-slow test-full lint format generate dist clean
+.PHONY: build setup demo test test-slow test-full lint format generate figures dist clean
 
 build: setup
 	@$(BIN)/python -m buildsys
@@ -44,6 +44,9 @@ format: setup
 
 generate: setup
 	$(BIN)/python device/generate.py
+
+figures: build
+	$(BIN)/python docs/figures.py
 
 dist: setup
 	$(BIN)/python -m build --no-isolation

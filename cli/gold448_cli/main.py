@@ -10,7 +10,17 @@ from gold448.errors import DeviceError, Gold448Error
 from gold448_cli import console
 from gold448_cli.console import Status
 
-_COMMANDS = ("keygen", "pubkey", "sign", "verify", "derive", "conform", "device", "firmware")
+_COMMANDS = (
+    "keygen",
+    "pubkey",
+    "sign",
+    "verify",
+    "derive",
+    "conform",
+    "bench",
+    "device",
+    "firmware",
+)
 
 
 class _Main(click.Group):

@@ -25,7 +25,7 @@ typedef struct {
     } stream;
 } operation;
 
-/* Carries out any request but a hello, and sets the body of `reply`, which starts as zeros.
+/* Carries out a request that uses a key, and sets the body of `reply`, which starts as zeros.
  * Whatever does not leave an operation open, every error included, wipes `op`. */
 void operation_dispatch(operation *op, const gold448_Request *request, gold448_Reply *reply);
 

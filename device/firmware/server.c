@@ -4,6 +4,7 @@
 #include <pb_encode.h>
 
 #include "board.h"
+#include "diagnose.h"
 
 #define PROTOCOL_VERSION 1
 #define IDLE_TIMEOUT_MS 10000u
@@ -24,8 +25,9 @@ static void copy_text(char *to, size_t capacity, const char *from)
 static void describe(gold448_Info *info)
 {
     static const gold448_Capability always[] = {
-        gold448_CAPABILITY_X448, gold448_CAPABILITY_ED448_SIGN, gold448_CAPABILITY_ED448_VERIFY,
-        gold448_CAPABILITY_ED448PH, gold448_CAPABILITY_STRICT_VERIFY};
+        gold448_CAPABILITY_X448,          gold448_CAPABILITY_ED448_SIGN,
+        gold448_CAPABILITY_ED448_VERIFY,  gold448_CAPABILITY_ED448PH,
+        gold448_CAPABILITY_STRICT_VERIFY, gold448_CAPABILITY_DIAGNOSTICS};
     info->protocol_version = PROTOCOL_VERSION;
     copy_text(info->board, sizeof info->board, board_name());
     copy_text(info->build, sizeof info->build, GOLD448_BUILD);
@@ -68,6 +70,11 @@ static void carry_out(server *self, gold448_Reply *reply)
         forget_session(self);
         reply->which_body = gold448_Reply_info_tag;
         describe(&reply->body.info);
+        return;
+    }
+    if (request->which_body == gold448_Request_diagnose_tag) {
+        forget_session(self);
+        diagnose(&request->body.diagnose, request->count_cycles && board_counts_cycles(), reply);
         return;
     }
     reply->has_cycles = request->count_cycles && board_counts_cycles();

@@ -244,14 +244,10 @@ class FixedCounter(Peripheral):
         return 1234 if offset == 4 else super().read(offset)
 
 
-def test_cycles_come_only_when_counted_and_asked_for(host):
-    assert not host.ask(count_cycles=True, ed448_public=KEY).HasField("cycles")
-    host.machine.reset()
-    host.machine.peripherals[DWT] = FixedCounter()
-    offered = host.ask(hello={}).info.capabilities
-    assert "CYCLES" in [messages.enum_name("Capability", number) for number in offered]
+def test_cycles_come_only_when_asked_for(host):
     assert not host.ask(ed448_public=KEY).HasField("cycles")
-    assert host.ask(count_cycles=True, ed448_public=KEY).cycles == 1234
+    counts = [host.ask(count_cycles=True, ed448_public=KEY).cycles for _ in range(2)]
+    assert 500_000 < counts[0] == counts[1] < 700_000
 
 
 def test_framing_takes_one_path_whatever_the_bytes(host):

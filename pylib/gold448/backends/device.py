@@ -6,7 +6,7 @@ import contextlib
 import threading
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from gold448.backends.base import Exchanger, Message, Signer, Verdict, Verifier
 from gold448.errors import DeviceError, MessageChangedError, ZeroSecretError
@@ -16,6 +16,7 @@ from gold448.link.ports import Port, open_port
 from gold448.link.spec import Spec, parse
 
 _X448_SIZE, _ED448_KEY_SIZE, _SIGNATURE_SIZE = 56, 57, 114
+_LARGEST_ELEMENT = 64
 _LARGEST_CHUNK = 1 << 14  # whatever the device claims, to keep a request's timeout short
 _CHECK_FIRMWARE = "check the device's firmware with: gold448 conform"
 
@@ -31,6 +32,32 @@ class DeviceInfo:
     capabilities: frozenset[str]
     idle_timeout_ms: int = 0
     clock_hz: int = 0
+
+
+class Representation(NamedTuple):
+    """A kernel's form of a field element; proto/gold448.proto explains the fields."""
+
+    limbs: int
+    limb_bytes: int
+    radix_bits: int
+    unit_bits: int
+    max_magnitude: int
+    max_subtrahend: int
+    sub_growth: int
+
+    def pack(self, value: int) -> bytes:
+        """Split `value` into limbs, of which the last takes all that is left."""
+        limbs = [value >> (i * self.radix_bits) for i in range(self.limbs)]
+        limbs[:-1] = [limb % (1 << self.radix_bits) for limb in limbs[:-1]]
+        return b"".join(limb.to_bytes(self.limb_bytes, "little") for limb in limbs)
+
+    def unpack(self, element: bytes) -> int:
+        """Return an element's value, not reduced."""
+        size = self.limb_bytes
+        return sum(
+            int.from_bytes(element[i * size : (i + 1) * size], "little") << (i * self.radix_bits)
+            for i in range(self.limbs)
+        )
 
 
 class DeviceBackend:
@@ -82,6 +109,31 @@ class DeviceBackend:
     def exchanger(self, secret: bytes) -> Exchanger:
         """Bind an X448 secret, which is sent anew for each use."""
         return _Exchanger(self, {"secret": secret})
+
+    def request(self, expected: str, *capabilities: str, **fields: Any) -> Any:
+        """Send one raw Request that needs `capabilities`, and return its Reply."""
+        with self._operation(*capabilities) as channel:
+            return channel.call(expected, **fields)
+
+    def representation(self) -> Representation:
+        """Ask how the device's kernel holds a field element."""
+        request = {"routine": "ROUTINE_DESCRIBE"}
+        form = self.request("representation", "diagnostics", diagnose=request).representation
+        if not 0 < form.limbs * form.limb_bytes <= _LARGEST_ELEMENT or not (
+            0 < form.radix_bits <= 8 * form.limb_bytes and form.limbs * form.radix_bits >= 448
+        ):
+            raise DeviceError(f"{self.name} describes an impossible field element", _CHECK_FIRMWARE)
+        return Representation(*(getattr(form, name) for name in Representation._fields))
+
+    def diagnose(
+        self, routine: str, *operands: bytes, count_cycles: bool = False
+    ) -> tuple[bytes, int]:
+        """Run a Routine, such as "field_mul". Return its result, and its cycles or 0."""
+        request = {"routine": f"ROUTINE_{routine.upper()}"} | dict(
+            zip("abc", operands, strict=False)
+        )
+        reply = self.request("result", "diagnostics", diagnose=request, count_cycles=count_cycles)
+        return bytes(reply.result), reply.cycles
 
     def _wipe(self) -> None:
         # If the device is out of reach, its idle timeout does the same.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Callable
 
 
 class Peripheral:
@@ -57,6 +58,43 @@ class Usart(Peripheral):
 
     def _is(self, state: int) -> bool:
         return self.registers.get(self._CR1, 0) & state == state
+
+
+class Dwt(Peripheral):
+    """The cycle counter. While it is on, it advances as `elapsed` does."""
+
+    _CTRL, _CYCCNT = 0x00, 0x04
+    _CYCCNTENA = 1 << 0
+
+    def __init__(self, switched: Callable[[], None], elapsed: Callable[[], int]) -> None:
+        super().__init__()
+        self._switched, self._elapsed = switched, elapsed
+        self._seen = 0
+
+    @property
+    def enabled(self) -> bool:
+        """Whether the counter runs."""
+        return bool(self.registers.get(self._CTRL, 0) & self._CYCCNTENA)
+
+    def read(self, offset: int) -> int:
+        """Return a register."""
+        self._catch_up()
+        return super().read(offset)
+
+    def write(self, offset: int, value: int) -> None:
+        """Set a register, and report a start or a stop."""
+        self._catch_up()
+        was_enabled = self.enabled
+        super().write(offset, value)
+        if self.enabled != was_enabled:
+            self._switched()
+
+    def _catch_up(self) -> None:
+        now = self._elapsed()
+        if self.enabled:
+            count = self.registers.get(self._CYCCNT, 0) + now - self._seen
+            self.registers[self._CYCCNT] = count & 0xFFFF_FFFF
+        self._seen = now
 
 
 class SystemControl(Peripheral):

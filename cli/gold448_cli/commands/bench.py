@@ -1,0 +1,108 @@
+"""gold448 bench"""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+from typing import TYPE_CHECKING
+
+import click
+
+from gold448.bench import host
+from gold448.bench.workload import OPERATIONS, VERIFY_KEYS
+from gold448.errors import InputError
+from gold448_cli import options
+from gold448_cli.console import printable
+
+if TYPE_CHECKING:
+    from gold448.bench.device import Report
+
+_COUNTERS = {
+    "model": "Cycles were counted by the model: zero wait states, not silicon.",
+    "dwt": "Cycles were counted by the board (DWT), with its flash wait states.",
+    None: "This device has no cycle count. QEMU has none: use a board, or --device sim.",
+}
+_PROFILE_LINES = 10
+
+
+@click.command("bench")
+@options.device
+@click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+@click.option("--profile", is_flag=True, help="Show where the cycles go. Needs the sim.")
+def command(device: str | None, as_json: bool, profile: bool) -> None:
+    """Measure each operation, on this computer or on a device.
+
+    \b
+    Example:
+      gold448 bench --device sim --profile
+    """
+    if device is None:
+        if profile:
+            raise InputError("only the sim can be profiled", "give --device sim")
+        _show_host(host.run(), as_json)
+        return
+
+    from gold448.bench.device import run
+
+    report = run(device, profile=profile)
+    if as_json:
+        click.echo(json.dumps(dataclasses.asdict(report), indent=2))
+        return
+    _show_device(report)
+    for name, row in report.operations.items():
+        if row.profile:
+            _show_profile(OPERATIONS[name].title, row.profile)
+
+
+def _show_host(times: dict[str, float], as_json: bool) -> None:
+    if as_json:
+        operations = {name: {"microseconds": time} for name, time in times.items()}
+        click.echo(json.dumps({"device": None, "operations": operations}, indent=2))
+        return
+    rows = [[OPERATIONS[name].title, f"{time:,.1f}"] for name, time in times.items()]
+    _table([["Operation", "Microseconds"], *rows])
+    click.echo(f"\nThis computer, through Python: the best of {host.BATCHES} batches.")
+
+
+def _show_device(report: Report) -> None:
+    clock = f", {report.clock_hz / 1e6:g} MHz" if report.clock_hz else ""
+    click.echo(printable(f"{report.device}, build {report.build}{clock}"))
+    click.echo(f"{_COUNTERS[report.counted_by]}\n")
+    rows = [["Operation", "Cycles", "ms", "Stack", "Flash", "Best peer", "Ratio", "Peer"]]
+    for name, row in report.operations.items():
+        figures = [
+            (row.cycles, "{:,}"),
+            (row.milliseconds, "{:.3f}"),
+            (row.stack_bytes, "{:,}"),
+            (row.flash_bytes, "{:,}"),
+            (row.peer_cycles, "{:,}"),
+            (row.speedup, "{:.2f}x"),
+        ]
+        cells = ["-" if value is None else form.format(value) for value, form in figures]
+        rows.append([OPERATIONS[name].title, *cells, row.peer or "-"])
+    _table(rows)
+    click.echo()
+    if report.counted_by:
+        click.echo(f"Messages have 64 bytes, and verification is a mean over {VERIFY_KEYS} keys.")
+        click.echo("A ratio above 1 is faster than the peer, whose count has no wait states.")
+        click.echo("Our field rows include saving registers, which the ladder does only once.")
+    if any(row.flash_bytes for row in report.operations.values()):
+        click.echo("Stack and flash are bytes, from the firmware's ELF. Operations share flash.")
+    else:
+        click.echo("Stack and flash are unknown: there is no ELF with symbols for this build.")
+
+
+def _show_profile(title: str, profile: dict[str, int]) -> None:
+    total, shares = sum(profile.values()), list(profile.items())
+    if rest := sum(cycles for _, cycles in shares[_PROFILE_LINES:]):
+        shares[_PROFILE_LINES:] = [("the rest", rest)]
+    click.echo()
+    rows = [[f"  {printable(name)}", f"{n:,}", f"{n / total:.1%}"] for name, n in shares]
+    _table([[title, "Own cycles", "Share"], *rows])
+
+
+def _table(rows: list[list[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for label, *figures in rows:
+        cells = (cell.rjust(width) for cell, width in zip(figures, widths[1:], strict=True))
+        click.echo("  ".join([label.ljust(widths[0]), *cells]))

@@ -1,0 +1,146 @@
+"""Measures a device. Cycles come over the protocol; stack and flash come from its image."""
+
+from __future__ import annotations
+
+import contextlib
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import mean
+from typing import Any
+
+from gold448.backends.device import DeviceBackend
+from gold448.bench.workload import OPERATIONS, VERIFY_KEYS, P, sample
+from gold448.errors import DeviceError, InputError
+from gold448.link import images, messages
+from gold448.link.spec import SimOptions, parse
+
+
+@dataclass
+class Row:
+    """One operation's figures. None is a figure that could not be had."""
+
+    peer: str | None
+    peer_cycles: int | None
+    cycles: int | None = None
+    milliseconds: float | None = None
+    speedup: float | None = None
+    stack_bytes: int | None = None
+    flash_bytes: int | None = None
+    profile: dict[str, int] | None = None
+
+
+@dataclass
+class Report:
+    """What `gold448 bench --device` shows. `counted_by` is "model", "dwt" or None."""
+
+    device: str
+    build: str
+    clock_hz: int | None
+    counted_by: str | None
+    operations: dict[str, Row] = field(default_factory=dict)
+
+
+def run(spec: str, *, profile: bool = False) -> Report:
+    """Measure the device that `spec` names, and check each answer that is counted."""
+    sim = parse(spec).sim
+    if profile and sim is None:
+        raise InputError("only the sim can be profiled", "give --device sim")
+    with contextlib.closing(DeviceBackend.open(spec)) as device:
+        info = device.info
+        counts = "cycles" in info.capabilities
+        counter = ("model" if sim else "dwt") if counts else None
+        report = Report(device.name, info.build, info.clock_hz or None, counter)
+        for name, operation in OPERATIONS.items():
+            row = report.operations[name] = Row(operation.peer, operation.peer_cycles)
+            row.cycles = _count(device, name) if counts else None
+            if row.cycles and info.clock_hz:
+                row.milliseconds = 1000 * row.cycles / info.clock_hz
+            if row.cycles and row.peer_cycles:
+                row.speedup = row.peer_cycles / row.cycles
+    if elf := _find_image(sim, info.board, info.build):
+        _add_image_figures(report, elf, profile)
+    return report
+
+
+def _find_image(sim: SimOptions | None, board: str, build: str) -> Path | None:
+    if sim is not None:
+        return sim.elf or images.firmware_path(sim.board)
+    if board not in images.boards():
+        return None
+    # A build's name is the version and a hash of the sources.
+    elf = images.firmware_path(board)
+    return elf if "+" in build and build.encode() + b"\0" in elf.read_bytes() else None
+
+
+def _add_image_figures(report: Report, elf: Path, profile: bool) -> None:
+    from gold448.bench import image  # Brings in Unicorn.
+    from gold448.sim.meter import Meter
+
+    meter = Meter(elf)
+    for name, row in report.operations.items():
+        if profile or OPERATIONS[name].symbol in meter.program.names():
+            cost = image.measure(meter, name, VERIFY_KEYS if profile else 1)
+            row.stack_bytes, row.flash_bytes = cost.stack, cost.flash
+            row.profile = cost.profile if profile else None
+
+
+def _count(device: DeviceBackend, name: str) -> int | None:
+    needs = {"ed448_keygen": "ed448_sign", "x448_public": "x448"}.get(name, name)
+    is_field = name.startswith("field_")
+    if ("diagnostics" if is_field else needs) not in device.info.capabilities:
+        return None
+    if is_field:
+        return _count_routine(device, name)
+    keys = VERIFY_KEYS if name == "ed448_verify" else 1
+    return round(mean(_count_request(device, name, index) for index in range(keys))) or None
+
+
+def _count_request(device: DeviceBackend, name: str, index: int) -> int:
+    given = sample(index)
+    scalar, seed = {"secret": given.scalar}, {"secret": given.seed}
+    content = {"message": given.message}
+
+    def ask(body: str, **request: Any) -> Any:
+        return device.request(body, count_cycles=True, **request)
+
+    if name == "x448":
+        reply = ask("shared_secret", exchange={"key": scalar, "peer": given.peer})
+        right = reply.shared_secret == given.shared
+    elif name == "x448_public":
+        reply = ask("public_key", x448_public=scalar)
+        right = reply.public_key == given.x448_public
+    elif name == "ed448_keygen":
+        reply = ask("public_key", ed448_public=seed)
+        right = reply.public_key == given.public
+    elif name == "ed448_sign":
+        operation = device.request("public_key", load_signer=seed).id
+        reply = ask("signature", sign={"operation": operation, "content": content})
+        right = reply.signature == given.signature
+    else:
+        signed = {"public_key": given.public, "signature": given.signature, "content": content}
+        reply = ask("verdict", verify=signed)
+        right = messages.enum_name("Verdict", reply.verdict) == "VALID"
+    _require(right, device, name)
+    return int(reply.cycles)
+
+
+def _count_routine(device: DeviceBackend, name: str) -> int | None:
+    form = device.representation()
+    a, b = (int.from_bytes(sample(index).peer, "little") for index in range(2))
+    operands, answer = {
+        "field_mul": ([a, b], a * b % P),
+        "field_sqr": ([a], a * a % P),
+        "field_invert": ([a], pow(a, -1, P)),
+    }[name]
+    result, cycles = device.diagnose(name, *map(form.pack, operands), count_cycles=True)
+    _require(form.unpack(result) % P == answer, device, name)
+    _, overhead = device.diagnose("nothing", count_cycles=True)
+    return cycles - overhead if cycles > overhead else None
+
+
+def _require(right: bool, device: DeviceBackend, name: str) -> None:
+    if not right:
+        raise DeviceError(
+            f"{device.name} gave a wrong answer for {OPERATIONS[name].title}",
+            "check the device's firmware with: gold448 conform",
+        )

@@ -1,0 +1,72 @@
+"""Measures the library's functions in a firmware image, with the cycle model."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import NamedTuple
+
+from gold448.bench.workload import OPERATIONS, VERIFY_KEYS, sample
+from gold448.errors import DeviceError
+from gold448.sim.meter import Call, Meter
+
+_KEY_SIZE, _ELEMENT_SIZE = 256, 60
+
+
+class Cost(NamedTuple):
+    """The mean cycles and the deepest stack of an operation's calls."""
+
+    cycles: int
+    stack: int
+    flash: int
+    profile: dict[str, int]  # the costliest function first
+
+
+def measure(meter: Meter, name: str, verify_keys: int = VERIFY_KEYS) -> Cost:
+    """Measure one of OPERATIONS."""
+    count = verify_keys if name == "ed448_verify" else 1
+    calls = [_call(meter, name, index) for index in range(count)]
+    profile = sum((call.profile for call in calls), Counter[str]())
+    return Cost(
+        cycles=round(profile.total() / count),
+        stack=max(call.stack for call in calls),
+        flash=meter.program.flash(OPERATIONS[name].symbol),
+        profile={function: round(cycles / count) for function, cycles in profile.most_common()},
+    )
+
+
+def keccak_cycles(meter: Meter) -> int:
+    """Measure one Keccak-f[1600]."""
+    return meter.call("gold448_keccak_f1600", bytes(200)).cycles
+
+
+def library_functions(meter: Meter) -> list[str]:
+    """Name everything of the library's that is in the image."""
+    names = (name for name in meter.program.names() if name.startswith("gold448_"))
+    return [name for name in names if meter.program.find(name).is_code]
+
+
+def _call(meter: Meter, name: str, index: int) -> Call:
+    symbol, given = OPERATIONS[name].symbol, sample(index)
+    content = (given.message, len(given.message), 0, 0)
+    if name == "x448":
+        call = meter.call(symbol, bytes(56), given.scalar, given.peer)
+        right = call.outputs[0] == given.shared
+    elif name == "x448_public":
+        call = meter.call(symbol, bytes(56), given.scalar)
+        right = call.outputs[0] == given.x448_public
+    elif name == "ed448_keygen":
+        call = meter.call(symbol, bytes(_KEY_SIZE), given.seed)
+        right = given.public in call.outputs[0]
+    elif name == "ed448_sign":
+        key = _call(meter, "ed448_keygen", index).outputs[0]
+        call = meter.call(symbol, bytes(114), key, *content)
+        right = call.outputs[0] == given.signature
+    elif name == "ed448_verify":
+        call = meter.call(symbol, given.signature, given.public, *content)
+        right = call.status == 0
+    else:
+        element = given.peer.ljust(_ELEMENT_SIZE, b"\0")
+        return meter.call(symbol, element, element, element)
+    if not right:
+        raise DeviceError(f"{symbol} gave a wrong answer", "check the image with: gold448 conform")
+    return call
