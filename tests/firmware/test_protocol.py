@@ -10,8 +10,7 @@ from cryptography.hazmat.primitives.asymmetric.x448 import X448PrivateKey
 from gold448.link import frames, messages
 from gold448.link.images import firmware_path
 from gold448.sim.boards import BOARDS
-from gold448.sim.machine import DWT, Machine
-from gold448.sim.peripherals import Peripheral
+from gold448.sim.machine import Machine
 
 SEED = hashlib.shake_256(b"seed").digest(57)
 KEY = {"secret": SEED}
@@ -235,13 +234,6 @@ def test_half_a_frame_is_wiped_after_the_timeout(host):
     assert host.holds(SEED)
     host.machine.idle(10.1)
     assert not host.holds(SEED)
-
-
-class FixedCounter(Peripheral):
-    """A DWT whose counter always reads 1234."""
-
-    def read(self, offset):
-        return 1234 if offset == 4 else super().read(offset)
 
 
 def test_cycles_come_only_when_asked_for(host):

@@ -1,15 +1,12 @@
 """Every kernel's field operations against Python integers, up to the bounds in field.h."""
 
-import functools
-import shutil
-
 import pytest
 from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
-import buildsys
 from support import kernels, numbers
 from support.curve import P
+from support.patching import patched_tree
 
 
 class Words:
@@ -123,9 +120,6 @@ def test_arguments_may_overlap(kernel, data):
 
 
 def test_a_dropped_carry_in_the_assembly_is_noticed(tmp_path):
-    shutil.copytree(buildsys.ROOT / "device", tmp_path / "device")
-    source = tmp_path / "device/kernels/m4/field.S"
-    source.write_text(source.read_text().replace("adcs.w", "adds.w", 1))
-    faulty = functools.partial(check, kernels.library("m4", root=tmp_path), Words())
+    root = patched_tree(tmp_path, "kernels/m4/field.S", r"adcs\.w", "adds.w")
     with pytest.raises(AssertionError):
-        faulty("gold448_fe_mul")
+        check(kernels.library("m4", root=root), Words(), "gold448_fe_mul")
