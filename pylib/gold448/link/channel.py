@@ -11,8 +11,10 @@ from gold448.link import frames, messages
 from gold448.link.ports import Port
 
 ATTEMPTS = 6
-HELLO_SECONDS = 0.6
-WORK_SECONDS = 2.0  # several times the slowest request at 16 MHz
+HELLO_SECONDS = 0.6  # also a chunk's, which needs no curve arithmetic either
+WORK_SECONDS = 2.0  # several times the slowest request at _USUAL_HZ
+_SECONDS_PER_BYTE = 1e-4  # to check, decode and hash it at _USUAL_HZ
+_USUAL_HZ, _SLOWEST_HZ = 16_000_000, 1_000_000
 _SETTLE_SECONDS = 0.05
 _BITS_PER_BYTE = 10
 _LONGEST_REPLY = 256
@@ -48,18 +50,22 @@ class Channel:
         self.port = port
         self._name = name
         self._reader = frames.Reader()
-        self._heard = False
-        self._has_answered = False
+        self._heard = self._echoed = self._has_answered = False
+        self._slowness = 1.0
         # A random start keeps us clear of the reply that is stored for an earlier host.
         self._id = secrets.randbelow(_LAST_ID)
 
-    def hello(self, attempts: int = ATTEMPTS) -> Any:
+    def hello(self, attempts: int | None = None) -> Any:
         """Make the device forget everything, and return its Info."""
-        return self._expect("info", self._transact({"hello": {}}, HELLO_SECONDS, attempts)).info
+        reply = self._transact({"hello": {}}, HELLO_SECONDS, attempts or ATTEMPTS)
+        info = self._expect("info", reply).info
+        self._slowness = max(1.0, _USUAL_HZ / max(info.clock_hz or _USUAL_HZ, _SLOWEST_HZ))
+        return info
 
     def call(self, expected: str, **fields: Any) -> Any:
         """Send a Request with these fields, and return its Reply, whose body is `expected`."""
-        return self._expect(expected, self._transact(fields, WORK_SECONDS, ATTEMPTS))
+        seconds = HELLO_SECONDS if "chunk" in fields else WORK_SECONDS
+        return self._expect(expected, self._transact(fields, seconds * self._slowness, ATTEMPTS))
 
     def _expect(self, expected: str, reply: Any) -> Any:
         body = reply.WhichOneof("body")
@@ -74,38 +80,55 @@ class Channel:
 
     def _transact(self, fields: dict[str, Any], work_seconds: float, attempts: int) -> Any:
         self._id = self._id % _LAST_ID + 1
-        frame = frames.encode(messages.encode_request(id=self._id, **fields))
+        request = messages.encode_request(id=self._id, **fields)
+        frame = frames.encode(request)
         wire_seconds = (len(frame) + _LONGEST_REPLY) * _BITS_PER_BYTE / self.port.baudrate
-        self._heard = False
+        patience = wire_seconds + work_seconds + len(frame) * _SECONDS_PER_BYTE * self._slowness
+        self._heard = self._echoed = False
+        # Time is what runs out, not attempts: the noise of a booting board would use them up.
+        time_left, settle_seconds = attempts * patience, _SETTLE_SECONDS
         try:
-            for _ in range(attempts):
+            while time_left > patience / 100:  # not for a rounding error
+                start = time.monotonic()
                 self.port.write(frame)
-                reply = self._await_reply(wire_seconds, work_seconds)
+                reply = self._await_reply(request, patience, wire_seconds + settle_seconds)
                 if reply is not None:
                     self._has_answered = True
                     return reply
+                # A host that was suspended has used one attempt, however long it slept.
+                time_left -= min(time.monotonic() - start, patience)
+                settle_seconds = min(2 * settle_seconds, patience)
         except OSError as error:
             raise DeviceError(
-                f"lost the link to {self._name}: {error}", "check the device, then try again"
+                f"lost the link to {self._name}: {error}",
+                "check its cable and power, then try again",
             ) from error
         raise self._no_answer()
 
-    def _await_reply(self, wire_seconds: float, work_seconds: float) -> Any | None:
+    def _await_reply(self, request: bytes, patience: float, after_damage: float) -> Any | None:
         """Return the reply to the current request, or None when it is time to send it again."""
-        deadline = time.monotonic() + wire_seconds + work_seconds
+        deadline = time.monotonic() + patience
         while time.monotonic() < deadline:
             data = self.port.read(max(1, self.port.in_waiting))
             self._heard |= bool(data)
             for payload in self._reader.feed(data):
+                if payload == request:  # It has our id, and would pass for a reply.
+                    self._echoed = True
+                    continue
                 reply = None if payload is None else messages.decode_reply(payload)
                 if reply is None or _reports_damage(reply):
                     # The damage may be another frame's, and ours may still be on the wire.
-                    deadline = min(deadline, time.monotonic() + wire_seconds + _SETTLE_SECONDS)
+                    deadline = min(deadline, time.monotonic() + after_damage)
                 elif reply.id == self._id or (reply.id == 0 and reply.HasField("error")):
                     return reply
         return None
 
     def _no_answer(self) -> DeviceError:
+        if self._echoed:
+            return DeviceError(
+                f"{self._name} only echoes what it is sent",
+                "check that TX is not wired to RX, and that this is not a console's port",
+            )
         if self._heard:
             return DeviceError(
                 f"{self._name} sends data, but no valid reply",
