@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+import weakref
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qsl, urlsplit
@@ -33,14 +34,16 @@ class Serial(serial.SerialBase):
         except ImportError as error:
             raise serial.SerialException(f"the emulator is not installed: {error}") from error
         self._machine = Machine(BOARDS[query["board"]], Path(query["elf"]))
+        # Runs once, and at exit before Unicorn frees the processor; a later write would crash.
+        ram, write = self._machine.board.ram, self._machine.cpu.mem_write
+        self._wipe = weakref.finalize(self, write, ram.start, bytes(len(ram)))
         self._last_run = time.monotonic()
         self.is_open = True
 
     def close(self) -> None:
         """Power the board down, so that its RAM keeps no secret."""
         if self._machine is not None:
-            ram = self._machine.board.ram
-            self._machine.cpu.mem_write(ram.start, bytes(len(ram)))
+            self._wipe()
         self._machine = None
         self.is_open = False
 
