@@ -2,16 +2,46 @@
 
 from __future__ import annotations
 
+import dataclasses
+import json
+
 import click
 
 import gold448
 from gold448_cli import options
-from gold448_cli.console import printable
+from gold448_cli.console import note, printable
 
 
 @click.group("device")
 def command() -> None:
-    """Look at a device."""
+    """Find devices, and look at one."""
+
+
+@command.command("list")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def list_candidates(as_json: bool) -> None:
+    """List the serial ports that may have a device.
+
+    No port is opened or written to, so a listed one may hold anything. To ask it, give its path or
+    serial number to `gold448 device info --device`.
+
+    \b
+    Example:
+      gold448 device list
+    """
+    from gold448.link.listing import candidates
+
+    found = candidates()
+    if as_json:
+        click.echo(json.dumps([dataclasses.asdict(port) for port in found], indent=2))
+    elif not found:
+        note("no serial ports found; check the cable, or try the emulated board: --device sim")
+    else:
+        rows = [["PORT", "USB ID", "SERIAL NUMBER", "DESCRIPTION"]]
+        rows += [[printable(cell or "-") for cell in dataclasses.astuple(port)] for port in found]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        for row in rows:
+            click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
 
 
 @command.command()

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import signal
+
 import click
+
+from gold448_cli.console import note
 
 
 @click.group("firmware")
 def command() -> None:
-    """Find the firmware that ships with gold448."""
+    """Find the firmware that ships with gold448, or run it for other tools."""
 
 
 @command.command()
@@ -22,3 +26,49 @@ def path(board: str) -> None:
     from gold448.link.images import firmware_path
 
     click.echo(firmware_path(board))
+
+
+# Not GOLD448_DEVICE, which may well name this very server.
+@command.command()
+@click.option(
+    "--device",
+    metavar="SPEC",
+    default="sim",
+    show_default=True,
+    help="The sim and its options: sim:board=NAME,elf=FILE.",
+)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help="Listen on this TCP port of 127.0.0.1, not on a pty; 0 takes any free one.",
+)
+def serve(device: str, port: int | None) -> None:
+    """Offer the emulated board on a pty or a loopback port.
+
+    Prints the name to give to --device, then serves one client after another until Ctrl-C or
+    SIGTERM. Every user of this computer can reach a loopback port.
+
+    \b
+    Examples:
+      gold448 firmware serve
+      gold448 firmware serve --port 4448 --device sim:elf=mine.elf
+    """
+    from gold448.link.spec import parse
+    from gold448.sim import serve as server
+
+    def announce(name: str) -> None:
+        click.echo(name)
+        note(f"serving the emulated board until Ctrl-C; try: gold448 device info --device {name}")
+
+    # The handlers only take note, since the emulator's callbacks would swallow an exception.
+    caught: list[int] = []
+    previous = {
+        number: signal.signal(number, lambda received, _frame: caught.append(received))
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        server.serve(parse(device), port, announce, lambda: bool(caught))
+    finally:
+        for number, handler in previous.items():
+            signal.signal(number, handler)

@@ -1,0 +1,116 @@
+"""Offers the emulated board to other programs, on a pty or a loopback port."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import secrets
+import select
+import socket
+import time
+import tty
+from collections.abc import Callable
+from typing import cast
+
+from gold448.errors import DeviceError, InputError
+from gold448.link import frames, messages
+from gold448.link.ports import open_port
+from gold448.link.spec import Spec
+from gold448.sim.protocol_gold448sim import Serial
+
+_LOOPBACK = "127.0.0.1"
+_POLL_SECONDS = 0.05
+_WIPE_SECONDS = 5.0  # Someone else's image may never go to sleep.
+_BACKLOG_BYTES = 4096
+
+
+def serve(
+    spec: Spec, tcp_port: int | None, announce: Callable[[str], None], stopped: Callable[[], bool]
+) -> None:
+    """Serve until `stopped()`, on a pty if there is no port. `announce` gets the device's name."""
+    if not spec.is_sim:
+        raise InputError(
+            f"only the sim can be served, not {spec.text}", "write sim or sim:board=NAME,elf=FILE"
+        )
+    with contextlib.closing(cast(Serial, open_port(spec))) as board:
+        server = _Server(board, stopped)
+        if tcp_port is None:
+            server.on_pty(announce)
+        else:
+            server.on_loopback(tcp_port, announce)
+
+
+class _Server:
+    def __init__(self, board: Serial, stopped: Callable[[], bool]) -> None:
+        self._board = board
+        self._stopped = stopped
+
+    def on_pty(self, announce: Callable[[str], None]) -> None:
+        # Holding the clients' end open too keeps the pty, and its raw mode, between clients.
+        ours, theirs = os.openpty()
+        try:
+            tty.setraw(theirs)
+            announce(os.ttyname(theirs))
+            self._relay(ours)
+        finally:
+            os.close(ours)
+            os.close(theirs)
+
+    def on_loopback(self, port: int, announce: Callable[[str], None]) -> None:
+        try:
+            listener = socket.create_server((_LOOPBACK, port))
+        except OSError as error:
+            raise InputError(
+                f"cannot listen on port {port}: {os.strerror(error.errno or 0)}",
+                "choose another port; 0 takes any free one",
+            ) from error
+        with listener:
+            listener.setblocking(False)
+            announce(f"socket://{_LOOPBACK}:{listener.getsockname()[1]}")
+            while not self._stopped():
+                self._run_board()
+                if self._readable(listener.fileno()):
+                    with contextlib.suppress(BlockingIOError, ConnectionError):
+                        self._attend(listener.accept()[0])
+
+    def _attend(self, client: socket.socket) -> None:
+        with client, contextlib.suppress(ConnectionError):
+            client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            self._relay(client.fileno())
+        self._forget_client()
+
+    def _relay(self, client: int) -> None:
+        """Carry bytes both ways, until the client leaves."""
+        os.set_blocking(client, False)
+        to_board = self._board.machine.wire.to_board
+        while not self._stopped():
+            if len(to_board) < _BACKLOG_BYTES and self._readable(client):
+                data = os.read(client, _BACKLOG_BYTES)
+                if not data:
+                    return
+                to_board.extend(data)
+            if output := self._run_board():
+                # As with a UART, what nobody makes room for is lost.
+                with contextlib.suppress(BlockingIOError):
+                    os.write(client, output)
+
+    def _forget_client(self) -> None:
+        """Wipe the session with a hello, and drop replies that the next client must not see."""
+        machine = self._board.machine
+        hello = messages.encode_request(id=1 + secrets.randbits(31), hello={})
+        machine.wire.to_board.clear()
+        machine.wire.to_board.extend(frames.encode(hello))
+        deadline = time.monotonic() + _WIPE_SECONDS
+        while machine.busy and time.monotonic() < deadline and not self._stopped():
+            self._run_board()
+
+    def _readable(self, descriptor: int) -> bool:
+        patience = 0 if self._board.machine.busy else _POLL_SECONDS
+        return bool(select.select([descriptor], [], [], patience)[0])
+
+    def _run_board(self) -> bytes:
+        """Give the board a turn, and return what it sent."""
+        try:
+            return self._board.read(self._board.in_waiting)
+        except OSError as error:
+            raise DeviceError(str(error), "check that the image is built for this board") from error
