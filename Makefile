@@ -1,10 +1,11 @@
 # Every target sets up what it needs, in .venv. See docs/building.md.
 PYTHON ?= python3
+FUZZ_SECONDS ?= 600
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -n 2
 C_FILES = $(shell find device pylib tests -name '*.[ch]' -not -path '*/nanopb-runtime/*')
 
-.PHONY: build setup demo test test-slow test-full lint format generate figures dist clean
+.PHONY: build setup demo test test-slow test-full fuzz lint format generate figures dist clean
 
 build: setup
 	@$(BIN)/python -m buildsys
@@ -30,6 +31,9 @@ test-slow: build
 	$(PYTEST) -m slow
 
 test-full: test test-slow
+
+fuzz: build
+	PYTHONPATH=tests $(BIN)/python -m fuzz.campaign .cache/fuzz $(FUZZ_SECONDS)
 
 lint: setup
 	$(BIN)/ruff check .

@@ -9,7 +9,7 @@ Tests use the same functions for variants. Each returns a path in the cache; do 
 """
 
 from .common import CACHE, ROOT, BuildError
-from .products import arm_library, boards, extension, firmware, host_library, host_program
+from .products import arm_library, boards, extension, firmware, fuzzer, host_library, host_program
 from .toolchain import Variant
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "boards",
     "extension",
     "firmware",
+    "fuzzer",
     "host_library",
     "host_program",
 ]

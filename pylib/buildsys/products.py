@@ -39,17 +39,9 @@ def firmware(board: str = "stm32f407", variant: Variant = _SHIPPED) -> Path:
     home = root / "device/boards" / board
     settings = tomllib.loads((home / "board.toml").read_text(encoding="utf-8"))
     tools = toolchain.cortex_m(variant, settings["cpu"])
-    folders = [root / "device/firmware", home.parent, home, protocol.c_sources(root)]
-    sources = [path for folder in folders for path in sorted(folder.glob("*.c"))]
-    runtime = nanopb.runtime()
-    sources += [runtime / name for name in nanopb.FILES if name.endswith(".c")]
-    defines = [
-        f'GOLD448_BUILD="{_build_name(root)}"',
-        "PB_BUFFER_ONLY",
-        "PB_NO_ERRMSG",
-    ]
-    includes = [root / "device/core", *folders, runtime, _BARE]
-    objects = [*_library(tools, "cS"), *tools.compile(sources, includes, defines)]
+    sources = [*sorted(home.parent.glob("*.c")), *sorted(home.glob("*.c"))]
+    sources = [*sorted(root.glob("device/firmware/*.c")), *sources]
+    objects = [*_library(tools, "cS"), *_with_protocol(tools, sources, [home, _BARE])]
     keep = [f"--undefined={name}" for name in kept_functions(root)]
     return tools.link(f"{board}.elf", ["-T", home / "link.ld", *keep, *objects])
 
@@ -73,6 +65,17 @@ def host_program(sources: Sequence[Path], variant: Variant = _SHIPPED) -> Path:
     """An executable of the library and `sources`, which supply main."""
     tools = toolchain.host(variant)
     return tools.link("program", _library(tools, "c", sources))
+
+
+def fuzzer(harness: Path, root: Path = ROOT) -> Path:
+    """The firmware for the host, under libFuzzer, ASan and UBSan. `harness` is its board."""
+    checks = ("-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
+    checked = Variant("clang", "-O2", ("GOLD448_KERNEL_C32",), checks, root)
+    # The arithmetic is not traced: it would be slow, and has no branches to discover.
+    traced = toolchain.host(replace(checked, optimize="-O1", flags=(*checks, "-fsanitize=fuzzer")))
+    sources = [path for path in sorted(root.glob("device/firmware/*.c")) if path.name != "main.c"]
+    server = _with_protocol(traced, [*sources, harness], [])
+    return traced.link("fuzzer", [*_library(toolchain.host(checked), "c"), *server])
 
 
 def extension(variant: Variant = _SHIPPED) -> Path:
@@ -100,6 +103,17 @@ def _library(tools: Toolchain, suffixes: str, extra: Sequence[Path] = ()) -> lis
     device = tools.variant.root / "device"
     sources = sorted([*device.glob("core/*.c"), *device.glob(f"kernels/*/*.[{suffixes}]")])
     return tools.compile([*sources, *extra], [device / "core"])
+
+
+def _with_protocol(tools: Toolchain, sources: list[Path], includes: list[Path]) -> list[Path]:
+    """Objects of firmware sources, of the generated messages and of Nanopb."""
+    root = tools.variant.root
+    generated, runtime = protocol.c_sources(root), nanopb.runtime()
+    sources = [*sources, *sorted(generated.glob("*.c"))]
+    sources += [runtime / name for name in nanopb.FILES if name.endswith(".c")]
+    folders = [root / "device" / name for name in ("core", "firmware", "boards")]
+    defines = [f'GOLD448_BUILD="{_build_name(root)}"', "PB_BUFFER_ONLY", "PB_NO_ERRMSG"]
+    return tools.compile(sources, [*folders, generated, runtime, *includes], defines)
 
 
 def _build_name(root: Path) -> str:

@@ -1,0 +1,91 @@
+"""Seed sessions for harness.c, and a way to run it. `make fuzz` calls this with FOLDER SECONDS."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from cryptography.hazmat.primitives.asymmetric.ed448 import Ed448PrivateKey
+
+import buildsys
+from gold448.link import frames, messages
+
+HARNESS = Path(__file__).with_name("harness.c")
+SEPARATOR = b"\xfe\xa7"
+FRAMED, RAW, REPEAT, PAUSE = (bytes([kind]) for kind in range(4))
+ELEMENT = bytes(range(56)) + bytes(4)  # in the 32-bit kernel's form
+
+
+def session(*requests, kind=FRAMED):
+    """Requests with the ids 1, 2, ...; a step given as bytes goes in as it is."""
+    return SEPARATOR.join(
+        step if isinstance(step, bytes) else kind + messages.encode_request(id=number, **step)
+        for number, step in enumerate(requests, 1)
+    )
+
+
+def seeds():
+    """Sessions by name. No request in them is refused: finding those is the fuzzer's job."""
+    seed, x448 = bytes(range(57)), {"secret": bytes(range(56))}
+    key = Ed448PrivateKey.from_private_bytes(seed)
+    signed = {"public_key": key.public_key().public_bytes_raw(), "signature": key.sign(b"abc")}
+    load = {"load_signer": {"secret": seed}}
+
+    def sign(**content):
+        return {"sign": {"operation": 1, "content": content}}
+
+    def verify(**content):
+        return {"verify": {**signed, "content": content}}
+
+    def at(offset):
+        return {"operation": 1, "offset": offset}
+
+    def chunk(offset, data=b"abc"):
+        return {"chunk": {"position": at(offset), "data": data}}
+
+    passes = (load, sign(stream={}), chunk(0), {"rewind": at(3)}, chunk(3), {"finish": at(6)})
+    return {
+        "hello": session({"hello": {}}),
+        "raw": RAW + frames.encode(messages.encode_request(id=1, hello={})),
+        "x448_public": session({"x448_public": x448, "count_cycles": True}),
+        "exchange": session({"exchange": {"key": x448, "peer": b"\x05" * 56}}),
+        "ed448_public": session({"ed448_public": {"secret": seed}}),
+        "sign": session(load, sign(message=b"abc", context=b"c")),
+        "sign_digest": session(load, sign(digest=b"d" * 64, context=b"c" * 255)),
+        "sign_stream": session(*passes),
+        "repeats": session(*passes, kind=REPEAT),
+        "verify": session(verify(message=b"abc")),
+        "verify_digest": session(verify(digest=b"d" * 64)),
+        "verify_largest": session(verify(message=b"m" * 1024, context=b"c" * 255)),
+        "verify_stream": session(verify(stream={}), chunk(0), PAUSE + b"\x05", {"finish": at(3)}),
+        "abandoned": session(verify(stream={}), chunk(0, b"m" * 1024), PAUSE + b"\xff"),
+        "describe": session({"diagnose": {"routine": "ROUTINE_DESCRIBE"}}),
+        "reduce": session({"diagnose": {"routine": "ROUTINE_SCALAR_REDUCE", "a": b"\xff" * 114}}),
+        "mul_add": session(
+            {"diagnose": {"routine": "ROUTINE_SCALAR_MUL_ADD", **dict.fromkeys("abc", seed[:56])}}
+        ),
+        "multiply": session(
+            {"diagnose": {"routine": "ROUTINE_FIELD_MUL", **dict.fromkeys("ab", ELEMENT)}}
+        ),
+    }
+
+
+def command(program, folder, *options):
+    """Writes the seeds into `folder`, and returns the command line that fuzzes from them."""
+    corpus = folder / "corpus"
+    corpus.mkdir(parents=True, exist_ok=True)
+    for name, data in seeds().items():
+        (corpus / name).write_bytes(data)
+    limits = ["-max_len=4096", "-timeout=60", "-reload=0"]
+    return [program, corpus, f"-artifact_prefix={folder}/", *limits, *options]
+
+
+def main(folder, seconds):
+    program = buildsys.fuzzer(HARNESS)
+    status = subprocess.call(command(program, Path(folder), f"-max_total_time={int(seconds)}"))
+    if status:
+        print(f"To replay an input that was saved above: {program} FILE", file=sys.stderr)
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

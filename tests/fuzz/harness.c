@@ -1,0 +1,202 @@
+/* A mock board and a host for the firmware, driven by libFuzzer.
+ *
+ * An input is steps joined by SEPARATOR, which survives insertions better than lengths would.
+ * A step's first byte picks its kind. campaign.py writes the same format.
+ */
+#include <pb_decode.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "board.h"
+#include "server.h"
+
+#define SEPARATOR "\xfe\xa7"
+#define IDLE_TICKS (10000u / BOARD_TICK_MS)
+#define LONGEST_STEP 4096
+
+enum { STEP_FRAMED, STEP_RAW, STEP_REPEAT, STEP_PAUSE, STEP_KINDS };
+
+#define REQUIRE(promise) require(promise, #promise)
+
+static void require(bool kept, const char *promise)
+{
+    if (!kept) {
+        fprintf(stderr, "broken promise: %s\n", promise);
+        abort();
+    }
+}
+
+static server device;
+static frame_writer sent; /* by the device, since the last byte that it took */
+static gold448_Reply reply;
+static bool counting, tracing;
+
+const char *board_name(void)
+{
+    return "a mock board, whose name is too long for its field";
+}
+
+uint32_t board_clock_hz(void)
+{
+    return UINT32_MAX;
+}
+
+bool board_counts_cycles(void)
+{
+    return true;
+}
+
+void board_cycles_start(void)
+{
+    REQUIRE(!counting);
+    counting = true;
+}
+
+uint32_t board_cycles_stop(void)
+{
+    REQUIRE(counting);
+    counting = false;
+    return 1;
+}
+
+void board_send(const uint8_t *bytes, size_t size)
+{
+    REQUIRE(sent.size == 0 && size <= sizeof sent.bytes);
+    memcpy(sent.bytes, bytes, size);
+    sent.size = size;
+}
+
+static bool is_wiped(const void *object, size_t size)
+{
+    static const uint8_t zeros[sizeof(server)];
+    return memcmp(object, zeros, size) == 0;
+}
+
+static bool refused_as(gold448_Error error)
+{
+    return reply.which_body == gold448_Reply_error_tag && reply.body.error == error;
+}
+
+static void read_reply(void)
+{
+    frame_reader reader = {0};
+    REQUIRE(sent.size > 2 && sent.bytes[0] == 0 && sent.bytes[sent.size - 1] == 0);
+    for (size_t i = 0; i + 1 < sent.size; i++)
+        REQUIRE(frame_read(&reader, sent.bytes[i]) == FRAME_PENDING);
+    REQUIRE(frame_read(&reader, 0) == FRAME_READY);
+    pb_istream_t stream = pb_istream_from_buffer(reader.bytes, reader.size);
+    REQUIRE(pb_decode(&stream, gold448_Reply_fields, &reply) && reply.which_body != 0);
+    if (tracing)
+        printf("%d\n", reply.which_body);
+}
+
+static void send_byte(uint8_t byte)
+{
+    sent.size = 0;
+    if (byte != 0) {
+        REQUIRE(!server_receive(&device, byte) && sent.size == 0);
+        return;
+    }
+    uint8_t before[sizeof device.session];
+    memcpy(before, &device.session, sizeof before);
+    bool ends_frame = device.reader.started;
+    REQUIRE(server_receive(&device, 0) == ends_frame);
+    if (!ends_frame)
+        return;
+    read_reply();
+    REQUIRE(!counting);
+    REQUIRE(is_wiped(&device.reader, sizeof device.reader));
+    REQUIRE(is_wiped(&device.request, sizeof device.request));
+    if (refused_as(gold448_ERROR_DAMAGED_FRAME))
+        REQUIRE(memcmp(before, &device.session, sizeof before) == 0);
+    else if (reply.which_body != gold448_Reply_done_tag &&
+             reply.which_body != gold448_Reply_public_key_tag)
+        REQUIRE(is_wiped(&device.session.op, sizeof device.session.op));
+}
+
+/* Its branches would only distract the fuzzer. */
+__attribute__((no_sanitize("coverage"))) static uint32_t checksum(const uint8_t *bytes, size_t size)
+{
+    uint32_t crc = UINT32_MAX;
+    for (size_t bit = 0; bit < 8 * size; bit++)
+        crc = (crc >> 1) ^ (((crc ^ (bytes[bit / 8] >> (bit % 8))) & 1) ? 0xedb88320u : 0);
+    return ~crc;
+}
+
+static void send_framed(const uint8_t *payload, size_t payload_size)
+{
+    uint8_t body[LONGEST_STEP + FRAME_CHECKSUM];
+    size_t size = payload_size;
+    uint32_t crc = checksum(payload, size);
+    memcpy(body, payload, size);
+    for (int i = 0; i < FRAME_CHECKSUM; i++)
+        body[size++] = (uint8_t)(crc >> (8 * i));
+
+    send_byte(0);
+    for (size_t at = 0; at <= size;) {
+        size_t run = 0;
+        while (run < 254 && at + run < size && body[at + run] != 0)
+            run++;
+        send_byte((uint8_t)(run + 1));
+        for (size_t i = 0; i < run; i++)
+            send_byte(body[at + i]);
+        at += run + (run < 254);
+    }
+    send_byte(0);
+    REQUIRE(refused_as(gold448_ERROR_DAMAGED_FRAME) == (payload_size > gold448_Request_size));
+}
+
+static void send_twice(const uint8_t *payload, size_t size)
+{
+    send_framed(payload, size);
+    frame_writer first = sent;
+    uint8_t before[sizeof device.session];
+    memcpy(before, &device.session, sizeof before);
+    send_framed(payload, size);
+    REQUIRE(sent.size == first.size && memcmp(sent.bytes, first.bytes, sent.size) == 0);
+    REQUIRE(memcmp(before, &device.session, sizeof before) == 0);
+}
+
+static void wait_ticks(unsigned ticks)
+{
+    for (unsigned i = 0; i < ticks; i++)
+        server_tick(&device);
+    if (ticks >= IDLE_TICKS) {
+        REQUIRE(is_wiped(&device.session, sizeof device.session));
+        REQUIRE(is_wiped(&device.reader, sizeof device.reader));
+    }
+}
+
+static void take_step(uint8_t kind, const uint8_t *bytes, size_t size)
+{
+    switch (kind % STEP_KINDS) {
+    case STEP_FRAMED:
+        send_framed(bytes, size);
+        break;
+    case STEP_RAW:
+        for (size_t i = 0; i < size; i++)
+            send_byte(bytes[i]);
+        break;
+    case STEP_REPEAT:
+        send_twice(bytes, size);
+        break;
+    default:
+        wait_ticks(size ? bytes[0] : 1);
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    tracing = getenv("GOLD448_FUZZ_TRACE") != NULL; /* prints each reply's field number */
+    memset(&device, 0, sizeof device);
+    for (size_t start = 0, end; start < size; start = end + 2) {
+        for (end = start; end < size; end++)
+            if (end + 1 < size && data[end] == (uint8_t)SEPARATOR[0] &&
+                data[end + 1] == (uint8_t)SEPARATOR[1])
+                break;
+        if (end > start && end - start <= LONGEST_STEP)
+            take_step(data[start], data + start + 1, end - start - 1);
+    }
+    return 0;
+}

@@ -1,0 +1,78 @@
+"""The firmware's parsers under libFuzzer. Runs are counted, not timed."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+
+import buildsys
+from fuzz import campaign
+from gold448.link import messages
+from support import needs
+
+pytestmark = pytest.mark.slow
+
+RUNS = 30_000
+# The file, its right text, the planted text, and what the fuzzer then says.
+BUGS = {
+    "frame shorter than its checksum": (
+        "frame.c",
+        " || reader->size < FRAME_CHECKSUM",
+        "",
+        "Sanitizer",
+    ),
+    "error in mid-stream keeps the key": (
+        "operation.c",
+        "if (error != NO_ERROR || op->phase == PHASE_NONE)",
+        "if (op->phase != PHASE_SECOND_PASS ? error || op->phase == PHASE_NONE : false)",
+        "broken promise: is_wiped(&device.session.op",
+    ),
+}
+
+
+@pytest.fixture(autouse=True)
+def clang():
+    needs.program("clang")
+
+
+def fuzz(program, folder, runs):
+    command = campaign.command(program, folder, "-seed=448", f"-runs={runs}")
+    return subprocess.run(command, capture_output=True, text=True, errors="replace")
+
+
+def test_the_seeds_pass_the_checksum_and_finish_their_sessions(tmp_path):
+    program = buildsys.fuzzer(campaign.HARNESS)
+    fields = messages.message_class("Reply").DESCRIPTOR.fields_by_number
+    environment = {**os.environ, "GOLD448_FUZZ_TRACE": "1"}
+    replies = {}
+    for name, data in campaign.seeds().items():
+        (tmp_path / name).write_bytes(data)
+        trace = subprocess.check_output([program, name], env=environment, cwd=tmp_path)
+        replies[name] = [fields[int(number)].name for number in trace.split()]
+        assert replies[name] and "error" not in replies[name], name
+    assert replies["sign_stream"][:6] == ["public_key", *["done"] * 4, "signature"]
+    assert replies["verify_stream"][:3] == ["done", "done", "verdict"]
+
+
+def test_a_seeded_run_finds_nothing(tmp_path):
+    done = fuzz(buildsys.fuzzer(campaign.HARNESS), tmp_path, RUNS)
+    assert done.returncode == 0, done.stderr[-4000:]
+    assert f"Done {RUNS} runs" in done.stderr
+
+
+@pytest.mark.parametrize("bug", BUGS)
+def test_mutation_finds_a_planted_bug_that_the_seeds_miss(bug, tmp_path):
+    name, right, wrong, complaint = BUGS[bug]
+    for folder in "device", "proto":
+        shutil.copytree(buildsys.ROOT / folder, tmp_path / folder)
+    path = tmp_path / "device/firmware" / name
+    assert path.read_text().count(right) == 1
+    path.write_text(path.read_text().replace(right, wrong))
+    program = buildsys.fuzzer(campaign.HARNESS, tmp_path)
+
+    assert fuzz(program, tmp_path, 0).returncode == 0
+    done = fuzz(program, tmp_path, 20 * RUNS)  # It stops at the first finding.
+    assert done.returncode != 0 and complaint in done.stderr, done.stderr[-4000:]
+    (saved,) = tmp_path.glob("crash-*")
+    assert subprocess.run([program, saved], capture_output=True).returncode != 0

@@ -1,0 +1,128 @@
+"""The host's frame and reply decoders, on whatever a device might send."""
+
+import contextlib
+import itertools
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gold448.backends.device import DeviceBackend
+from gold448.errors import DeviceError, InputError
+from gold448.link import frames, messages
+from gold448.link.spec import parse
+
+Reply = messages.message_class("Reply")
+INFO = {"protocol_version": 1, "max_chunk": 1024, "capabilities": range(1, 8)}
+
+numbers = st.integers(0, 12) | st.integers(0, 2**31 - 1)
+blobs = st.sampled_from([0, 1, 55, 56, 57, 58, 113, 114, 115]).flatmap(
+    lambda size: st.binary(min_size=size, max_size=size)
+)
+infos = st.fixed_dictionaries(
+    {"protocol_version": st.just(1) | numbers, "board": st.text(), "build": st.text()},
+    optional={"max_chunk": numbers, "capabilities": st.lists(numbers), "clock_hz": numbers},
+)
+forms = st.fixed_dictionaries(dict.fromkeys(["limbs", "limb_bytes", "radix_bits"], numbers))
+BODIES = {
+    **dict.fromkeys(["public_key", "shared_secret", "signature", "result"], blobs),
+    **{"error": numbers, "verdict": numbers, "info": infos, "representation": forms},
+    "done": st.just({}),
+}
+replies = st.one_of([st.fixed_dictionaries({name: body}) for name, body in BODIES.items()]).map(
+    lambda fields: Reply(**fields).SerializeToString()
+)
+
+
+@st.composite
+def mangled(draw, originals):
+    data = draw(originals)
+    at = draw(st.integers(0, len(data)))
+    return data[:at] + draw(st.binary(max_size=3)) + data[at + draw(st.integers(0, 3)) :]
+
+
+framed = st.binary(max_size=600).map(frames.encode)
+streams = st.lists(framed | mangled(framed) | st.binary(), max_size=5).map(b"".join)
+
+
+@given(streams, st.lists(st.integers(0, 600)))
+def test_how_a_stream_is_cut_makes_no_difference(stream, cuts):
+    reader, edges = frames.Reader(), [0, *sorted(cuts), None]
+    pieces = [stream[start:end] for start, end in itertools.pairwise(edges)]
+    assert [p for piece in pieces for p in reader.feed(piece)] == frames.Reader().feed(stream)
+
+
+@given(streams)
+def test_only_what_was_framed_comes_out_and_the_reader_recovers(stream):
+    *payloads, last = frames.Reader().feed(stream + frames.encode(b"next"))
+    assert last == b"next"
+    for payload in payloads:
+        # The code after a final full run is optional.
+        assert payload is None or frames.encode(payload)[1:-2] in stream
+
+
+@settings(max_examples=300)
+@given(st.binary() | mangled(replies))
+def test_a_payload_is_a_reply_or_nothing(payload):
+    reply = messages.decode_reply(payload)
+    if reply is not None:
+        assert messages.decode_reply(reply.SerializeToString()) == reply
+        assert messages.enum_name("Error", reply.error).isidentifier() or reply.error < 0
+
+
+class ScriptedPort:
+    """Answers with the given payloads, under the right ids, and is then unplugged."""
+
+    baudrate = 115200
+    in_waiting = 0
+
+    def __init__(self, payloads):
+        self.payloads, self.pending = list(payloads), b""
+
+    def write(self, data):
+        for request in filter(None, frames.Reader().feed(data)):
+            if self.payloads:
+                header = Reply(id=messages.message_class("Request").FromString(request).id)
+                self.pending += frames.encode(header.SerializeToString() + self.payloads.pop(0))
+
+    def read(self, size):
+        if not self.pending:
+            raise OSError("unplugged")
+        data, self.pending = self.pending, b""
+        return data
+
+    def close(self):
+        pass
+
+
+@given(infos.map(lambda info: Reply(info=info).SerializeToString()) | mangled(replies))
+def test_any_greeting_gives_printable_facts_or_a_device_error(payload):
+    try:
+        info = DeviceBackend(ScriptedPort([payload]), parse("mock")).info
+    except DeviceError as error:
+        assert str(error).isprintable()
+    else:
+        assert (info.board + info.build).isprintable() and info.max_chunk > 0
+
+
+@settings(max_examples=200)
+@given(replies | mangled(replies))
+def test_any_reply_gives_a_well_formed_result_or_our_own_error(payload):
+    def device():
+        return DeviceBackend(
+            ScriptedPort([Reply(info=INFO).SerializeToString(), payload]), parse("mock")
+        )
+
+    with contextlib.suppress(DeviceError, InputError):
+        assert len(device().exchanger(bytes(56)).exchange(bytes(56))) == 56
+    with contextlib.suppress(DeviceError, InputError):
+        assert len(device().signer(bytes(57)).public()) == 57
+    with contextlib.suppress(DeviceError):
+        assert device().representation().limbs > 0
+
+
+def test_a_reader_that_ignores_the_checksum_is_caught(monkeypatch):
+    decode = frames._decode
+    monkeypatch.setattr(frames, "_decode", lambda frame: decode(frame) or frame[1:-4])
+    with pytest.raises(AssertionError):
+        test_only_what_was_framed_comes_out_and_the_reader_recovers()
