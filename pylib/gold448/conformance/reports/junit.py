@@ -18,9 +18,10 @@ def render(report: Report) -> str:
         case = child(run, "testcase", classname="gold448.run", name="completed")
         child(case, "error", message=report.aborted or "no case was run")
     for count in "tests", "failures", "errors", "skipped":
-        root.set(count, str(sum(int(suite.attrib[count]) for suite in root)))
+        root.set(count, str(sum(int(each.attrib[count]) for each in root)))
     ElementTree.indent(root)
-    return ElementTree.tostring(root, encoding="us-ascii", xml_declaration=True).decode() + "\n"
+    text: bytes = ElementTree.tostring(root, encoding="us-ascii", xml_declaration=True)
+    return text.decode() + "\n"
 
 
 def _add_suite(root: ElementTree.Element, report: Report, suite: SuiteResult) -> None:
