@@ -163,7 +163,7 @@ def test_device_info_and_firmware_path(run):
 
 @pytest.mark.parametrize("where", ["", pytest.param("--device sim", marks=pytest.mark.slow)])
 def test_conform(run, where):
-    assert "PASS" in run(f"conform --seed 1 {where}").stdout
+    assert "PASS" in run(f"conform --seed 1 --level quick {where}").stdout
 
 
 def test_a_local_command_imports_no_heavy_stack(run):

@@ -68,6 +68,6 @@ def test_it_is_the_cross_check_that_stops_it(run, wrong):
 
 
 def test_conform_fails_it(run, wrong):
-    report = run(f"conform --seed 7 {wrong}", 1).stdout
-    for text in ("rfc8032: ", "rfc7748: ", "random: ", "expected", "FAIL", "--seed 7"):
+    report = run(f"conform --seed 7 --suite rfc --suite random {wrong}", 1).stdout
+    for text in ("rfc: ", "random: ", "expected", "FAIL", "--seed 7"):
         assert text in report

@@ -1,41 +1,136 @@
 import json
+import shlex
 
 import pytest
+from click.testing import CliRunner
 
 from gold448.backends.base import Verdict
 from gold448.backends.native import NATIVE, NativeSigner, NativeVerifier
-from gold448.conformance import vectors
-from gold448.conformance.cases import run_suite
-from gold448.conformance.suites import SUITES
+from gold448.conformance import curve, runner, vectors
+from gold448.conformance.cases import LEVELS
+from gold448.conformance.suites import SUITES, acvp
+from gold448.errors import InputError
+from gold448_cli.commands import conform
 from support import needs
 
 
-def failing_suites():
-    return {name for name, cases in SUITES.items() if run_suite(name, cases(1), NATIVE).failures}
+def run(*suites, seed=1, **plan):
+    return runner.run(NATIVE, runner.Plan(seed, suites=suites, **plan))
 
 
-def test_the_host_passes():
-    assert failing_suites() == set()
+def failing(report):
+    return {suite.name for suite in report.suites if suite.failures}
 
 
-def test_the_seed_decides_the_random_cases():
-    cases = SUITES["random"]
-    assert list(cases(1)) == list(cases(1)) != list(cases(2))
+@pytest.fixture
+def plant(monkeypatch):
+    def plant(kind, method, bug):
+        real = getattr(kind, method)
+        monkeypatch.setattr(kind, method, lambda *args: bug(real, *args))
+
+    return plant
+
+
+def test_the_command_offers_every_suite_and_level():
+    assert (tuple(SUITES), tuple(LEVELS)) == (conform._SUITES, conform._LEVELS)
+
+
+def test_the_host_passes_and_skips_what_needs_a_device():
+    report = run(level="quick")
+    assert report.ok
+    skipped = {suite.name for suite in report.suites if suite.skips and not suite.passed}
+    assert skipped == {"acvp", "kernels", "protocol", "timing"}
+
+
+def test_skips_alone_are_no_pass():
+    result = CliRunner().invoke(conform.command, ["--suite", "timing"])
+    assert result.exit_code == 1
+    assert "nothing could be checked" in result.output
+
+
+def test_the_long_level_iterates_x448():
+    assert run("rfc", level="long", case="x448: iterated to round 1000").ok
+
+
+def reduce_s(real, key, signature, *rest):
+    s = curve.number(signature[57:]) % curve.L
+    return real(key, signature[:57] + curve.little(s, 57), *rest)
+
+
+def forgive_small_r(real, *args):
+    verdict = real(*args)
+    return Verdict.VALID if verdict is Verdict.R_SMALL_ORDER else verdict
+
+
+def reduce_y(real, key, signature, *rest):
+    y = curve.number(signature[:57])
+    y -= curve.P * (curve.P <= y < 2**448)
+    return real(key, curve.little(y, 57) + signature[57:], *rest)
 
 
 @pytest.mark.parametrize(
     ("kind", "method", "bug", "suites"),
     [
-        (NativeSigner, "sign", lambda real, key, message, _: real(key, message), {"rfc8032"}),
-        (NativeSigner, "sign", lambda real, key, m, c: real(key, m[:1024], c), {"random"}),
-        (NativeVerifier, "verify", lambda *_: Verdict.VALID, {"rfc8032", "random"}),
+        (NativeSigner, "sign", lambda real, key, message, _: real(key, message), {"rfc", "edges"}),
+        (NativeVerifier, "verify", reduce_s, {"edges"}),
+        (NativeVerifier, "verify", forgive_small_r, {"edges"}),
+        (NativeVerifier, "verify", reduce_y, {"edges"}),
     ],
-    ids=["ignored context", "long message cut short", "accepts anything"],
+    ids=["ignored context", "no range check", "small order", "non-canonical y"],
 )
-def test_a_planted_bug_is_caught(monkeypatch, kind, method, bug, suites):
-    real = getattr(kind, method)
-    monkeypatch.setattr(kind, method, lambda *args: bug(real, *args))
-    assert failing_suites() == suites
+def test_a_planted_bug_is_caught(plant, kind, method, bug, suites):
+    plant(kind, method, bug)
+    assert failing(run("rfc", "edges")) == suites
+
+
+def test_a_random_failure_is_shrunk(plant):
+    plant(NativeSigner, "sign", lambda real, key, message, context: real(key, message[:3], context))
+    (finding,) = run("random", case="ed448 sign: any message").suites[0].failures
+    assert finding.inputs["seed"] == "00" * 57
+    assert set(finding.inputs["message"]) == {"0"}
+    assert len(finding.inputs["message"]) <= 2 * 7
+
+
+def test_the_seed_decides_the_random_cases(plant):
+    seen = []
+    plant(NativeSigner, "public", lambda real, key: seen.append(real(key)) or seen[-1])
+    runs = []
+    for seed in 1, 1, 2:
+        run("random", seed=seed, case="ed448 public: any seed")
+        runs.append(seen[:])
+        seen.clear()
+    assert runs[0] == runs[1] != runs[2]
+
+
+def test_fail_fast_writes_a_report_whose_replay_fails_alike(plant, tmp_path):
+    plant(NativeVerifier, "verify", reduce_s)
+
+    def findings(arguments):
+        path = tmp_path / "report.json"
+        assert CliRunner().invoke(conform.command, [*arguments, "--json", str(path)]).exit_code == 1
+        return [f for suite in json.loads(path.read_text())["suites"] for f in suite["failures"]]
+
+    (finding,) = findings(["--fail-fast"])
+    assert findings(shlex.split(finding["replay"])[2:]) == [finding]
+
+
+def test_an_unknown_case_is_an_error():
+    with pytest.raises(InputError, match="no case named"):
+        run("rfc", case="nothing")
+
+
+def test_acvp_files_pass_and_a_changed_answer_fails():
+    known = acvp.load(needs.shared("vectors/acvp"))
+    (suite,) = run("acvp", vectors=tuple(known)).suites
+    assert (suite.passed, suite.failures) == (87, [])
+    assert failing(run("acvp", vectors=(known[0]._replace(expected="00"),))) == {"acvp"}
+
+
+@pytest.mark.parametrize("text", ["", "[]", "{}", "3", '{"algorithm":1,"mode":1,"testGroups":[]}'])
+def test_other_files_are_refused_as_acvp(tmp_path, text):
+    (tmp_path / "v.json").write_text(text)
+    with pytest.raises(InputError, match="ACVP"):
+        acvp.load(tmp_path / "v.json")
 
 
 def test_the_packaged_vectors_are_the_rfcs():

@@ -1,45 +1,105 @@
-"""What a suite is made of, and how one is run."""
+"""What a suite is made of."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+import random
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from gold448.backends.base import Backend, Verdict
-from gold448.errors import InputError
+from gold448.backends.device import DeviceBackend
+from gold448.errors import InputError, ZeroSecretError
+from gold448.link.channel import RefusedError
 
 VALID = "valid"
 INVALID = "invalid"
+ZERO_REFUSED = "refused: the shared secret is zero"
+
+Inputs = Mapping[str, bytes]
 
 
-@dataclass(frozen=True)
-class Case:
-    """One question with its right answer. Its keys are test keys, so reports may show them."""
+class Level(NamedTuple):
+    """How much of each open-ended kind of test to do."""
 
-    name: str
-    operation: str
-    inputs: Mapping[str, bytes]
-    expected: str
+    examples: int  # for each Hypothesis property
+    operands: int  # for the field multiply and square
+    secrets: int  # for each timed operation
+    x448_rounds: int
 
 
-@dataclass(frozen=True)
-class Failure:
-    case: Case
-    actual: str
+LEVELS = {
+    "quick": Level(examples=4, operands=100, secrets=2, x448_rounds=1),
+    "default": Level(examples=20, operands=1500, secrets=8, x448_rounds=1),
+    "long": Level(examples=200, operands=15000, secrets=32, x448_rounds=1000),
+}
 
 
 @dataclass
-class SuiteResult:
+class Case:
+    """One question with its right answer. Its keys are test keys, so reports may show them.
+
+    Its name and its question depend on no other case, so that it can be replayed alone. A case
+    that searches updates `inputs` and `expected` as it goes.
+    """
+
     name: str
-    passed: int = 0
-    failures: list[Failure] = field(default_factory=list)
+    inputs: Inputs
+    expected: str
+    ask: Callable[[], str]
+    needs: tuple[str, ...] = ()  # capabilities
+    allowed: tuple[str, ...] = ()  # if the RFC leaves a choice, the answers to note
+    cycles: list[tuple[str, int]] = field(default_factory=list)
+
+
+class Skip(NamedTuple):
+    name: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The backend under test, and how to test it."""
+
+    backend: Backend
+    seed: int
+    level: Level
+    vectors: tuple[KnownAnswer | Skip, ...] = ()
+
+    @property
+    def device(self) -> DeviceBackend | None:
+        return self.backend if isinstance(self.backend, DeviceBackend) else None
+
+    def offers(self, capability: str) -> bool:
+        if self.device is None:
+            return capability not in ("cycles", "diagnostics")
+        return capability in self.device.info.capabilities
+
+    def generator(self, purpose: str) -> random.Random:
+        return random.Random(f"{self.seed} {purpose}")
+
+    def case(self, name: str, operation: str, expected: str, **inputs: bytes) -> Case:
+        return Case(
+            f"{operation}: {name}",
+            inputs,
+            expected,
+            lambda: answer(self.backend, operation, inputs),
+            needs(operation),
+        )
+
+
+class KnownAnswer(NamedTuple):
+    name: str
+    operation: str
+    expected: str
+    inputs: Inputs
 
 
 def _validity(verdict: Verdict) -> str:
     return VALID if verdict is Verdict.VALID else INVALID
 
 
-_OPERATIONS: dict[str, Callable[[Backend, Mapping[str, bytes]], str]] = {
+_OPERATIONS: dict[str, Callable[[Backend, Inputs], str]] = {
     "ed448 public": lambda b, v: b.signer(v["seed"]).public().hex(),
     "ed448 sign": lambda b, v: b.signer(v["seed"]).sign(v["message"], v["context"]).hex(),
     "ed448 verify": lambda b, v: _validity(
@@ -54,20 +114,18 @@ _OPERATIONS: dict[str, Callable[[Backend, Mapping[str, bytes]], str]] = {
 }
 
 
-def answer(backend: Backend, operation: str, inputs: Mapping[str, bytes]) -> str:
+def needs(operation: str) -> tuple[str, ...]:
+    if operation.startswith("x448"):
+        return ("x448",)
+    base = "ed448_verify" if operation.endswith("verify") else "ed448_sign"
+    return (base, "ed448ph") if operation.startswith("ed448ph") else (base,)
+
+
+def answer(backend: Backend, operation: str, inputs: Inputs) -> str:
     """Return the backend's answer as text. A refusal is an answer; a failed link is not."""
     try:
         return _OPERATIONS[operation](backend, inputs)
-    except InputError as error:
+    except ZeroSecretError:
+        return ZERO_REFUSED
+    except (InputError, RefusedError) as error:
         return f"refused: {error}"
-
-
-def run_suite(name: str, cases: Iterable[Case], backend: Backend) -> SuiteResult:
-    result = SuiteResult(name)
-    for case in cases:
-        actual = answer(backend, case.operation, case.inputs)
-        if actual == case.expected:
-            result.passed += 1
-        else:
-            result.failures.append(Failure(case, actual))
-    return result

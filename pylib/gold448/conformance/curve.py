@@ -1,0 +1,92 @@
+"""Ed448 on Python integers, from RFC 8032, for constructing inputs. Never give it a real key."""
+
+from __future__ import annotations
+
+import hashlib
+
+P = 2**448 - 2**224 - 1
+L = 2**446 - 0x8335DC163BB124B65129C96FDE933D8D723A70AADC873D6D54A7BB0D
+_D = -39081
+_BASE_Y = int(
+    "693f46716eb6bc248876203756c9c7624bea73736ca3984087789c1e"
+    "05a0c2d73ad3ff1ce67c39c4fdbd132c4ed7c8ad9808795bf230fa14",
+    16,
+)
+
+Point = tuple[int, int]
+_Projective = tuple[int, int, int]
+
+
+def _sum(p: _Projective, q: _Projective) -> _Projective:
+    (x1, y1, z1), (x2, y2, z2) = p, q
+    z, xx, yy = z1 * z2 % P, x1 * x2 % P, y1 * y2 % P
+    cross = _D * xx * yy
+    under_x, under_y = (z * z + cross) % P, (z * z - cross) % P
+    x = z * (x1 * y2 + x2 * y1) % P
+    return x * under_y % P, z * (yy - xx) * under_x % P, under_x * under_y % P
+
+
+def _affine(p: _Projective) -> Point:
+    inverse = pow(p[2], -1, P)
+    return p[0] * inverse % P, p[1] * inverse % P
+
+
+def add(p: Point, q: Point) -> Point:
+    return _affine(_sum((*p, 1), (*q, 1)))
+
+
+def multiply(k: int, p: Point) -> Point:
+    result = (0, 1, 1)
+    for bit in f"{k:b}":
+        result = _sum(result, result)
+        if bit == "1":
+            result = _sum(result, (*p, 1))
+    return _affine(result)
+
+
+def square_root(square: int) -> int | None:
+    root = pow(square, (P + 1) // 4, P)
+    return root if (root * root - square) % P == 0 else None
+
+
+def decode(y: int, sign: int = 0) -> Point | None:
+    """The point with this y, or None."""
+    x = square_root((1 - y * y) * pow(1 - _D * y * y, -1, P))
+    return None if x is None else ((x if x & 1 == sign else -x % P), y)
+
+
+def encode(p: Point) -> bytes:
+    return little(p[1] | (p[0] & 1) << 455, 57)
+
+
+def little(value: int, size: int) -> bytes:
+    return value.to_bytes(size, "little")
+
+
+def number(data: bytes) -> int:
+    return int.from_bytes(data, "little")
+
+
+_base = decode(_BASE_Y)
+assert _base is not None
+BASE: Point = _base
+
+
+def expand(seed: bytes) -> tuple[int, bytes]:
+    """Return a seed's scalar, and the prefix that its nonces come from."""
+    digest = hashlib.shake_256(seed).digest(114)
+    return number(digest[:56]) & ~3 | 1 << 447, digest[57:]
+
+
+def hash_to_scalar(data: bytes, context: bytes = b"", prehash: bool = False) -> int:
+    domain = b"SigEd448" + bytes([prehash, len(context)]) + context
+    return number(hashlib.shake_256(domain + data).digest(114)) % L
+
+
+def sign(seed: bytes, public: bytes, signed: bytes, context: bytes, prehash: bool) -> bytes:
+    """Sign a message, or with `prehash` a digest: `cryptography` has no context and no Ed448ph."""
+    scalar, prefix = expand(seed)
+    nonce = hash_to_scalar(prefix + signed, context, prehash)
+    r = encode(multiply(nonce, BASE))
+    challenge = hash_to_scalar(r + public + signed, context, prehash)
+    return r + little((nonce + challenge * scalar) % L, 57)

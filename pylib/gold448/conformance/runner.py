@@ -1,0 +1,118 @@
+"""Runs suites against a backend, and records what they find."""
+
+from __future__ import annotations
+
+import shlex
+import time
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+
+from gold448.backends.base import Backend
+from gold448.backends.device import DeviceBackend
+from gold448.conformance.cases import LEVELS, Case, KnownAnswer, Skip, Subject
+from gold448.conformance.results import Finding, Report, SuiteResult
+from gold448.conformance.suites import SUITES
+from gold448.conformance.wire import Wire
+from gold448.errors import DeviceError, Gold448Error, InputError
+
+# The suite so far, then how many of its cases are done, and how many it has.
+Progress = Callable[[SuiteResult, int, int], None]
+
+
+@dataclass(frozen=True)
+class Plan:
+    seed: int
+    level: str = "default"
+    suites: Collection[str] = ()  # all of them, if empty
+    case: str | None = None
+    vectors: tuple[KnownAnswer | Skip, ...] = ()
+    fail_fast: bool = False
+    arguments: Sequence[str] = ()  # what a replay needs to find the device and the vectors
+
+    def replay(self, suite: str, case: str) -> str:
+        choice = ["--seed", str(self.seed), "--level", self.level, "--suite", suite, "--case", case]
+        return shlex.join(["gold448", "conform", *self.arguments, *choice])
+
+
+def identify(backend: Backend) -> dict[str, str]:
+    if not isinstance(backend, DeviceBackend):
+        return {"name": backend.name}
+    info = backend.info
+    identity = {
+        "name": backend.name,
+        "board": info.board,
+        "build": info.build,
+        "protocol": str(info.protocol_version),
+        "capabilities": ", ".join(sorted(info.capabilities)),
+    }
+    if backend.is_sim:
+        identity["cycles"] = "from a model, not from silicon"
+    return identity
+
+
+def run(backend: Backend, plan: Plan, progress: Progress = lambda *_: None) -> Report:
+    """Judge `backend`, which must not be cross-checked. A lost device or Ctrl-C aborts the run."""
+    subject = Subject(backend, plan.seed, LEVELS[plan.level], plan.vectors)
+    report = Report(identify(backend), plan.seed, plan.level)
+    for name in SUITES:
+        if plan.suites and name not in plan.suites:
+            continue
+        result = SuiteResult(name)
+        report.suites.append(result)
+        try:
+            _run_suite(subject, plan, result, progress)
+        except DeviceError as error:
+            report.aborted = f"in the {name} suite: {error}"
+        except KeyboardInterrupt:
+            report.aborted = INTERRUPTED
+        if report.aborted or (plan.fail_fast and result.failures):
+            return report
+    if plan.case and not any(s.passed or s.failures or s.skips for s in report.suites):
+        raise InputError(
+            f"there is no case named '{plan.case}'",
+            "copy the whole replay command, with its --seed, --level and --suite",
+        )
+    return report
+
+
+INTERRUPTED = "interrupted"
+
+
+def _run_suite(subject: Subject, plan: Plan, result: SuiteResult, progress: Progress) -> None:
+    start = time.monotonic()
+    cases: list[Case | Skip] = []
+    try:
+        cases = [case for case in SUITES[result.name](subject) if plan.case in (None, case.name)]
+        for done, case in enumerate(cases):
+            progress(result, done, len(cases))
+            if isinstance(case, Skip):
+                result.skips.append((case.name, case.reason))
+            elif missing := [need for need in case.needs if not subject.offers(need)]:
+                result.skips.append((case.name, f"the device does not offer {missing[0]}"))
+            else:
+                _judge(subject, plan, case, result)
+            if plan.fail_fast and result.failures:
+                break
+    finally:
+        result.seconds = time.monotonic() - start
+    progress(result, len(cases), len(cases))
+
+
+def _judge(subject: Subject, plan: Plan, case: Case, result: SuiteResult) -> None:
+    trouble = None
+    try:
+        actual = case.ask()
+    except Gold448Error as error:
+        actual, trouble = f"no answer: {error}", error
+    if case.cycles:
+        result.timings[case.name] = case.cycles
+    if actual in case.allowed:
+        result.notes.append((case.name, actual))
+    if actual in (case.expected, *case.allowed):
+        result.passed += 1
+        return
+    inputs = {name: value.hex() for name, value in case.inputs.items()}
+    replay = plan.replay(result.name, case.name)
+    result.failures.append(Finding(case.name, inputs, case.expected, actual, replay))
+    if trouble and subject.device and not Wire(subject.device).is_alive():
+        raise DeviceError(str(trouble)) from trouble

@@ -1,0 +1,75 @@
+"""Raw frames to a device, for the requests that a well-behaved host never sends."""
+
+from __future__ import annotations
+
+import secrets
+import time
+from typing import Any
+
+from gold448.backends.device import DeviceBackend
+from gold448.errors import DeviceError
+from gold448.link import frames, messages
+
+_WORK_SECONDS = 4.0
+_ATTEMPTS = 3
+
+
+def describe(reply: Any) -> str:
+    """Return a reply's body as text, such as "done" or "error STATE"."""
+    body = reply.WhichOneof("body")
+    if body in ("error", "verdict"):
+        return f"{body} {messages.enum_name(body.title(), getattr(reply, body))}"
+    value = getattr(reply, body) if body else None
+    return f"{body} {value.hex()}" if isinstance(value, bytes) else body or "an empty reply"
+
+
+class Wire:
+    """Borrows a device's port. Nothing else may use the device meanwhile."""
+
+    def __init__(self, device: DeviceBackend) -> None:
+        self._port = device._channel.port
+        self._name = device.name
+        self._reader = frames.Reader()
+        self.id = secrets.randbelow(1 << 31)  # of the latest request
+        self.sent: dict[str, bytes] = {}
+
+    def payload(self, **fields: Any) -> bytes:
+        """Encode a Request under the next id."""
+        self.id += 1
+        return messages.encode_request(id=self.id, **fields)
+
+    def call(self, **fields: Any) -> str:
+        return self.send(frames.encode(self.payload(**fields)))
+
+    def send(self, data: bytes, *, damaged: bool = False, attempts: int = _ATTEMPTS) -> str:
+        """Describe the reply to `data`. Unless that is `damaged` on purpose, retry after noise."""
+        self.sent[f"frame {len(self.sent) + 1}"] = data
+        text = None
+        try:
+            for _ in range(attempts):
+                self._port.write(data)
+                text = self._await_reply((len(data) + 256) * 10 / self._port.baudrate)
+                if text is not None and (damaged or text != "error DAMAGED_FRAME"):
+                    break
+        except OSError as error:
+            raise DeviceError(f"lost the link to {self._name}: {error}") from error
+        if text is None:
+            raise DeviceError(f"{self._name} gave no valid reply")
+        return text
+
+    def is_alive(self) -> bool:
+        try:
+            return self.send(frames.encode(self.payload(hello={})), attempts=1) == "info"
+        except DeviceError:
+            return False
+
+    def _await_reply(self, wire_seconds: float) -> str | None:
+        deadline = time.monotonic() + wire_seconds + _WORK_SECONDS
+        while time.monotonic() < deadline:
+            for payload in self._reader.feed(self._port.read(max(1, self._port.in_waiting))):
+                reply = None if payload is None else messages.decode_reply(payload)
+                if reply is None:
+                    continue
+                if reply.id == self.id or (reply.id == 0 and reply.HasField("error")):
+                    return describe(reply)
+        return None

@@ -1,0 +1,56 @@
+"""The runner on devices that lack capabilities or get lost, and on QEMU."""
+
+import contextlib
+import dataclasses
+
+import pytest
+
+from gold448.backends.device import DeviceBackend
+from gold448.conformance import runner
+from support import qemu
+
+
+@pytest.fixture
+def device():
+    with contextlib.closing(DeviceBackend.open("sim")) as opened:
+        yield opened
+
+
+def offer(device, capabilities):
+    device.info = dataclasses.replace(device.info, capabilities=frozenset(capabilities))
+
+
+def test_a_missing_capability_is_a_skip(device):
+    offer(device, {"x448"})
+    report = runner.run(device, runner.Plan(1, "quick"))
+    assert report.ok
+    assert all(suite.skips for suite in report.suites)
+
+
+def test_a_choice_is_noted_unless_the_device_claims_to_be_strict(device):
+    plan = runner.Plan(1, suites=["edges"], case="ed448 verify: A of order 4")
+    assert runner.run(device, plan).suites[0].notes == []
+    offer(device, {"ed448_verify"})
+    assert runner.run(device, plan).suites[0].notes == [(plan.case, "invalid")]
+
+
+@pytest.mark.parametrize("suite", ["kernels", "rfc", "protocol", "random", "timing"])
+def test_a_lost_device_is_no_pass(device, monkeypatch, suite):
+    def unplugged(_data):
+        raise OSError("unplugged")
+
+    def unplug(*_):
+        monkeypatch.setattr(device._channel.port, "write", unplugged)
+
+    report = runner.run(device, runner.Plan(1, "quick", [suite]), unplug)
+    assert not report.ok
+    assert suite in report.aborted
+    assert len(report.suites[0].failures) == 1
+
+
+@pytest.mark.slow
+def test_qemu_passes():
+    with qemu.serve() as path, contextlib.closing(DeviceBackend.open(path)) as device:
+        report = runner.run(device, runner.Plan(1, "quick"))
+    assert report.ok, report
+    assert {suite.name for suite in report.suites if suite.skips} <= {"acvp", "timing"}
