@@ -1,0 +1,60 @@
+import contextlib
+
+import pytest
+
+from gold448.backends.device import DeviceBackend
+from gold448.bench.workload import P
+from gold448.link.channel import RefusedError
+
+L = 2**446 - 13818066809895115352007386748515426880336692474882178609894547503885
+
+
+@pytest.fixture(scope="module")
+def device():
+    with contextlib.closing(DeviceBackend.open("sim")) as device:
+        yield device
+
+
+def test_field_routines_at_their_bounds(device):
+    form = device.representation()
+    a, b = (4 << form.unit_bits) - 1, (form.max_subtrahend << form.unit_bits) - 5
+    for routine, operands, answer in [
+        ("mul", [a, b], a * b),
+        ("sqr", [a], a * a),
+        ("invert", [a], pow(a, -1, P)),
+        ("add", [a, b], a + b),
+        ("sub", [a, b], a - b),
+    ]:
+        result, _ = device.diagnose(f"field_{routine}", *map(form.pack, operands))
+        assert form.unpack(result) % P == answer % P
+    assert device.diagnose("field_encode", form.pack(a))[0] == (a % P).to_bytes(56, "little")
+
+
+def test_scalar_routines(device):
+    reduced, _ = device.diagnose("scalar_reduce", b"\xff" * 114)
+    assert int.from_bytes(reduced, "little") == (2**912 - 1) % L
+    a, b, c = 3**280, 5**190, 7**150
+    result, _ = device.diagnose("scalar_mul_add", *(n.to_bytes(56, "little") for n in (a, b, c)))
+    assert int.from_bytes(result, "little") == (a * b + c) % L
+
+
+@pytest.mark.parametrize(
+    ("body", "code"),
+    [
+        ({}, "UNSUPPORTED"),
+        ({"routine": 99}, "UNSUPPORTED"),
+        ({"routine": "ROUTINE_FIELD_SQR", "a": bytes(56)}, "LENGTH"),
+        ({"routine": "ROUTINE_NOTHING", "c": b"x"}, "LENGTH"),
+    ],
+)
+def test_bad_requests(device, body, code):
+    with pytest.raises(RefusedError) as caught:
+        device.request("result", diagnose=body)
+    assert caught.value.code == code
+
+
+def test_cycles_repeat_and_come_only_when_asked_for(device):
+    counts = [
+        device.diagnose("field_sqr", bytes(60), count_cycles=c)[1] for c in (True, False, True)
+    ]
+    assert counts[0] == counts[2] > counts[1] == 0
