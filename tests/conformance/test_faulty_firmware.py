@@ -1,0 +1,132 @@
+"""`gold448 conform`, at its default level, fails each of these images and names the suite."""
+
+import json
+import shlex
+
+import pytest
+from click.testing import CliRunner
+
+import buildsys
+from gold448_cli.main import main
+from support.patching import patched_tree
+
+pytestmark = pytest.mark.slow
+
+FIELD = "kernels/m4/field.S"
+DELAY = r"\g<0> if (k->word[1] & 1) { volatile int delay = 0; (void)delay; }"
+
+# Name: the suite that notices first, the file, a pattern and its replacement.
+FAULTS = {
+    "dropped carry in the multiply": (
+        "kernels",
+        FIELD,
+        r"(gold448_m4_mul:.*?)adcs\.w([^\n]*// S4)",
+        r"\1adds.w\2",
+    ),
+    "dropped carry in the square": (
+        "kernels",
+        FIELD,
+        r"(gold448_m4_sqr:.*?)adcs\.w([^\n]*// d7)",
+        r"\1adds.w\2",
+    ),
+    # Random operands meet the next two about once in 2^30 operations.
+    "rare dropped carry in the multiply": (
+        "kernels",
+        FIELD,
+        r"(gold448_m4_mul:.*?)umaal (\w+), (\w+), (\w+), \w+ +// r7",
+        r"\1add.w \2, \2, \3\nmov.w \3, #0\nadds.w \2, \2, \4\nadc \3, \3, #0 // r7",
+    ),
+    "rare dropped carry in the square": (
+        "kernels",
+        FIELD,
+        r"(gold448_m4_sqr:.*?)umaal (\w+), (\w+), (\w+), \w+ +// r11",
+        r"\1add.w \2, \2, \3\nmov.w \3, #0\nadds.w \2, \2, \4\nadc \3, \3, #0 // r11",
+    ),
+    "no final reduction": (
+        "kernels",
+        "kernels/c32/convert.c",
+        r"too_large \+= scale_and_fold\(words, folded, 1, 1\);",
+        "",
+    ),
+    "no check of S < L": (
+        "edges",
+        "core/ed448_verify.c",
+        r" \|\| !gold448_scalar_less_vartime\(.*?\)",
+        "",
+    ),
+    "last byte of S ignored": ("edges", "core/ed448_verify.c", r"sig\[113\] != 0 \|\| ", ""),
+    "context ignored": (
+        "rfc",
+        "core/ed448_hash.c",
+        r"dom->context, dom->context_size",
+        "dom->context, 0",
+    ),
+    "long context cut short": (
+        "edges",
+        "core/ed448_hash.c",
+        r"dom->context, dom->context_size",
+        r"\g<0> % 255",
+    ),
+    "spare bits accepted": ("edges", "core/edwards.c", r"\(encoded\[56\] & 0x7f\) \|\| ", ""),
+    "small order accepted": (
+        "edges",
+        "core/edwards.c",
+        r"if \(gold448_fe_mask_if_zero\(&y\)\)",
+        "if (0)",
+    ),
+    "no clamping": ("rfc", "core/scalar.c", r"r->word\[13\] \|= \(uint32_t\)1 << 31;", ""),
+    "zero secret accepted": (
+        "edges",
+        "core/x448.c",
+        r"error_if\(gold448_fe_mask_if_zero\(&x\)",
+        "error_if(0",
+    ),
+    "secret-dependent branch in the comb": ("timing", "core/comb.c", r"uint64_t carry = 0;", DELAY),
+    "secret-dependent branch in X448": (
+        "timing",
+        "core/x448.c",
+        r"gold448_scalar_clamp\(&k, secret\);",
+        DELAY.replace("k->", "k."),
+    ),
+    "no second-pass check": (
+        "protocol",
+        "core/ed448_sign.c",
+        r"gold448_mask_if_equal\(again.*?\)",
+        "UINT32_MAX",
+    ),
+    "offsets ignored": (
+        "protocol",
+        "firmware/operation.c",
+        r"op->offset == position->offset",
+        "true",
+    ),
+    "no stored reply": (
+        "protocol",
+        "firmware/server.c",
+        r"request->id == self->session\.id",
+        "false",
+    ),
+}
+
+
+def conform(arguments):
+    return CliRunner().invoke(main, arguments, catch_exceptions=False)
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_the_fault_is_caught_and_can_be_replayed(fault, tmp_path):
+    first, *patch = FAULTS[fault]
+    elf = buildsys.firmware(variant=buildsys.Variant(root=patched_tree(tmp_path, *patch)))
+    report = tmp_path / "report.json"
+    options = ["--device", f"sim:elf={elf}", "--seed", "1", "--fail-fast", "--json", str(report)]
+    result = conform(["conform", *options])
+    assert result.exit_code == 1, result.output
+
+    [suite] = (suite for suite in json.loads(report.read_text())["suites"] if suite["failures"])
+    [failure] = suite["failures"]
+    assert suite["name"] == first
+    assert failure["replay"] in result.output
+
+    replay = shlex.split(failure["replay"])[1:]
+    assert conform(replay).exit_code == 1
+    assert conform([word.replace(f"sim:elf={elf}", "sim") for word in replay]).exit_code == 0
