@@ -32,11 +32,11 @@ def read_key_file(
 
 def _decode(path: str, data: bytes, password: bytes | None, private: bool) -> RawKey:
     try:
-        return read_key(data, password, private=private)
+        return read_key(data, password, need_private=private)
     except PasswordError as error:
         if password is not None:
             raise
         password = passwords.prompt(f"Password for {console.printable(label(path))}")
         if password is None:
             raise InputError(str(error), "use --password-file or --password-env") from None
-    return read_key(data, password, private=private)
+    return read_key(data, password, need_private=private)

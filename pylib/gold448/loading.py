@@ -26,7 +26,7 @@ def load_private_key(
         PasswordError: The key is encrypted, and the password is missing or wrong.
         InputError: The data holds no Ed448 or X448 private key.
     """
-    key = read_key(frozen(data, "the key data"), _checked_password(password), private=True)
+    key = read_key(frozen(data, "the key data"), _checked_password(password), need_private=True)
     if key.algorithm is Algorithm.ED448:
         return Ed448PrivateKey(key.value, backend=backend)
     return X448PrivateKey(key.value, backend=backend)
