@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from gold448.errors import InputError, PasswordError
 from gold448.formats import read_key
 from gold448.formats.rawkey import Algorithm, RawKey
@@ -12,11 +14,25 @@ from gold448_cli.inputs import label, read_small, refuse_slot
 _PURPOSES = {Algorithm.ED448: "signatures need", Algorithm.X448: "key agreement needs"}
 
 
+class KeyOptions(NamedTuple):
+    """What the user said about a key file."""
+
+    algorithm: Algorithm | None
+    private: bool | None
+    kid: str | None
+    password: passwords.Source
+
+    @property
+    def password_file(self) -> str | None:
+        return self.password.file
+
+
 def read_key_file(
-    path: str, password: bytes | None, algorithm: Algorithm | None = None, *, private: bool = False
+    path: str, key_options: KeyOptions, algorithm: Algorithm | None = None, *, private: bool = False
 ) -> RawKey:
     """Return the file's key, which must be of `algorithm` if that is given."""
     refuse_slot(path)
+    password = key_options.password.value
     data = read_small(path)
     try:
         key = _decode(path, data, password, private)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 from collections.abc import Callable
 from typing import TypeVar
@@ -9,11 +10,16 @@ from typing import TypeVar
 import click
 
 from gold448.errors import InputError
+from gold448.formats.rawkey import Algorithm
 from gold448.values import checked_context
+from gold448_cli.keyfiles import KeyOptions
+from gold448_cli.passwords import Source
 
 _F = TypeVar("_F", bound=Callable[..., object])
 
 PATH = click.Path(allow_dash=True, readable=False)  # Only for completion: we word the errors.
+ALGORITHMS = {"ed448": Algorithm.ED448, "x448": Algorithm.X448}
+KEY_TYPE = click.Choice(list(ALGORITHMS), case_sensitive=False)
 
 
 def device(function: _F) -> _F:
@@ -47,16 +53,48 @@ def force(function: _F) -> _F:
     return click.option("--force", is_flag=True, help="Replace existing output files.")(function)
 
 
-def password(function: _F) -> _F:
-    function = click.option(
-        "--password-env", metavar="NAME", help="Take the key's password from this variable."
-    )(function)
-    return click.option(
+def key_file(function: Callable[..., None]) -> Callable[..., None]:
+    """Add the options for reading a key, and pass them on as one argument, `key_options`."""
+
+    @click.option(
+        "--type",
+        "key_type",
+        type=KEY_TYPE,
+        help="The algorithm of a key file that does not say.",
+    )
+    @click.option("--private", is_flag=True, help="KEY's bare bytes are a private key.")
+    @click.option("--public", is_flag=True, help="KEY's bare bytes are a public key.")
+    @click.option("--kid", metavar="ID", help="Pick this key from a key set.")
+    @click.option(
         "--password-file",
         type=PATH,
         metavar="FILE",
         help="Take the key's password from this file's first line.",
-    )(function)
+    )
+    @click.option(
+        "--password-env", metavar="NAME", help="Take the key's password from this variable."
+    )
+    @functools.wraps(function)
+    def gather(
+        key_type: str | None,
+        private: bool,
+        public: bool,
+        kid: str | None,
+        password_file: str | None,
+        password_env: str | None,
+        **others: object,
+    ) -> None:
+        if private and public:
+            raise click.UsageError("give --private or --public, not both")
+        key_options = KeyOptions(
+            algorithm=ALGORITHMS[key_type] if key_type else None,
+            private=private if private or public else None,
+            kid=kid,
+            password=Source(password_file, password_env),
+        )
+        function(key_options=key_options, **others)
+
+    return gather
 
 
 def signing_mode(function: _F) -> _F:

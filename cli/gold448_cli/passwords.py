@@ -4,11 +4,24 @@ from __future__ import annotations
 
 import os
 import sys
+from functools import cached_property
 
 import click
 
 from gold448.errors import InputError
 from gold448_cli.inputs import read_small
+
+
+class Source:
+    """Where a password is to be found. It is read once, since the file may be a pipe."""
+
+    def __init__(self, file: str | None, variable: str | None) -> None:
+        self.file = file
+        self._variable = variable
+
+    @cached_property
+    def value(self) -> bytes | None:
+        return given(self.file, self._variable)
 
 
 def given(file: str | None, variable: str | None) -> bytes | None:

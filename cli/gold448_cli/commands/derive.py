@@ -6,9 +6,9 @@ import click
 
 from gold448.formats.rawkey import Algorithm
 from gold448.loading import public_half
-from gold448_cli import console, inputs, options, passwords
+from gold448_cli import console, inputs, options
 from gold448_cli.backend import open_backend_for_secret
-from gold448_cli.keyfiles import read_key_file
+from gold448_cli.keyfiles import KeyOptions, read_key_file
 from gold448_cli.outputs import Output
 
 
@@ -27,7 +27,7 @@ from gold448_cli.outputs import Output
     help="Write 56 raw bytes here (mode 0600), in place of hex on stdout.",
 )
 @options.force
-@options.password
+@options.key_file
 @options.device
 @options.cross_check
 @options.insecure_link
@@ -36,8 +36,7 @@ def command(
     peer: str,
     output: str | None,
     force: bool,
-    password_file: str | None,
-    password_env: str | None,
+    key_options: KeyOptions,
     device: str | None,
     cross_check: bool | None,
     insecure_link: bool,
@@ -50,15 +49,14 @@ def command(
     Example:
       gold448 derive -k alice.key --peer bob.key.pub
     """
-    sources = (key, peer, password_file)
+    sources = (key, peer, key_options.password_file)
     inputs.check_one_stdin(*sources)
     raw = output is not None
     destination = Output(
         "-" if output is None else output, replace=force, inputs=sources, private=True, binary=raw
     )
-    password = passwords.given(password_file, password_env)
-    secret = read_key_file(key, password, Algorithm.X448, private=True).value
-    theirs = public_half(read_key_file(peer, password, Algorithm.X448)).value
+    secret = read_key_file(key, key_options, Algorithm.X448, private=True).value
+    theirs = public_half(read_key_file(peer, key_options, Algorithm.X448)).value
     with open_backend_for_secret(device, cross_check, insecure_link) as backend:
         shared = backend.exchanger(secret).exchange(theirs)
     destination.write(shared if raw else f"{shared.hex()}\n".encode())

@@ -6,9 +6,9 @@ import click
 
 from gold448.formats import BINARY_FORMATS, PUBLIC_WRITERS
 from gold448.loading import public_half
-from gold448_cli import inputs, options, passwords
+from gold448_cli import inputs, options
 from gold448_cli.backend import open_backend_for_secret
-from gold448_cli.keyfiles import read_key_file
+from gold448_cli.keyfiles import KeyOptions, read_key_file
 from gold448_cli.outputs import Output
 
 
@@ -24,7 +24,7 @@ from gold448_cli.outputs import Output
 )
 @click.option("-o", "--output", type=options.PATH, default="-", help="A file, in place of stdout.")
 @options.force
-@options.password
+@options.key_file
 @options.device
 @options.cross_check
 @options.insecure_link
@@ -33,8 +33,7 @@ def command(
     form: str,
     output: str,
     force: bool,
-    password_file: str | None,
-    password_env: str | None,
+    key_options: KeyOptions,
     device: str | None,
     cross_check: bool | None,
     insecure_link: bool,
@@ -47,10 +46,10 @@ def command(
     Example:
       gold448 pubkey release.key --format hex
     """
-    sources = (key_path, password_file)
+    sources = (key_path, key_options.password_file)
     inputs.check_one_stdin(*sources)
     destination = Output(output, replace=force, inputs=sources, binary=form in BINARY_FORMATS)
-    key = read_key_file(key_path, passwords.given(password_file, password_env))
+    key = read_key_file(key_path, key_options)
     if key.private:
         with open_backend_for_secret(device, cross_check, insecure_link) as backend:
             key = public_half(key, backend)

@@ -9,9 +9,9 @@ import click
 from gold448.ed448 import Ed448PrivateKey
 from gold448.formats.rawkey import Algorithm
 from gold448.values import SIGNATURE_SIZE
-from gold448_cli import console, inputs, options, passwords
+from gold448_cli import console, inputs, options
 from gold448_cli.backend import open_backend_for_secret
-from gold448_cli.keyfiles import read_key_file
+from gold448_cli.keyfiles import KeyOptions, read_key_file
 from gold448_cli.outputs import Output
 
 
@@ -29,7 +29,7 @@ from gold448_cli.outputs import Output
 )
 @options.force
 @options.signing_mode
-@options.password
+@options.key_file
 @options.device
 @options.cross_check
 @options.insecure_link
@@ -41,8 +41,7 @@ def command(
     context: str | None,
     context_hex: str | None,
     prehash: bool,
-    password_file: str | None,
-    password_env: str | None,
+    key_options: KeyOptions,
     device: str | None,
     cross_check: bool | None,
     insecure_link: bool,
@@ -56,7 +55,7 @@ def command(
     Example:
       gold448 sign -k release.key release.tar
     """
-    sources = (file, key, password_file)
+    sources = (file, key, key_options.password_file)
     inputs.check_one_stdin(*sources)
     context_bytes = options.context_bytes(context, context_hex)
     if output is None:
@@ -64,8 +63,7 @@ def command(
     with inputs.open_input(file) as message:
         replace = force or _holds_a_signature(output)
         destination = Output(output, replace=replace, inputs=sources, binary=True)
-        password = passwords.given(password_file, password_env)
-        seed = read_key_file(key, password, Algorithm.ED448, private=True).value
+        seed = read_key_file(key, key_options, Algorithm.ED448, private=True).value
         with open_backend_for_secret(device, cross_check, insecure_link) as backend:
             signer = Ed448PrivateKey.from_private_bytes(seed, backend=backend)
             signature = signer.sign(message, context=context_bytes, prehash=prehash)

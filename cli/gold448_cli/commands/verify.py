@@ -10,9 +10,9 @@ from gold448.errors import InputError
 from gold448.formats.rawkey import Algorithm
 from gold448.loading import public_half
 from gold448.values import SIGNATURE_SIZE
-from gold448_cli import console, inputs, options, passwords
+from gold448_cli import console, inputs, options
 from gold448_cli.backend import open_backend
-from gold448_cli.keyfiles import read_key_file
+from gold448_cli.keyfiles import KeyOptions, read_key_file
 
 
 @click.command("verify")
@@ -34,7 +34,7 @@ from gold448_cli.keyfiles import read_key_file
     help="The signature.  [default: FILE.sig]",
 )
 @options.signing_mode
-@options.password
+@options.key_file
 @options.device
 @options.cross_check
 # Accepted so that a script can give every command the same device options; no secret is sent.
@@ -46,8 +46,7 @@ def command(
     context: str | None,
     context_hex: str | None,
     prehash: bool,
-    password_file: str | None,
-    password_env: str | None,
+    key_options: KeyOptions,
     device: str | None,
     cross_check: bool | None,
 ) -> None:
@@ -63,10 +62,9 @@ def command(
         if file == "-":
             raise click.UsageError("name the signature with -s when FILE is stdin")
         signature_path = f"{file}.sig"
-    inputs.check_one_stdin(file, key, signature_path, password_file)
+    inputs.check_one_stdin(file, key, signature_path, key_options.password_file)
     context_bytes = options.context_bytes(context, context_hex)
-    password = passwords.given(password_file, password_env)
-    public = public_half(read_key_file(key, password, Algorithm.ED448)).value
+    public = public_half(read_key_file(key, key_options, Algorithm.ED448)).value
     with inputs.open_input(file) as message:
         signature = _read_signature(signature_path)
         with open_backend(device, cross_check) as backend:
