@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import NamedTuple
 
 from gold448.errors import InputError, PasswordError
@@ -21,38 +22,69 @@ class KeyOptions(NamedTuple):
     private: bool | None
     kid: str | None
     password: passwords.Source
+    leaves_host: bool  # The key goes down a wire, so a secret taken for public would be exposed.
 
     @property
     def password_file(self) -> str | None:
         return self.password.file
 
 
+class KeyFile(NamedTuple):
+    key: RawKey
+    encrypted: bool
+
+
 def read_key_file(
     path: str, key_options: KeyOptions, algorithm: Algorithm | None = None, *, private: bool = False
 ) -> RawKey:
     """Return the file's key, which must be of `algorithm` if that is given."""
+    return load(path, key_options, algorithm, private=private).key
+
+
+def load(
+    path: str, key_options: KeyOptions, algorithm: Algorithm | None = None, *, private: bool = False
+) -> KeyFile:
+    """As `read_key_file`, and also tell whether the key was encrypted."""
     refuse_slot(path)
     password = key_options.password.value
     data = read_small(path)
+    bare_is_private = key_options.private
+    # A command that fixes the algorithm computes with the key and never prints it.
+    if bare_is_private is None and algorithm and (private or not key_options.leaves_host):
+        bare_is_private = private
+    read = partial(
+        read_key,
+        data,
+        private=bare_is_private,
+        need_private=private,
+        algorithm=key_options.algorithm or algorithm,
+        kid=key_options.kid,
+    )
     try:
-        key = _decode(path, data, password, private)
-        if algorithm not in (None, key.algorithm):
-            raise InputError(
-                f"this is an {key.algorithm} key, and {_PURPOSES[algorithm]} an {algorithm} key",
-                f"to make one, run: gold448 keygen --type {algorithm.lower()} -o KEY",
-            )
-        return key if key.private else public_half(key)
+        try:
+            key, encrypted = read(None), False
+        except PasswordError as missing:
+            key, encrypted = read(_ask(path, missing) if password is None else password), True
+        _check_algorithm(key, algorithm, key_options.algorithm)
+        return KeyFile(key if key.private else public_half(key), encrypted)
     except InputError as error:
         raise InputError(f"{label(path)}: {error}", *error.hints) from None
 
 
-def _decode(path: str, data: bytes, password: bytes | None, private: bool) -> RawKey:
-    try:
-        return read_key(data, password, need_private=private)
-    except PasswordError as error:
-        if password is not None:
-            raise
-        password = passwords.prompt(f"Password for {console.printable(label(path))}")
-        if password is None:
-            raise InputError(str(error), "use --password-file or --password-env") from None
-    return read_key(data, password, need_private=private)
+def _ask(path: str, missing: PasswordError) -> bytes:
+    password = passwords.prompt(f"Password for {console.printable(label(path))}")
+    if password is None:
+        raise InputError(str(missing), "use --password-file or --password-env")
+    return password
+
+
+def _check_algorithm(key: RawKey, needed: Algorithm | None, stated: Algorithm | None) -> None:
+    if needed is not None and needed is not key.algorithm:
+        raise InputError(
+            f"this is an {key.algorithm} key, and {_PURPOSES[needed]} an {needed} key",
+            f"to make one, run: gold448 keygen --type {needed.lower()} -o KEY",
+        )
+    if stated not in (None, key.algorithm):
+        raise InputError(
+            f"this is an {key.algorithm} key, and --type says {stated}", "leave out --type"
+        )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from importlib import import_module
+from typing import Any
 
 import click
 
@@ -13,6 +14,7 @@ from gold448_cli.console import Status
 _COMMANDS = (
     "keygen",
     "pubkey",
+    "convert",
     "sign",
     "verify",
     "derive",
@@ -32,6 +34,13 @@ class _Main(click.Group):
             return None
         command: click.Command = import_module(f"gold448_cli.commands.{cmd_name}").command
         return command
+
+    def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
+        try:
+            return super().make_context(*args, **kwargs)
+        except BrokenPipeError:  # --help and --version print while the arguments are parsed.
+            console.settle_stdout()
+            raise click.exceptions.Exit(Status.PIPE_CLOSED) from None
 
     def invoke(self, ctx: click.Context) -> object:
         # Left to click, an interrupt or a closed pipe would exit 1, which means "invalid".
@@ -57,6 +66,16 @@ class _Main(click.Group):
 @click.version_option(package_name="gold448", message="gold448 %(version)s")
 def main() -> None:
     """Ed448 signatures and X448 key agreement, on this computer or on a Cortex-M4.
+
+    \b
+    Example:
+      gold448 keygen -o release.key
+      gold448 sign -k release.key release.tar
+      gold448 verify -k release.key.pub release.tar
+
+    \b
+    Shell completion (or zsh_source):
+      eval "$(_GOLD448_COMPLETE=bash_source gold448)"
 
     \b
     Exit status:

@@ -10,6 +10,7 @@ from typing import TypeVar
 import click
 
 from gold448.errors import InputError
+from gold448.formats import FORMATS
 from gold448.formats.rawkey import Algorithm
 from gold448.values import checked_context
 from gold448_cli.keyfiles import KeyOptions
@@ -91,10 +92,42 @@ def key_file(function: Callable[..., None]) -> Callable[..., None]:
             private=private if private or public else None,
             kid=kid,
             password=Source(password_file, password_env),
+            leaves_host=_is_a_link(others.get("device")),
         )
         function(key_options=key_options, **others)
 
     return gather
+
+
+def _is_a_link(device: object) -> bool:
+    return isinstance(device, str) and device.partition(":")[0] != "sim"
+
+
+def key_format(function: _F) -> _F:
+    return click.option(
+        "--format",
+        "form",
+        type=click.Choice(FORMATS, case_sensitive=False),
+        default="pem",
+        show_default=True,
+        help="How to write the key.",
+    )(function)
+
+
+def new_password(function: _F) -> _F:
+    function = click.option(
+        "--new-password-env", metavar="NAME", help="Encrypt with this variable's value."
+    )(function)
+    return click.option(
+        "--new-password-file",
+        type=PATH,
+        metavar="FILE",
+        help="Encrypt with the password on this file's first line.",
+    )(function)
+
+
+def as_json(function: _F) -> _F:
+    return click.option("--json", "as_json", is_flag=True, help="Print JSON.")(function)
 
 
 def signing_mode(function: _F) -> _F:
@@ -108,12 +141,16 @@ def signing_mode(function: _F) -> _F:
 
 
 def context_bytes(text: str | None, hex_digits: str | None) -> bytes:
+    return checked_context(text_or_hex("--context", text, hex_digits))
+
+
+def text_or_hex(option: str, text: str | None, hex_digits: str | None) -> bytes:
+    """Return the value of an option that has a `-hex` twin; empty if neither was given."""
     if hex_digits is None:
-        return checked_context(os.fsencode(text or ""))
+        return os.fsencode(text or "")
     if text is not None:
-        raise click.UsageError("give --context or --context-hex, not both")
+        raise click.UsageError(f"give {option} or {option}-hex, not both")
     try:
-        context = bytes.fromhex(hex_digits)
+        return bytes.fromhex(hex_digits)
     except ValueError:
-        raise InputError("--context-hex is not hex", "give pairs of digits, as in 666f6f") from None
-    return checked_context(context)
+        raise InputError(f"{option}-hex is not hex", "give pairs of digits, as in 666f6f") from None

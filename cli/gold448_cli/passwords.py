@@ -41,6 +41,21 @@ def given(file: str | None, variable: str | None) -> bytes | None:
     return os.fsencode(os.environ[variable])
 
 
+def new(encrypt: bool, file: str | None, variable: str | None) -> bytes | None:
+    """Return the password for a key that is being written. Giving one implies `encrypt`."""
+    password = given(file, variable)
+    if password is None:
+        if not encrypt:
+            return None
+        password = prompt("New password", confirm=True)
+    if not password:
+        raise InputError(
+            "the new password is missing or empty; nothing was written",
+            "give one with --new-password-file or --new-password-env",
+        )
+    return password
+
+
 def prompt(question: str, *, confirm: bool = False) -> bytes | None:
     """Ask at the terminal, if there is one. Stdin may be busy carrying the message."""
     if not (sys.stdin and sys.stdin.isatty()) and not _has_terminal():

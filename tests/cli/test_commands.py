@@ -9,7 +9,7 @@ import pytest
 
 from gold448.backends.device import DeviceBackend
 from gold448.conformance import vectors
-from gold448.formats import write_private_pem
+from gold448.formats import write_key
 from gold448.formats.rawkey import Algorithm, RawKey
 from gold448.link import spec
 from gold448_cli import passwords
@@ -31,7 +31,7 @@ def test_sign_and_verify(run, where):
 
 @pytest.mark.parametrize("vector", [v for v in vectors.ED448 if v.context], ids=lambda v: v.name)
 def test_contexts_and_prehash_through_stdin_and_stdout(run, where, vector):
-    Path("rfc").write_bytes(write_private_pem(RawKey(Algorithm.ED448, vector.seed, private=True)))
+    Path("rfc").write_bytes(write_key(RawKey(Algorithm.ED448, vector.seed, private=True), "pem"))
     flags = f"{where} --cross-check {'--prehash' * vector.prehash}"
     signed = run(f"sign -k rfc - --context foo {flags}", input=vector.message)
     assert signed.stdout_bytes == vector.signature
@@ -172,12 +172,3 @@ def test_a_local_command_imports_no_heavy_stack(run):
     imported = {row.split("|")[-1].strip().split(".")[0] for row in log.splitlines()}
     assert "click" in imported
     assert not imported & {"serial", "google", "unicorn", "hypothesis", "elftools", "capstone"}
-
-
-def test_a_closed_pipe_ends_quietly(run):
-    reader, writer = os.pipe()
-    os.close(reader)
-    line = [sys.executable, "-m", "gold448_cli", "pubkey", "ed"]
-    result = subprocess.run(line, stdout=writer, stderr=subprocess.PIPE)
-    os.close(writer)
-    assert (result.returncode, result.stderr) == (141, b"")

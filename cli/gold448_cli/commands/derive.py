@@ -2,14 +2,23 @@
 
 from __future__ import annotations
 
-import click
+from collections.abc import Callable
 
+import click
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.kdf.hkdf import HKDF
+
+from gold448.errors import InputError
 from gold448.formats.rawkey import Algorithm
 from gold448.loading import public_half
 from gold448_cli import console, inputs, options
 from gold448_cli.backend import open_backend_for_secret
 from gold448_cli.keyfiles import KeyOptions, read_key_file
 from gold448_cli.outputs import Output
+from gold448_cli.secrecy import write_secret
+
+_HASHES: dict[str, hashes.HashAlgorithm] = {"sha256": hashes.SHA256(), "sha512": hashes.SHA512()}
+_DEFAULT_LENGTH = 32
 
 
 @click.command("derive")
@@ -24,10 +33,23 @@ from gold448_cli.outputs import Output
     "--output",
     type=options.PATH,
     metavar="OUT",
-    help="Write 56 raw bytes here (mode 0600), in place of hex on stdout.",
+    help="Write raw bytes here (mode 0600), in place of hex on stdout.",
 )
 @options.force
+@click.option(
+    "--hkdf",
+    type=click.Choice(list(_HASHES), case_sensitive=False),
+    help="Turn the secret into a key, with HKDF over this hash.",
+)
+@click.option(
+    "--length", type=int, metavar="N", help=f"The key's bytes.  [default: {_DEFAULT_LENGTH}]"
+)
+@click.option("--salt", metavar="TEXT", help="HKDF's salt.")
+@click.option("--salt-hex", metavar="HEX", help="The salt, in hex.")
+@click.option("--info", metavar="TEXT", help="HKDF's info: what the key is for.")
+@click.option("--info-hex", metavar="HEX", help="The info, in hex.")
 @options.key_file
+@click.option("--peer-kid", metavar="ID", help="Pick the peer from a key set.  [default: --kid]")
 @options.device
 @options.cross_check
 @options.insecure_link
@@ -36,29 +58,65 @@ def command(
     peer: str,
     output: str | None,
     force: bool,
+    hkdf: str | None,
+    length: int | None,
+    salt: str | None,
+    salt_hex: str | None,
+    info: str | None,
+    info_hex: str | None,
     key_options: KeyOptions,
+    peer_kid: str | None,
     device: str | None,
     cross_check: bool | None,
     insecure_link: bool,
 ) -> None:
     """Agree a shared secret with X448.
 
-    Pass the secret through a KDF before using it as a key.
+    The 56-byte secret is not itself a key: --hkdf makes one of it. Bare bytes are taken as
+    private in KEY, and as public in PUBKEY.
 
     \b
-    Example:
+    Examples:
       gold448 derive -k alice.key --peer bob.key.pub
+      gold448 derive -k alice.key --peer bob.key.pub --hkdf sha256 --info backup
     """
     sources = (key, peer, key_options.password_file)
     inputs.check_one_stdin(*sources)
+    if key == peer and key_options.kid is not None and peer_kid is None:
+        raise click.UsageError("both keys come from one set, so pick the peer with --peer-kid")
+    if hkdf is None and any(each is not None for each in (length, salt, salt_hex, info, info_hex)):
+        raise click.UsageError("--length, --salt and --info need --hkdf")
+    kdf = (
+        None
+        if hkdf is None
+        else _hkdf(
+            hkdf,
+            length,
+            options.text_or_hex("--salt", salt, salt_hex),
+            options.text_or_hex("--info", info, info_hex),
+        )
+    )
     raw = output is not None
     destination = Output(
         "-" if output is None else output, replace=force, inputs=sources, private=True, binary=raw
     )
-    secret = read_key_file(key, key_options, Algorithm.X448, private=True).value
-    theirs = public_half(read_key_file(peer, key_options, Algorithm.X448)).value
+    our_options = key_options._replace(private=True)
+    peer_options = key_options._replace(private=False, kid=peer_kid or key_options.kid)
+    secret = read_key_file(key, our_options, Algorithm.X448, private=True).value
+    theirs = public_half(read_key_file(peer, peer_options, Algorithm.X448)).value
     with open_backend_for_secret(device, cross_check, insecure_link) as backend:
         shared = backend.exchanger(secret).exchange(theirs)
-    destination.write(shared if raw else f"{shared.hex()}\n".encode())
+    if kdf is not None:
+        shared = kdf(shared)
+    write_secret(destination, shared if raw else f"{shared.hex()}\n".encode())
     if not destination.is_stream:
-        console.note(f"wrote the shared secret {output}")
+        console.note(f"wrote the shared {'secret' if kdf is None else 'key'} {output}")
+
+
+def _hkdf(name: str, length: int | None, salt: bytes, info: bytes) -> Callable[[bytes], bytes]:
+    most = 255 * _HASHES[name].digest_size
+    if length is None:
+        length = _DEFAULT_LENGTH
+    if not 1 <= length <= most:
+        raise InputError(f"HKDF over {name} gives 1 to {most} bytes", "change --length")
+    return HKDF(_HASHES[name], length, salt, info).derive

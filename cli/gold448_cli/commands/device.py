@@ -14,11 +14,16 @@ from gold448_cli.console import note, printable
 
 @click.group("device")
 def command() -> None:
-    """Find devices, and look at one."""
+    """Find devices, and look at one.
+
+    \b
+    Example:
+      gold448 device info --device sim
+    """
 
 
 @command.command("list")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@options.as_json
 def list_candidates(as_json: bool) -> None:
     """List the serial ports that may have a device.
 
@@ -46,7 +51,8 @@ def list_candidates(as_json: bool) -> None:
 
 @command.command()
 @options.device
-def info(device: str | None) -> None:
+@options.as_json
+def info(device: str | None, as_json: bool) -> None:
     """Show what a device says about itself.
 
     \b
@@ -58,14 +64,19 @@ def info(device: str | None) -> None:
             "no device was named", "give --device or set GOLD448_DEVICE; sim is the emulated board"
         )
     with gold448.connect(device) as connection:
-        facts = connection.info
-        rows = {
-            "device": connection.name,
-            "board": facts.board,
-            "build": facts.build,
-            "protocol": facts.protocol_version,
-            "largest chunk": f"{facts.max_chunk} bytes",
-            "capabilities": ", ".join(sorted(facts.capabilities)),
-        }
-    for name, value in rows.items():
-        click.echo(f"{name + ':':<15}{printable(str(value))}")
+        name, facts = connection.name, connection.info
+    capabilities = sorted(facts.capabilities)
+    if as_json:
+        fields = {"device": name, **dataclasses.asdict(facts), "capabilities": capabilities}
+        click.echo(json.dumps(fields, indent=2))
+        return
+    rows = {
+        "device": name,
+        "board": facts.board,
+        "build": facts.build,
+        "protocol": facts.protocol_version,
+        "largest chunk": f"{facts.max_chunk} bytes",
+        "capabilities": ", ".join(capabilities),
+    }
+    for heading, value in rows.items():
+        click.echo(f"{heading + ':':<15}{printable(str(value))}")

@@ -11,7 +11,12 @@ from gold448_cli.console import note
 
 @click.group("firmware")
 def command() -> None:
-    """Find the firmware that ships with gold448, or run it for other tools."""
+    """Find the firmware that ships with gold448, or run it for other tools.
+
+    \b
+    Example:
+      gold448 firmware path
+    """
 
 
 @command.command()

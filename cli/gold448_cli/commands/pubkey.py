@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-import click
+import json
 
-from gold448.formats import BINARY_FORMATS, PUBLIC_WRITERS
+import click
+from click.core import ParameterSource
+
+from gold448.formats import BINARY_FORMATS, fingerprint, write_key
 from gold448.loading import public_half
 from gold448_cli import inputs, options
 from gold448_cli.backend import open_backend_for_secret
@@ -14,13 +17,12 @@ from gold448_cli.outputs import Output
 
 @click.command("pubkey")
 @click.argument("key_path", metavar="KEY", type=options.PATH)
+@options.key_format
 @click.option(
-    "--format",
-    "form",
-    type=click.Choice(list(PUBLIC_WRITERS), case_sensitive=False),
-    default="pem",
-    show_default=True,
-    help="How to write the key.",
+    "--fingerprint", "as_fingerprint", is_flag=True, help="Print a short name for the key."
+)
+@click.option(
+    "--json", "as_json", is_flag=True, help="Print its type, hex and fingerprint as JSON."
 )
 @click.option("-o", "--output", type=options.PATH, default="-", help="A file, in place of stdout.")
 @options.force
@@ -31,6 +33,8 @@ from gold448_cli.outputs import Output
 def command(
     key_path: str,
     form: str,
+    as_fingerprint: bool,
+    as_json: bool,
     output: str,
     force: bool,
     key_options: KeyOptions,
@@ -43,9 +47,13 @@ def command(
     KEY may be a private key, a public key or a certificate.
 
     \b
-    Example:
+    Examples:
       gold448 pubkey release.key --format hex
+      gold448 pubkey release.key.pub --fingerprint
     """
+    form_source = click.get_current_context().get_parameter_source("form")
+    if form_source is not ParameterSource.DEFAULT and (as_fingerprint or as_json):
+        raise click.UsageError("--format does not go with --fingerprint or --json")
     sources = (key_path, key_options.password_file)
     inputs.check_one_stdin(*sources)
     destination = Output(output, replace=force, inputs=sources, binary=form in BINARY_FORMATS)
@@ -53,4 +61,14 @@ def command(
     if key.private:
         with open_backend_for_secret(device, cross_check, insecure_link) as backend:
             key = public_half(key, backend)
-    destination.write(PUBLIC_WRITERS[form](key))
+    if as_json:
+        facts = {
+            "type": key.algorithm.lower(),
+            "public_key": key.value.hex(),
+            "fingerprint": fingerprint(key),
+        }
+        destination.write(f"{json.dumps(facts, indent=2)}\n".encode())
+    elif as_fingerprint:
+        destination.write(f"{fingerprint(key)}\n".encode())
+    else:
+        destination.write(write_key(key, form))
