@@ -7,7 +7,6 @@ import os
 
 import click
 
-from gold448.errors import InputError
 from gold448.formats import fingerprint, write_key
 from gold448.formats.rawkey import Algorithm, RawKey
 from gold448.loading import public_half
