@@ -1,8 +1,9 @@
-"""Enough DER to tell one kind of document from another, and to write small ones."""
+"""Enough DER to take key documents apart, one level at a time, and to write small ones."""
 
 from __future__ import annotations
 
 from gold448.errors import InputError
+from gold448.formats.rawkey import RECOPY
 
 INTEGER = 0x02
 BIT_STRING = 0x03
@@ -10,6 +11,12 @@ OCTET_STRING = 0x04
 NULL = 0x05
 OID = 0x06
 SEQUENCE = 0x30
+
+_MOST_FIELDS = 16
+
+
+def damaged() -> InputError:
+    return InputError("the key is damaged: its DER fields are not those of a key", RECOPY)
 
 
 def split(data: bytes) -> tuple[int, bytes, bytes]:
@@ -21,7 +28,26 @@ def split(data: bytes) -> tuple[int, bytes, bytes]:
             size = int.from_bytes(data[2:start])
         if start + size <= len(data):
             return data[0], data[start : start + size], data[start + size :]
-    raise InputError("the key is truncated, or is not DER", "get a complete copy of the file")
+    raise InputError("the key is truncated, or is not DER", RECOPY)
+
+
+def fields(content: bytes) -> list[tuple[int, bytes]]:
+    """Return the tag and content of each element of a sequence."""
+    found: list[tuple[int, bytes]] = []
+    while content:
+        if len(found) == _MOST_FIELDS:
+            raise damaged()
+        tag, value, content = split(content)
+        found.append((tag, value))
+    return found
+
+
+def take(content: bytes, *tags: int) -> list[bytes]:
+    """Return the contents of a sequence's first elements, which must have these tags."""
+    found = fields(content)[: len(tags)]
+    if tuple(tag for tag, _ in found) != tags:
+        raise damaged()
+    return [value for _, value in found]
 
 
 def element(tag: int, *parts: bytes) -> bytes:

@@ -6,46 +6,56 @@ import binascii
 import re
 
 from gold448.errors import InputError
+from gold448.formats import text
+from gold448.formats.rawkey import MAKE_ONE, RECOPY, OtherAlgorithmError
 
-MARKER = b"-----BEGIN "
+# Word processors turn runs of hyphens into dashes.
+_DASH = "[-\u2013\u2014]"
+BEGIN = re.compile(rf"{_DASH}BEGIN\s([A-Z0-9\s]{{1,40}}){_DASH}+")
 
-_LABEL = re.compile(rb"([A-Z0-9 ]{1,40})-----")
 _KEY_LABELS = {
     "PRIVATE KEY",
     "ENCRYPTED PRIVATE KEY",
     "PUBLIC KEY",
     "CERTIFICATE",
+    "TRUSTED CERTIFICATE",
+    "X509 CERTIFICATE",
     "CERTIFICATE REQUEST",
     "NEW CERTIFICATE REQUEST",
 }
-_RECOPY = "get a complete copy of the file"
 
 
-def key_blocks(text: bytes) -> list[bytes]:
+def key_blocks(content: str) -> list[bytes]:
     """Return the DER of each block that can hold one of our keys: at least one."""
     blocks = []
-    other = "unlabelled"
-    for part in text.split(MARKER)[1:]:
-        match = _LABEL.match(part)
-        if not match:
-            continue
-        label = match[1].decode()
+    others = []
+    parts = BEGIN.split(content)
+    for heading, part in zip(parts[1::2], parts[2::2], strict=True):
+        label = " ".join(heading.split())
         if label not in _KEY_LABELS:
-            other = label
+            others.append((label, part))
             continue
-        body, end, _ = part[match.end() :].partition(b"-----END " + match[0])
+        body, *end = re.split(rf"{_DASH}END\s", part, maxsplit=1)
         if not end:
-            raise InputError(f"the {label} block is truncated: it has no END line", _RECOPY)
-        try:
-            blocks.append(binascii.a2b_base64(b"".join(body.split()), strict_mode=True))
-        except binascii.Error:
-            raise InputError(f"the {label} block is truncated or damaged", _RECOPY) from None
+            raise InputError(f"the {label} block is truncated: it has no END line", RECOPY)
+        # Mail quoting, comment marks and string quotes are no part of base64.
+        block = text.from_base64(re.sub(rf"{_DASH}|[>#\"',\\]", "", text.unescape(body)))
+        if not block:
+            raise InputError(f"the {label} block is truncated or damaged", RECOPY)
+        blocks.append(block)
     if not blocks:
-        raise InputError(
-            f"this PEM block ({other}) is not an Ed448 or X448 key",
-            "to make one, run: gold448 keygen -o KEY",
-        )
+        raise _refusal(*others[-1])
     return blocks
+
+
+def _refusal(label: str, body: str) -> InputError:
+    if label.startswith(("RSA ", "DSA ", "EC ")):
+        return OtherAlgorithmError(label.split()[0])
+    if label == "OPENSSH PRIVATE KEY":
+        from gold448.formats import ssh
+
+        return ssh.private_refusal(body)
+    return InputError(f"this PEM block ({label}) is not an Ed448 or X448 key", MAKE_ONE)
 
 
 def encode(label: str, der: bytes) -> bytes:

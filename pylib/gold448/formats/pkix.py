@@ -1,110 +1,138 @@
-"""PKCS#8, SubjectPublicKeyInfo, certificates and requests, in DER, through `cryptography`."""
+"""PKCS#8, SubjectPublicKeyInfo, certificates and requests, in DER (RFC 5958, RFC 8410).
+
+`cryptography` does not give the public key attached to a version 2 key, so these are read here.
+"""
 
 from __future__ import annotations
 
-import enum
+from functools import partial
 
-from cryptography.exceptions import InternalError, UnsupportedAlgorithm
-from cryptography.hazmat.primitives import serialization
-from cryptography.hazmat.primitives.asymmetric.ed448 import Ed448PrivateKey, Ed448PublicKey
-from cryptography.hazmat.primitives.asymmetric.x448 import X448PrivateKey, X448PublicKey
-
-from gold448.errors import InputError, PasswordError
+from gold448.errors import InputError
 from gold448.formats import der
-from gold448.formats.rawkey import Algorithm, RawKey
+from gold448.formats.der import BIT_STRING, INTEGER, OCTET_STRING, OID, SEQUENCE, element
+from gold448.formats.rawkey import (
+    Algorithm,
+    Entry,
+    OtherAlgorithmError,
+    RawKey,
+    from_parts,
+    not_a_key,
+)
 
-_MAKE_ONE = "to make an Ed448 or X448 key, run: gold448 keygen -o KEY"
-
-
-class _Kind(enum.Enum):
-    """The documents, by the tags of their first two fields."""
-
-    PRIVATE = (der.INTEGER, der.SEQUENCE)
-    ENCRYPTED = (der.SEQUENCE, der.OCTET_STRING)
-    PUBLIC = (der.SEQUENCE, der.BIT_STRING)
-    SIGNED = (der.SEQUENCE, der.SEQUENCE)
-
-
-def not_a_key() -> InputError:
-    return InputError("this is not a key in PEM or DER form", f"check the path; {_MAKE_ONE}")
-
-
-def _kind(document: bytes) -> _Kind:
-    _, fields, _ = der.split(document)
-    first, _, rest = der.split(fields)
-    try:
-        return _Kind((first, der.split(rest)[0]))
-    except ValueError:
-        raise not_a_key() from None
-
-
-def is_private(document: bytes) -> bool:
-    return _kind(document) in (_Kind.PRIVATE, _Kind.ENCRYPTED)
-
-
-def read(document: bytes, password: bytes | None) -> RawKey:
-    kind = _kind(document)
-    if kind is _Kind.ENCRYPTED and not password:
-        raise PasswordError("the key is encrypted, and no password was given")
-    try:
-        key = _parse(kind, document, password)
-    except UnsupportedAlgorithm:
-        raise InputError("the key's algorithm or cipher is not supported", _MAKE_ONE) from None
-    except (ValueError, InternalError):
-        if kind is _Kind.ENCRYPTED:
-            raise PasswordError(
-                "the password does not decrypt the key", "check the password and try again"
-            ) from None
-        raise InputError(
-            "the key is damaged, or in a variant that is not supported",
-            "get a new copy, or rewrite it with: openssl pkey",
-        ) from None
-
-    if isinstance(key, Ed448PrivateKey):
-        return RawKey(Algorithm.ED448, key.private_bytes_raw(), private=True)
-    if isinstance(key, X448PrivateKey):
-        return RawKey(Algorithm.X448, key.private_bytes_raw(), private=True)
-    if isinstance(key, Ed448PublicKey):
-        return RawKey(Algorithm.ED448, key.public_bytes_raw(), private=False)
-    if isinstance(key, X448PublicKey):
-        return RawKey(Algorithm.X448, key.public_bytes_raw(), private=False)
-    name = type(key).__name__.strip("_").removesuffix("PrivateKey").removesuffix("PublicKey")
-    raise InputError(f"the key's algorithm is {name}, not Ed448 or X448", _MAKE_ONE)
+_OIDS = {Algorithm.ED448: bytes.fromhex("2b6571"), Algorithm.X448: bytes.fromhex("2b656f")}
+_OTHERS = {
+    "2b656e": "X25519",
+    "2b6570": "Ed25519",
+    "2a864886f70d010101": "RSA",
+    "2a864886f70d01010a": "RSA-PSS",
+    "2a864886f70d010301": "DH",
+    "2a8648ce3e0201": "DH",
+    "2a8648ce380401": "DSA",
+    "2a8648ce3d0201": "EC",
+    **{f"6086480165030403{last:02x}": "ML-DSA" for last in range(17, 20)},
+    **{f"6086480165030403{last:02x}": "SLH-DSA" for last in range(20, 32)},
+    **{f"6086480165030404{last:02x}": "ML-KEM" for last in range(1, 4)},
+}
+_CURVES = {
+    "2a8648ce3d030107": " (P-256)",
+    "2b81040022": " (P-384)",
+    "2b81040023": " (P-521)",
+    "2b8104000a": " (secp256k1)",
+}
+_VERSION = 0xA0
+_ATTACHED = 0x81
+_ATTACHED_EXPLICIT = 0xA1
 
 
-def _parse(kind: _Kind, document: bytes, password: bytes | None) -> object:
-    if kind is _Kind.PUBLIC:
-        return serialization.load_der_public_key(document)
-    if kind is _Kind.SIGNED:
-        return _subject_key(document)
-    return serialization.load_der_private_key(
-        document,
-        password if kind is _Kind.ENCRYPTED else None,
-        unsafe_skip_rsa_key_validation=True,  # An RSA key is only ever named and refused.
-    )
+def entries(documents: list[bytes], password: bytes | None) -> list[Entry]:
+    """The key of each document. Of a certificate chain, only the leaf counts."""
+    found = []
+    certificates = []
+    for document in dict.fromkeys(documents):
+        content = der.split(document)[1]
+        fields = der.fields(content)
+        tags = tuple(tag for tag, _ in fields[:2])
+        if tags == (INTEGER, SEQUENCE):
+            if fields[0][1] == b"\x03":
+                raise InputError("this is a PKCS#12 store", "unpack it with: openssl pkcs12")
+            found.append(Entry(partial(_private, content), private=True))
+        elif tags == (SEQUENCE, OCTET_STRING):
+            load = partial(_decrypted, document, password)
+            found.append(Entry(load, private=True, encrypted=True))
+        elif tags == (SEQUENCE, BIT_STRING):
+            found.append(Entry(partial(_public, content)))
+        elif tags == (SEQUENCE, SEQUENCE):
+            certificates.append(_names_and_key(fields[0][1]))
+        elif tags == (INTEGER, INTEGER) and len(fields) in (2, 6, 9):
+            raise OtherAlgorithmError("DSA" if len(fields) == 6 else "RSA")
+        elif tags == (INTEGER, OCTET_STRING):
+            raise OtherAlgorithmError("EC")
+        else:
+            raise not_a_key()
+    issuers = {issuer for issuer, subject, _ in certificates if issuer != subject}
+    leaves = [each for each in certificates if each[1] not in issuers] or certificates
+    return found + [Entry(partial(_public, key)) for _, _, key in leaves]
 
 
-def _subject_key(document: bytes) -> object:
-    from cryptography import x509  # Slow to import.
+def _names_and_key(signed: bytes) -> tuple[bytes, bytes, bytes]:
+    """The issuer, subject and key of a certificate, or of a request, which issues itself."""
+    if signed and signed[0] == _VERSION:
+        signed = der.split(signed)[2]
+    if len(der.fields(signed)) <= 4:
+        _, subject, key = der.take(signed, INTEGER, SEQUENCE, SEQUENCE)
+        return subject, subject, key
+    _, _, issuer, _, subject, key = der.take(signed, INTEGER, *[SEQUENCE] * 5)
+    return issuer, subject, key
 
-    try:
-        try:
-            return x509.load_der_x509_certificate(document).public_key()
-        except ValueError:
-            return x509.load_der_x509_csr(document).public_key()
-    except x509.InvalidVersion as error:
-        raise ValueError from error
+
+def _algorithm(identifier: bytes) -> Algorithm:
+    (oid,) = der.take(identifier, OID)
+    for algorithm, ours in _OIDS.items():
+        if oid == ours:
+            return algorithm
+    curve = _CURVES.get(der.fields(identifier)[-1][1].hex(), "")
+    raise OtherAlgorithmError(_OTHERS.get(oid.hex(), "unknown") + curve)
+
+
+def _bits(content: bytes) -> bytes:
+    if content[:1] != b"\0":
+        raise der.damaged()
+    return content[1:]
+
+
+def _public(content: bytes) -> RawKey:
+    identifier, bits = der.take(content, SEQUENCE, BIT_STRING)
+    return from_parts(_algorithm(identifier), None, _bits(bits))
+
+
+def _private(content: bytes) -> RawKey:
+    version, identifier, wrapped = der.take(content, INTEGER, SEQUENCE, OCTET_STRING)
+    algorithm = _algorithm(identifier)
+    if version not in (b"\0", b"\1"):
+        raise der.damaged()
+    public = None
+    for tag, value in der.fields(content)[3:]:
+        if tag == _ATTACHED:
+            public = _bits(value)
+        elif tag == _ATTACHED_EXPLICIT:
+            public = _bits(der.take(value, BIT_STRING)[0])
+    return from_parts(algorithm, der.take(wrapped, OCTET_STRING)[0], public)
+
+
+def _decrypted(document: bytes, password: bytes | None) -> RawKey:
+    from gold448.formats import pbes2  # Its ciphers are slow to import.
+
+    return _private(der.split(pbes2.decrypt(document, password))[1])
+
+
+def _identifier(key: RawKey) -> bytes:
+    return element(SEQUENCE, element(OID, _OIDS[key.algorithm]))
 
 
 def write_public(key: RawKey) -> bytes:
-    kind = Ed448PublicKey if key.algorithm is Algorithm.ED448 else X448PublicKey
-    return kind.from_public_bytes(key.value).public_bytes(
-        serialization.Encoding.DER, serialization.PublicFormat.SubjectPublicKeyInfo
-    )
+    return element(SEQUENCE, _identifier(key), element(BIT_STRING, b"\0", key.value))
 
 
 def write_private(key: RawKey) -> bytes:
-    kind = Ed448PrivateKey if key.algorithm is Algorithm.ED448 else X448PrivateKey
-    return kind.from_private_bytes(key.value).private_bytes(
-        serialization.Encoding.DER, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
-    )
+    secret = element(OCTET_STRING, element(OCTET_STRING, key.value))
+    return element(SEQUENCE, element(INTEGER, b"\0"), _identifier(key), secret)

@@ -3,12 +3,21 @@
 from __future__ import annotations
 
 import enum
+from collections.abc import Callable
 from typing import NamedTuple
+
+from gold448.errors import InputError
+
+MAKE_ONE = "to make an Ed448 or X448 key, run: gold448 keygen -o KEY"
+RECOPY = "get a complete copy of the file"
 
 
 class Algorithm(enum.StrEnum):
     ED448 = "Ed448"
     X448 = "X448"
+
+
+SIZES = {Algorithm.ED448: 57, Algorithm.X448: 56}
 
 
 class RawKey(NamedTuple):
@@ -18,3 +27,62 @@ class RawKey(NamedTuple):
 
     def __repr__(self) -> str:
         return f"<{self.algorithm} {'private' if self.private else 'public'} key>"
+
+
+class Entry(NamedTuple):
+    """One of a file's keys, which is decoded only if it is wanted."""
+
+    load: Callable[[], RawKey]
+    private: bool = False
+    kid: str | None = None
+    encrypted: bool = False
+
+
+class OtherAlgorithmError(InputError):
+    """A key that is not ours. Beside one of ours, it is passed over."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"the key's algorithm is {name}, not Ed448 or X448", MAKE_ONE)
+
+
+def not_a_key() -> InputError:
+    return InputError("this is not a key in any known format", f"check the path; {MAKE_ONE}")
+
+
+def quoted(value: object) -> str:
+    """A label from a file, made safe to show."""
+    return repr(value[:64]) if isinstance(value, str) else "unknown"
+
+
+def sized(algorithm: Algorithm, value: bytes, private: bool) -> RawKey:
+    size = SIZES[algorithm]
+    if len(value) != size:
+        fault = "is truncated" if len(value) < size else "has the wrong length"
+        raise InputError(
+            f"the key {fault}: it has {len(value)} bytes, and an {algorithm} key has {size}", RECOPY
+        )
+    return RawKey(algorithm, value, private)
+
+
+def public_value(key: RawKey) -> bytes:
+    if not key.private:
+        return key.value
+    from gold448.backends.native import NATIVE
+
+    bind = NATIVE.signer if key.algorithm is Algorithm.ED448 else NATIVE.exchanger
+    return bind(key.value).public()
+
+
+def from_parts(algorithm: Algorithm, secret: bytes | None, public: bytes | None) -> RawKey:
+    """The key of a format that may give either half, or both."""
+    if secret is None:
+        if public is None:
+            raise InputError("the key has neither a public nor a private value", RECOPY)
+        return sized(algorithm, public, private=False)
+    key = sized(algorithm, secret, private=True)
+    if public is not None and public != public_value(key):
+        raise InputError(
+            "the attached public key does not match the private key",
+            "the file is damaged or was altered; restore it from a backup",
+        )
+    return key

@@ -1,0 +1,111 @@
+"""Tells a file's format from its content. The rarer formats are imported on demand."""
+
+from __future__ import annotations
+
+from gold448.errors import InputError
+from gold448.formats import bare, der, pem, pkix, text
+from gold448.formats.choosing import choose, public_only
+from gold448.formats.rawkey import Algorithm, Entry, RawKey, not_a_key
+
+MAX_FILE_SIZE = 1 << 20
+
+_CBOR_STARTS = bytes([*range(0x81, 0xC0), 0xD8, 0xD9])  # Arrays, maps and tags.
+
+
+def read_key(
+    data: bytes,
+    password: bytes | None = None,
+    *,
+    private: bool | None = None,
+    need_private: bool = False,
+    algorithm: Algorithm | None = None,
+    kid: str | None = None,
+) -> RawKey:
+    """Return the one key in `data`, or the one whose id is `kid`.
+
+    `private` and `algorithm` say what bare bytes are; a file that describes itself is believed
+    instead. With `need_private`, only a private key will do, and bare bytes are taken for one.
+    """
+    content = _checked_text(data, "key")
+    entries = _text_entries(content, password)
+    if not entries:
+        decoded = text.is_plain(content)
+        if decoded:
+            data = _from_digits(content)
+            inner = text.decode(data)
+            if text.is_plain(inner):  # A whole file in base64, as secret stores keep them.
+                entries = _text_entries(inner, password)
+        if not entries and bare.fits(data):
+            if need_private and private is False:
+                raise public_only()
+            return bare.read_key(data, need_private or private, algorithm, decoded=decoded)
+        entries = entries or _binary_entries(data, password)
+    return choose(entries, need_private or (bool(private) and _any_private(entries)), kid)
+
+
+def read_signature(data: bytes) -> bytes:
+    """Return the 114 bytes of a raw, hex or base64 signature."""
+    _checked_text(data, "signature")
+    return bare.read_signature(data)
+
+
+def _any_private(entries: list[Entry]) -> bool:
+    return any(each.private for each in entries)
+
+
+def _checked_text(data: bytes, what: str) -> str:
+    if len(data) > MAX_FILE_SIZE:
+        raise InputError(f"this is over 1 MiB, too large for a {what} file", "check the path")
+    content = text.decode(data)
+    if not content.strip():
+        raise InputError(f"the {what} file is empty", "check the path, and how the file was made")
+    return content
+
+
+def _from_digits(content: str) -> bytes:
+    data = text.from_digits(content)
+    if data is None:
+        if len(content) > 40 and content.strip().isalnum():
+            raise InputError("this is not a key, or is truncated hex or base64", "check the path")
+        raise not_a_key()
+    return data
+
+
+def _text_entries(content: str, password: bytes | None) -> list[Entry]:
+    if pem.BEGIN.search(content):
+        return pkix.entries(pem.key_blocks(content), password)
+    if '"kty"' in content or (content.lstrip().startswith(("{", "[")) and _is_json(content)):
+        from gold448.formats import jwk
+
+        return jwk.entries(content)
+    from gold448.formats import dnskey, ssh
+
+    return ssh.entries(content) + dnskey.entries(content)
+
+
+def _is_json(content: str) -> bool:
+    return '{"' in "".join(content.split()) and text.is_plain(content)
+
+
+def _binary_entries(data: bytes, password: bytes | None) -> list[Entry]:
+    if len(data) in (32, 64) and b"\x06\x03\x2b\x65" not in data:
+        raise bare.wrong_length(len(data))
+    if data[0] == der.SEQUENCE:
+        return pkix.entries(_der_documents(data), password)
+    if data[0] in _CBOR_STARTS and b"\x01" in data:
+        from gold448.formats import cose
+
+        return cose.entries(data)
+    raise bare.wrong_length(len(data))
+
+
+def _der_documents(data: bytes) -> list[bytes]:
+    """Split documents that were joined end to end, and drop padding after the last."""
+    documents: list[bytes] = []
+    while data and data[0] == der.SEQUENCE:
+        if len(documents) == 100:
+            raise not_a_key()
+        rest = der.split(data)[2]
+        documents.append(data.removesuffix(rest))
+        data = rest
+    return documents

@@ -1,0 +1,71 @@
+"""SSH public keys (RFC 8709), as lines or in the armour of RFC 4716."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+
+from gold448.errors import InputError
+from gold448.formats import text
+from gold448.formats.rawkey import (
+    MAKE_ONE,
+    RECOPY,
+    Algorithm,
+    Entry,
+    OtherAlgorithmError,
+    RawKey,
+    sized,
+)
+
+_NAME = "ssh-ed448"
+_TYPE = r"(?:ssh|ecdsa|sk)-[a-z0-9@.-]{1,60}"
+_LINE = re.compile(rf"\b({_TYPE})\s+(AAAA[A-Za-z0-9+/=]*)(.*)")
+_ARMOUR = "BEGIN SSH2 PUBLIC KEY"
+_OTHERS = {"ed25519": "Ed25519", "rsa": "RSA", "dss": "DSA", "ecdsa": "ECDSA"}
+
+
+def entries(content: str) -> list[Entry]:
+    """The keys of a .pub, authorized_keys or known_hosts file. A comment is its key's id."""
+    live = "\n".join(
+        line for line in content.splitlines() if not line.lstrip().startswith(("#", "@revoked"))
+    )
+    found = [
+        Entry(partial(_read, blob), kid=comment.strip() or None)
+        for _, blob, comment in _LINE.findall(live)
+    ]
+    for block in live.split(_ARMOUR)[1:]:
+        lines = block.partition("---- END")[0].replace("\\\n", "").splitlines()[1:]
+        found.append(Entry(partial(_read, "".join(line for line in lines if ":" not in line))))
+    return found
+
+
+def _string(value: bytes) -> bytes:
+    return len(value).to_bytes(4) + value
+
+
+def _other(blob: bytes) -> InputError | None:
+    match = re.search(rb"\0\0\0[\x07-\x40](" + _TYPE.encode() + rb")", blob[:200])
+    if not match or match[1] == _NAME.encode():
+        return None
+    name = match[1].decode()
+    known = (each for part, each in _OTHERS.items() if part in name)
+    return OtherAlgorithmError(f"{next(known, 'unknown')} ({name})")
+
+
+def _read(encoded: str) -> RawKey:
+    blob = text.from_base64(encoded) or b""
+    header = _string(_NAME.encode()) + (57).to_bytes(4)
+    if not blob.startswith(header):
+        raise _other(blob) or InputError("the SSH key is truncated or damaged", RECOPY)
+    return sized(Algorithm.ED448, blob[len(header) :], private=False)
+
+
+def private_refusal(body: str) -> InputError:
+    return _other(text.from_base64(body.partition("-")[0]) or b"") or InputError(
+        "this is an OpenSSH private key, a format that is not read",
+        f"export it as PKCS#8 with the program that made it; {MAKE_ONE}",
+    )
+
+
+def write(key: RawKey) -> str:
+    return f"{_NAME} {text.to_base64(_string(_NAME.encode()) + _string(key.value))}\n"

@@ -1,0 +1,69 @@
+"""Writes a key in each format, and names it by a fingerprint."""
+
+from __future__ import annotations
+
+from gold448.errors import InputError
+from gold448.formats import bare, pem, pkix, text
+from gold448.formats.rawkey import Algorithm, RawKey, public_value
+
+FORMATS = ("pem", "der", "jwk", "ssh", "raw", "hex", "base64", "c")
+BINARY_FORMATS = frozenset({"der", "raw"})
+
+
+def write_key(key: RawKey, format: str, password: bytes | None = None) -> bytes:
+    """Encode a key in one of FORMATS, encrypted if there is a password."""
+    _check(key, format, password)
+    if format in ("pem", "der"):
+        label, document = _document(key, password)
+        return pem.encode(label, document) if format == "pem" else document
+    if format == "jwk":
+        from gold448.formats import jwk
+
+        return jwk.write(key).encode()
+    if format == "ssh":
+        from gold448.formats import ssh
+
+        return ssh.write(key).encode()
+    if format == "c":
+        return bare.c_array(key).encode()
+    if format == "raw":
+        return key.value
+    return f"{key.value.hex() if format == 'hex' else text.to_base64(key.value)}\n".encode()
+
+
+def fingerprint(public: RawKey) -> str:
+    """The SHA-256 of the SubjectPublicKeyInfo, in unpadded base64."""
+    import hashlib
+
+    document = pkix.write_public(RawKey(public.algorithm, public_value(public), private=False))
+    return "SHA256:" + text.to_base64(hashlib.sha256(document).digest()).rstrip("=")
+
+
+def _check(key: RawKey, format: str, password: bytes | None) -> None:
+    if format not in FORMATS:
+        raise InputError(f"unknown format {format!r}", f"use one of: {', '.join(FORMATS)}")
+    if format == "ssh" and key.algorithm is not Algorithm.ED448:
+        raise InputError("SSH has no format for an X448 key", "use pem, der or jwk")
+    if key.private and format in ("ssh", "c"):
+        raise InputError(
+            f"the {format} format holds only public keys",
+            f"for the public half, run: gold448 pubkey KEY --format {format}",
+        )
+    if password is None:
+        return
+    if not key.private:
+        raise InputError("a public key cannot be encrypted", "write it without a password")
+    if format not in ("pem", "der"):
+        raise InputError(f"the {format} format cannot be encrypted", "use pem or der")
+    if not password:
+        raise InputError("the password is empty", "give a password, or do not encrypt")
+
+
+def _document(key: RawKey, password: bytes | None) -> tuple[str, bytes]:
+    if not key.private:
+        return "PUBLIC KEY", pkix.write_public(key)
+    if password is None:
+        return "PRIVATE KEY", pkix.write_private(key)
+    from gold448.formats import pbes2  # Its ciphers are slow to import.
+
+    return "ENCRYPTED PRIVATE KEY", pbes2.encrypt(pkix.write_private(key), password)
