@@ -6,9 +6,10 @@ import os
 import stat
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager
 
 from gold448.errors import InputError
+from gold448_cli.staging import StagedFile, signals_deferred, sync_folder
 
 _STDOUT = ("-", "/dev/stdout")
 
@@ -29,12 +30,18 @@ class Output:
         self._replace = replace
         self._mode = 0o600 if private else 0o666
         self.is_stdout = path in _STDOUT
+        self._label = "stdout" if self.is_stdout else path
         self.is_stream = self.is_stdout or _is_stream(path)
         if self.is_stdout and sys.stdout is None:
             raise InputError("stdout is closed", "name a file with -o")
-        if self.is_stdout and binary and sys.stdout.isatty():
+        if binary and self.is_stream and self._is_terminal():
             raise InputError(
                 "binary output is not printed to a terminal", "redirect it, or name a file with -o"
+            )
+        target = identity(1 if self.is_stdout else path)
+        if target and any(each and input_identity(each) == target for each in inputs):
+            raise InputError(
+                f"{self._label} is also an input; nothing was written", "choose another -o"
             )
         if self.is_stream:
             return
@@ -42,8 +49,8 @@ class Output:
             raise InputError(f"'{path}' is a folder", "name a file with -o")
         if not os.path.isdir(os.path.dirname(path) or "."):
             raise InputError(f"cannot write {path}: its folder does not exist", "create it first")
-        if any(each is not None and _same_file(path, each) for each in inputs):
-            raise InputError(f"{path} is also an input; nothing was written", "choose another -o")
+        if os.path.exists(path) and not os.path.isfile(path):
+            raise InputError(f"{path} is not an ordinary file", "name a file with -o")
         if os.path.lexists(path) and not replace:
             raise self._exists()
 
@@ -66,7 +73,7 @@ class Output:
             raise self._exists() from None
         except OSError as error:
             raise InputError(
-                f"cannot write {'stdout' if self.is_stdout else self.path}: {error.strerror}",
+                f"cannot write {self._label}: {error.strerror}",
                 "check the permissions and the free space there",
             ) from None
 
@@ -78,28 +85,17 @@ class Output:
             with open(self.path, "ab") as stream:
                 stream.write(data)
 
-    def _stage(self, data: bytes, cleanup: ExitStack) -> str:
-        """Write the data beside its destination, under a name that `cleanup` removes."""
-        staged = os.path.join(os.path.dirname(self.path), f".gold448-{os.urandom(8).hex()}")
-        cleanup.callback(_remove, staged)
-        with open(
-            staged, "xb", opener=lambda name, flags: os.open(name, flags, self._mode)
-        ) as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        return staged
-
-    def _publish(self, staged: str) -> None:
-        if not self._replace:
-            try:
-                os.link(staged, self.path)  # Unlike a rename, this fails if the name is taken.
-                return
-            except FileExistsError:
-                raise
-            except OSError:  # No hard links here, as on FAT: claim the name, then fill it.
-                os.close(os.open(self.path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, self._mode))
-        os.replace(staged, self.path)
+    def _is_terminal(self) -> bool:
+        if self.is_stdout:
+            return sys.stdout.isatty()
+        with self._explained():
+            if not stat.S_ISCHR(os.stat(self.path).st_mode):
+                return False
+            descriptor = os.open(self.path, os.O_WRONLY | os.O_NOCTTY | os.O_NONBLOCK)
+        try:
+            return os.isatty(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def write_together(*results: tuple[Output, bytes]) -> None:
@@ -107,19 +103,40 @@ def write_together(*results: tuple[Output, bytes]) -> None:
     with ExitStack() as cleanup:
         staged = []
         for output, data in results:
-            with output._explained():
-                if output.is_stream:
+            if not output.is_stream:
+                file = cleanup.enter_context(closing(StagedFile(output.path, output._mode)))
+                with output._explained():
+                    file.fill(data)
+                staged.append((output, file))
+        for output, data in results:
+            if output.is_stream:
+                with output._explained():
                     output._send(data)
-                else:
-                    staged.append((output, output._stage(data, cleanup)))
-        for output, name in staged:
-            with output._explained():
-                output._publish(name)
+        with signals_deferred(), ExitStack() as undo:
+            # New names need room and may be taken, so they all come before any old file goes.
+            for output, file in staged:
+                undo.callback(file.withdraw)
+                with output._explained():
+                    file.claim(replace=output._replace)
+            for output, file in staged:
+                with output._explained():
+                    file.commit()
+            undo.pop_all()
+    for output, _ in staged:
+        sync_folder(output.path)
 
 
-def _remove(path: str) -> None:
-    with suppress(OSError):
-        os.unlink(path)
+def identity(file: str | int) -> tuple[int, int] | None:
+    """What all names of one stored file share. Pipes and terminals, which keep nothing, lack it."""
+    try:
+        status = os.stat(file)
+    except OSError:
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+
+
+def input_identity(path: str) -> tuple[int, int] | None:
+    return identity(0 if path == "-" else path)
 
 
 def _is_stream(path: str) -> bool:
@@ -130,10 +147,3 @@ def _is_stream(path: str) -> bool:
         return False
     inherited = path == "/dev/stderr" or path.startswith(("/dev/fd/", "/proc/self/fd/"))
     return inherited or stat.S_ISFIFO(mode) or stat.S_ISCHR(mode)
-
-
-def _same_file(output: str, source: str) -> bool:
-    try:
-        return os.path.samestat(os.stat(output), os.stat(0 if source == "-" else source))
-    except OSError:
-        return False

@@ -10,8 +10,8 @@ from __future__ import annotations
 import io
 import os
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import IO, TYPE_CHECKING, TypeAlias, cast
 
 from gold448.errors import InputError, MessageChangedError
@@ -19,11 +19,24 @@ from gold448.errors import InputError, MessageChangedError
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer, SupportsRead
 
-    from gold448.backends.base import Message
+    from gold448.backends.base import Message, Stream
 
 Data: TypeAlias = "ReadableBuffer | SupportsRead[bytes]"
 
+# Is given each reading of a message, with its size if that is known, and passes the bytes on.
+Watch: TypeAlias = Callable[[Iterable[bytes], int | None], Iterator[bytes]]
+
 CHUNK_SIZE = 1 << 20
+_WORTH_WATCHING = 1 << 12  # A third of a second on a serial line.
+
+
+class Watched:
+    """A binary file whose readings go through `watch`, as for a progress bar."""
+
+    def __init__(self, file: SupportsRead[bytes], watch: Watch) -> None:
+        self.read = file.read
+        self.file = file
+        self.watch = watch
 
 
 def message_changed() -> MessageChangedError:
@@ -49,24 +62,64 @@ def opened(data: Data, *, one_pass: bool = False) -> Iterator[Message]:
             yield view.tobytes() if small or not view.c_contiguous else _BufferStream(view)
         return
 
+    watch = None
+    if isinstance(data, Watched):
+        data, watch = data.file, data.watch
     if not hasattr(data, "read") or isinstance(data, io.TextIOBase):
         raise TypeError(f"data must be bytes-like or a binary file, not {type(data).__name__}")
+
+    def watched(stream: Stream, size: int | None) -> Stream:
+        return _WatchedStream(stream, size, watch) if watch else stream
+
     file = cast("IO[bytes]", data)
     rewindable = _FileStream(file) if hasattr(file, "seekable") and file.seekable() else None
     head = _read_chunk(file)
     if len(head) < CHUNK_SIZE:
-        yield head
+        if rewindable:
+            rewindable.check_unchanged()
+        if watch and len(head) > _WORTH_WATCHING:
+            yield watched(_BufferStream(memoryview(head)), len(head))
+        else:
+            yield head
     elif rewindable:
-        yield rewindable
+        yield watched(rewindable, rewindable.size)
     elif one_pass:
-        yield _PipeStream(head, file)
+        yield watched(_PipeStream(head, file), None)
     else:
-        import tempfile  # Slow to import, and seldom needed.
+        with _spooled(watched(_PipeStream(head, file), None)) as copy:
+            yield watched(copy, copy.size)
 
-        with tempfile.TemporaryFile() as spool:
-            spool.writelines(_PipeStream(head, file).chunks())
+
+@contextmanager
+def _spooled(pipe: Stream) -> Iterator[_FileStream]:
+    """Copy a pipe to a private file that has no name, so that nothing can be left behind."""
+    import tempfile  # Slow to import, and seldom needed.
+
+    # Left to itself, tempfile would pass over a TMPDIR that it cannot use, without a word.
+    folder = os.environ.get("TMPDIR") or tempfile.gettempdir()
+
+    @contextmanager
+    def explained() -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise InputError(
+                f"cannot keep a copy of the pipe under {folder}: {error.strerror}",
+                "set TMPDIR to a folder with room for it, or give a file; prehashing needs no copy",
+            ) from None
+
+    with explained():
+        spool = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
+    try:
+        for chunk in pipe.chunks():
+            with explained():
+                spool.write(chunk)
+        with explained():
             spool.seek(0)
-            yield _FileStream(spool)
+        yield _FileStream(spool)
+    finally:
+        with suppress(OSError):  # On a full disk, closing repeats the failed write.
+            spool.close()
 
 
 def _read_chunk(file: IO[bytes]) -> bytes:
@@ -105,21 +158,39 @@ class _FileStream:
         self._start = file.tell()
         file.seek(self._start)  # Flushes the caller's buffered writes before the stamp is taken.
         self._first_stamp = self._stamp()
+        self.size = self._first_stamp[0] - self._start if self._first_stamp else None
 
     def chunks(self) -> Iterator[bytes]:
         self._file.seek(self._start)
-        yield from _read_to_end(self._file)
+        for chunk in _read_to_end(self._file):
+            self.check_unchanged()  # A file that keeps growing may have no end to wait for.
+            yield chunk
+        self.check_unchanged()
+
+    def check_unchanged(self) -> None:
         # The key's safety does not rest on this. It serves the single-pass modes, and keeps a
         # cross-check from blaming the device for an edited file.
         if self._stamp() != self._first_stamp:
             raise message_changed()
 
-    def _stamp(self) -> tuple[int, int] | None:
+    def _stamp(self) -> tuple[int, int, int] | None:
         try:
             status = os.fstat(self._file.fileno())
         except (AttributeError, OSError):
             return None
-        return (status.st_size, status.st_mtime_ns) if stat.S_ISREG(status.st_mode) else None
+        if not stat.S_ISREG(status.st_mode):
+            return None
+        return status.st_size, status.st_mtime_ns, status.st_ctime_ns  # A writer can reset mtime.
+
+
+class _WatchedStream:
+    def __init__(self, stream: Stream, size: int | None, watch: Watch) -> None:
+        self._stream = stream
+        self._size = size
+        self._watch = watch
+
+    def chunks(self) -> Iterator[bytes]:
+        return self._watch(self._stream.chunks(), self._size)
 
 
 class _PipeStream:

@@ -8,15 +8,18 @@ import click
 
 from gold448.ed448 import Ed448PrivateKey
 from gold448.formats.rawkey import Algorithm
+from gold448.messages import Watched
 from gold448.values import SIGNATURE_SIZE
 from gold448_cli import console, inputs, options
 from gold448_cli.backend import open_backend_for_secret
+from gold448_cli.batch import Batch, check_readable, json_option
 from gold448_cli.keyfiles import KeyOptions, read_key_file
-from gold448_cli.outputs import Output
+from gold448_cli.outputs import Output, identity, input_identity
+from gold448_cli.progress import Progress
 
 
 @click.command("sign")
-@click.argument("file", type=options.PATH)
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=options.PATH)
 @click.option(
     "-k", "--key", type=options.PATH, required=True, metavar="KEY", help="An Ed448 private key."
 )
@@ -28,16 +31,18 @@ from gold448_cli.outputs import Output
     help="Where the signature goes.  [default: FILE.sig, or stdout if FILE is -]",
 )
 @options.force
+@json_option
 @options.signing_mode
 @options.key_file
 @options.device
 @options.cross_check
 @options.insecure_link
 def command(
-    file: str,
+    files: tuple[str, ...],
     key: str,
     output: str | None,
     force: bool,
+    as_json: bool,
     context: str | None,
     context_hex: str | None,
     prehash: bool,
@@ -46,30 +51,61 @@ def command(
     cross_check: bool | None,
     insecure_link: bool,
 ) -> None:
-    """Sign a file with Ed448.
+    """Sign files with Ed448.
 
-    The signature is 114 raw bytes. It replaces an earlier signature, but no other file
+    A signature is 114 raw bytes. It replaces an earlier signature, but no other file
     without --force.
 
     \b
     Example:
       gold448 sign -k release.key release.tar
+      gold448 sign -k release.key --prehash --json *.iso
     """
-    sources = (file, key, key_options.password_file)
+    sources = (*files, key, key_options.password_file)
     inputs.check_one_stdin(*sources)
     context_bytes = options.context_bytes(context, context_hex)
-    if output is None:
-        output = "-" if file == "-" else f"{file}.sig"
-    with inputs.open_input(file) as message:
-        replace = force or _holds_a_signature(output)
-        destination = Output(output, replace=replace, inputs=sources, binary=True)
-        seed = read_key_file(key, key_options, Algorithm.ED448, private=True).value
-        with open_backend_for_secret(device, cross_check, insecure_link) as backend:
-            signer = Ed448PrivateKey.from_private_bytes(seed, backend=backend)
-            signature = signer.sign(message, context=context_bytes, prehash=prehash)
-    destination.write(signature)
-    if not destination.is_stream:
-        console.note(f"wrote the signature {output}")
+    batch = Batch(files, "signed", as_json)
+    if batch.many and (output is not None or "-" in files):
+        raise click.UsageError("-o and - take one FILE; with several, each gets its own FILE.sig")
+
+    by_identity = {input_identity(source): source for source in sources if source}
+    jobs = []
+    for file in files:
+        with batch.attempt(file):
+            check_readable(file)
+            path = output if output is not None else "-" if file == "-" else f"{file}.sig"
+            destination = Output(
+                path,
+                replace=force or _holds_a_signature(path),
+                inputs=[by_identity.get(identity(1 if path == "-" else path))],
+                binary=not (as_json and path == "-"),
+            )
+            jobs.append((file, destination))
+    if not jobs:
+        return batch.finish()
+
+    seed = read_key_file(key, key_options, Algorithm.ED448, private=True).value
+    serial_passes = 0 if device is None or prehash else 2
+    with open_backend_for_secret(device, cross_check, insecure_link) as backend:
+        signer = Ed448PrivateKey.from_private_bytes(seed, backend=backend)
+        for file, destination in jobs:
+            progress = Progress(inputs.label(file), serial_passes=serial_passes)
+            with batch.attempt(file):
+                with inputs.open_input(file) as message, progress:
+                    watched = Watched(message, progress.watch)
+                    signature = signer.sign(watched, context=context_bytes, prehash=prehash)
+                _deliver(batch, file, signature, destination)
+    batch.finish()
+
+
+def _deliver(batch: Batch, file: str, signature: bytes, destination: Output) -> None:
+    path = None if destination.is_stdout else destination.path
+    if path or not batch.as_json:  # On stdout, the JSON stands in for the raw bytes.
+        destination.write(signature)
+    if batch.many or batch.as_json:
+        batch.succeeded(file, f"wrote {path}", signature=signature.hex(), signature_file=path)
+    elif not destination.is_stream:
+        console.note(f"wrote the signature {path}")
 
 
 def _holds_a_signature(path: str) -> bool:

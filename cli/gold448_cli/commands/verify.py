@@ -5,18 +5,22 @@ from __future__ import annotations
 import click
 from cryptography.exceptions import InvalidSignature
 
+from gold448 import formats
 from gold448.ed448 import Ed448PublicKey
 from gold448.errors import InputError
 from gold448.formats.rawkey import Algorithm
 from gold448.loading import public_half
-from gold448.values import SIGNATURE_SIZE
-from gold448_cli import console, inputs, options
+from gold448.messages import Watched
+from gold448_cli import inputs, mismatch, options
 from gold448_cli.backend import open_backend
+from gold448_cli.batch import Batch, check_readable, json_option
+from gold448_cli.console import Status
 from gold448_cli.keyfiles import KeyOptions, read_key_file
+from gold448_cli.progress import Progress
 
 
 @click.command("verify")
-@click.argument("file", type=options.PATH)
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=options.PATH)
 @click.option(
     "-k",
     "--key",
@@ -31,8 +35,9 @@ from gold448_cli.keyfiles import KeyOptions, read_key_file
     "signature_path",
     type=options.PATH,
     metavar="SIG",
-    help="The signature.  [default: FILE.sig]",
+    help="The signature: raw, hex or base64.  [default: FILE.sig]",
 )
+@json_option
 @options.signing_mode
 @options.key_file
 @options.device
@@ -40,9 +45,10 @@ from gold448_cli.keyfiles import KeyOptions, read_key_file
 # Accepted so that a script can give every command the same device options; no secret is sent.
 @click.option("--insecure-link", is_flag=True, hidden=True, expose_value=False)
 def command(
-    file: str,
+    files: tuple[str, ...],
     key: str,
     signature_path: str | None,
+    as_json: bool,
     context: str | None,
     context_hex: str | None,
     prehash: bool,
@@ -50,42 +56,53 @@ def command(
     device: str | None,
     cross_check: bool | None,
 ) -> None:
-    """Check a file's Ed448 signature.
+    """Check the Ed448 signatures of files.
 
-    Exits with 0 if it is valid, and 1 if it is not.
+    Exits with 0 if all are valid, 1 if one is not, and 2 if one cannot be checked.
 
     \b
     Example:
       gold448 verify -k release.key.pub release.tar
     """
-    if signature_path is None:
-        if file == "-":
-            raise click.UsageError("name the signature with -s when FILE is stdin")
-        signature_path = f"{file}.sig"
-    inputs.check_one_stdin(file, key, signature_path, key_options.password_file)
+    batch = Batch(files, "valid", as_json)
+    if batch.many and (signature_path is not None or "-" in files):
+        raise click.UsageError("-s and - take one FILE; with several, each has its own FILE.sig")
+    if signature_path is None and "-" in files:
+        raise click.UsageError("name the signature with -s when FILE is stdin")
+    inputs.check_one_stdin(*files, key, signature_path, key_options.password_file)
     context_bytes = options.context_bytes(context, context_hex)
     public = public_half(read_key_file(key, key_options, Algorithm.ED448)).value
-    with inputs.open_input(file) as message:
-        signature = _read_signature(signature_path)
-        with open_backend(device, cross_check) as backend:
-            verifier = Ed448PublicKey.from_public_bytes(public, backend=backend)
-            try:
-                verifier.verify(signature, message, context=context_bytes, prehash=prehash)
-            except InvalidSignature as reason:
-                console.error(
-                    f"{inputs.label(file)}: invalid signature: {reason}",
-                    "check the key, and that --context and --prehash are as they were for signing",
-                )
-                raise click.exceptions.Exit(console.Status.REJECTED) from None
-    click.echo(f"{console.printable(inputs.label(file))}: OK")
+
+    jobs = []
+    for file in files:
+        with batch.attempt(file):
+            check_readable(file)
+            path = f"{file}.sig" if signature_path is None else signature_path
+            jobs.append((file, _read_signature(path)))
+    if not jobs:
+        return batch.finish()
+
+    serial_passes = 0 if device is None or prehash else 1
+    with open_backend(device, cross_check) as backend:
+        verifier = Ed448PublicKey.from_public_bytes(public, backend=backend)
+        for file, signature in jobs:
+            with batch.attempt(file), inputs.open_input(file) as opened:
+                message = mismatch.Replay(opened)
+                try:
+                    with Progress(inputs.label(file), serial_passes=serial_passes) as progress:
+                        watched = Watched(message.source, progress.watch)
+                        verifier.verify(signature, watched, context=context_bytes, prehash=prehash)
+                except InvalidSignature as reason:
+                    hint = mismatch.hint(public, signature, message, context_bytes, prehash)
+                    batch.failed(file, Status.REJECTED, f"invalid signature: {reason}", hint)
+                else:
+                    batch.succeeded(file, "OK")
+    batch.finish()
 
 
 def _read_signature(path: str) -> bytes:
-    signature = inputs.read_small(path)
-    if len(signature) != SIGNATURE_SIZE:
-        raise InputError(
-            f"{inputs.label(path)} has {len(signature)} bytes, "
-            f"and an Ed448 signature has {SIGNATURE_SIZE}",
-            "name a file of raw signature bytes with -s",
-        )
-    return signature
+    data = inputs.read_small(path)
+    try:
+        return formats.read_signature(data)
+    except InputError as error:
+        raise InputError(f"{inputs.label(path)}: {error}", *error.hints) from None
