@@ -64,7 +64,7 @@ def opened(data: Data, *, one_pass: bool = False) -> Iterator[Message]:
 
     watch = None
     if isinstance(data, Watched):
-        data, watch = data.file, data.watch
+        watch, data = data.watch, data.file
     if not hasattr(data, "read") or isinstance(data, io.TextIOBase):
         raise TypeError(f"data must be bytes-like or a binary file, not {type(data).__name__}")
 
