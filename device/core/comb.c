@@ -5,12 +5,10 @@
  * +-2^i / 2 over the bits of m: plus for a one, minus for a zero. A comb takes COMB_TEETH of those
  * bits, COMB_SPACING apart. Its row holds their sums with the top tooth positive, and the other
  * sums are the negatives of these. */
-#include "point.h"
-#include "tables.h"
+#include "comb.h"
 
-void gold448_point_mul_base(point *r, const scalar *k)
+void gold448_comb_recode(uint32_t m[WORDS_448 + 1], const scalar *k)
 {
-    uint32_t m[WORDS_448 + 1];
     uint64_t carry = 0;
     for (unsigned i = 0; i < WORDS_448; i++) {
         carry += (uint64_t)k->word[i] + gold448_comb_offset.word[i];
@@ -18,20 +16,26 @@ void gold448_point_mul_base(point *r, const scalar *k)
         carry >>= 32;
     }
     m[WORDS_448] = (uint32_t)carry;
+}
+
+#ifndef GOLD448_KERNEL_IFMA
+
+void gold448_point_mul_base(point *r, const scalar *k)
+{
+    uint32_t m[WORDS_448 + 1];
+    gold448_comb_recode(m, k);
 
     addend entry;
     gold448_point_identity(r);
     for (unsigned shift = COMB_SPACING; shift-- > 0;) {
         for (unsigned comb = 0; comb < COMBS; comb++) {
-            uint32_t teeth = 0;
-            for (unsigned tooth = 0; tooth < COMB_TEETH; tooth++)
-                teeth |= bit_at(m, (comb * COMB_TEETH + tooth) * COMB_SPACING + shift) << tooth;
-            const uint32_t negate = ~mask_from_bit(teeth >> (COMB_TEETH - 1));
-            gold448_point_lookup(&entry, gold448_comb_table[comb],
-                                 (teeth ^ negate) & (COMB_ENTRIES - 1), negate);
+            const comb_digit digit = comb_digit_at(m, comb, shift);
+            gold448_point_lookup(&entry, gold448_comb_table[comb], digit.index, digit.negate);
             gold448_point_add(r, &entry, POINT_AFFINE | (comb == COMBS - 1 ? POINT_SKIP_T : 0));
         }
         if (shift > 0)
             gold448_point_double(r, 0);
     }
 }
+
+#endif

@@ -8,6 +8,9 @@
 #define GOLD448_KERNEL_M4 1
 #elif defined(__SIZEOF_INT128__)
 #define GOLD448_KERNEL_C64 1
+#if defined(__AVX512IFMA__) || defined(GOLD448_EMULATE_IFMA)
+#define GOLD448_KERNEL_IFMA 1 /* on top of the 64-bit field */
+#endif
 #else
 #define GOLD448_KERNEL_C32 1
 #endif

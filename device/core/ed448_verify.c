@@ -1,47 +1,46 @@
 /* Ed448 verification (RFC 8032, section 5.2.7). Everything here is public and takes variable time.
  */
-#include "ed448.h"
-#include "edwards.h"
+#include "equation.h"
 #include "shake.h"
-
-static int decode(point *r, const uint8_t encoded[57], int not_a_point, int small_order)
-{
-    const decoding outcome = gold448_edwards_decode_vartime(r, encoded);
-    return outcome == DECODED ? GOLD448_OK : outcome == SMALL_ORDER ? small_order : not_a_point;
-}
-
-static int decode_key(point *r, const uint8_t public_key[57])
-{
-    return decode(r, public_key, GOLD448_ERR_KEY_ENCODING, GOLD448_ERR_KEY_SMALL_ORDER);
-}
 
 int gold448_ed448_check_public(const uint8_t public_key[57])
 {
     point a;
-    return decode_key(&a, public_key);
+    return key_status(gold448_edwards_decode_vartime(&a, public_key));
 }
 
-/* Checks [S] B = R + [k] A on the twisted curve, where that is the cofactored equation. With
- * k = n / d it becomes [d S] B - [d] R - [n] A = 0, which takes half as many doublings. */
+/* [S] B = R + [k] A is the cofactored equation on the twisted curve. With k = n / d it becomes
+ * [d S] B - [d] R - [n] A = 0, which takes half as many doublings. */
+int gold448_equation_set_factors(equation *e, const uint8_t sig[114], const scalar *k)
+{
+    const scalar zero = {{0}};
+    scalar *s = &e->of_base, *n = &e->terms[TERM_A].factor, *d = &e->terms[TERM_R].factor;
+    gold448_words_from_bytes(s->word, sig + 57);
+    if (sig[113] != 0 || !gold448_scalar_less_vartime(s, &gold448_order))
+        return GOLD448_ERR_S_RANGE;
+    e->terms[TERM_A].negative = !gold448_scalar_to_fraction_vartime(n, d, k);
+    e->terms[TERM_R].negative = 1;
+    gold448_scalar_mul_add(s, s, d, &zero);
+    return GOLD448_OK;
+}
+
+int gold448_equation_check(equation *e, const uint8_t sig[114], const scalar *k)
+{
+    int status = r_status(gold448_edwards_decode_vartime(&e->terms[TERM_R].base, sig));
+    if (status == GOLD448_OK)
+        status = gold448_equation_set_factors(e, sig, k);
+    if (status != GOLD448_OK)
+        return status;
+    return gold448_equation_holds_vartime(e) ? GOLD448_OK : GOLD448_ERR_MISMATCH;
+}
+
 GOLD448_NOINLINE static int check(const uint8_t sig[114], const uint8_t public_key[57],
                                   const scalar *k)
 {
-    static const scalar zero = {{0}};
-    point a, r;
-    scalar s, n, d;
-    int status = decode_key(&a, public_key);
-    if (status == GOLD448_OK)
-        status = decode(&r, sig, GOLD448_ERR_R_ENCODING, GOLD448_ERR_R_SMALL_ORDER);
-    if (status != GOLD448_OK)
-        return status;
-    gold448_words_from_bytes(s.word, sig + 57);
-    if (sig[113] != 0 || !gold448_scalar_less_vartime(&s, &gold448_order))
-        return GOLD448_ERR_S_RANGE;
-
-    const int negative = gold448_scalar_to_fraction_vartime(&n, &d, k);
-    gold448_scalar_mul_add(&s, &s, &d, &zero);
-    const term terms[2] = {{&r, &d, 1}, {&a, &n, !negative}};
-    return gold448_point_sum_is_identity_vartime(&s, terms) ? GOLD448_OK : GOLD448_ERR_MISMATCH;
+    equation e;
+    const int status =
+        key_status(gold448_edwards_decode_vartime(&e.terms[TERM_A].base, public_key));
+    return status == GOLD448_OK ? gold448_equation_check(&e, sig, k) : status;
 }
 
 /* The hashing is kept out of line, so that its stack is free again for `check`. */
@@ -52,9 +51,9 @@ GOLD448_NOINLINE static void finish_challenge(scalar *k, gold448_hash *hash)
     gold448_scalar_from_hash(k, digest);
 }
 
-GOLD448_NOINLINE static void challenge(scalar *k, const uint8_t sig[114],
-                                       const uint8_t public_key[57], const domain *dom,
-                                       const uint8_t *msg, size_t msg_len)
+GOLD448_NOINLINE void gold448_ed448_challenge(scalar *k, const uint8_t sig[114],
+                                              const uint8_t public_key[57], const domain *dom,
+                                              const uint8_t *msg, size_t msg_len)
 {
     gold448_hash hash;
     gold448_ed448_hash_start(&hash, dom, sig, public_key);
@@ -68,7 +67,7 @@ static int verify(const uint8_t sig[114], const uint8_t public_key[57], const do
     scalar k;
     if (dom->context_size > GOLD448_ED448_CONTEXT_MAX)
         return GOLD448_ERR_CONTEXT_LENGTH;
-    challenge(&k, sig, public_key, dom, msg, msg_len);
+    gold448_ed448_challenge(&k, sig, public_key, dom, msg, msg_len);
     return check(sig, public_key, &k);
 }
 

@@ -44,47 +44,52 @@ static void from_twist(point *p)
     fe_mul(&p->z, &f, &p->t);
 }
 
-/* Solves x^2 = u / v, with u = 1 - y^2 and v = 1 + 39081 y^2. Returns 0 if there is no root. */
-static int recover_x(fe *x, const fe *y)
+/* x^2 = u / v, with u = 1 - y^2 and v = 1 + 39081 y^2. If it has a root, that is u / sqrt(u v). */
+void gold448_edwards_decode_begin(decoder *d, const uint8_t encoded[57])
 {
-    fe u, v, t;
-    gold448_fe_set(&t, 1);
-    fe_sqr(&v, y);
-    fe_sub(&u, &t, &v); /* 5 */
-    fe_mul_word(&v, &v, EDWARDS_MINUS_D);
-    fe_add(&v, &v, &t); /* 2 */
-    fe_mul(&t, &u, &v);
-    gold448_fe_inverse_sqrt(x, &t);
-    fe_mul(x, x, &u);
+    fe one;
+    gold448_fe_set(&one, 1);
+    gold448_fe_from_bytes(&d->y, encoded);
+    fe_sqr(&d->v, &d->y);
+    fe_sub(&d->u, &one, &d->v); /* 5 */
+    fe_mul_word(&d->v, &d->v, EDWARDS_MINUS_D);
+    fe_add(&d->v, &d->v, &one); /* 2 */
+    fe_mul(&d->radicand, &d->u, &d->v);
+}
 
+decoding gold448_edwards_decode_end_vartime(point *r, decoder *d, const uint8_t encoded[57])
+{
+    const uint32_t sign = encoded[56] >> 7;
+    uint8_t canonical[56];
+    fe *x = &d->x, *y = &d->y, t;
+    gold448_fe_to_bytes(canonical, y);
+    if ((encoded[56] & 0x7f) || !gold448_mask_if_equal(canonical, encoded, 56))
+        return NOT_A_POINT;
+    fe_mul(x, x, &d->u);
     fe_sqr(&t, x);
-    fe_mul(&t, &t, &v);
-    fe_mul_word(&u, &u, 1);
-    fe_sub(&t, &t, &u);
-    return gold448_fe_mask_if_zero(&t) != 0;
+    fe_mul(&t, &t, &d->v);
+    fe_mul_word(&d->u, &d->u, 1);
+    fe_sub(&t, &t, &d->u);
+    if (!gold448_fe_mask_if_zero(&t))
+        return NOT_A_POINT;
+    if (gold448_fe_mask_if_zero(x)) /* order 1 or 2 */
+        return sign ? NOT_A_POINT : SMALL_ORDER;
+    if (gold448_fe_mask_if_zero(y)) /* order 4 */
+        return SMALL_ORDER;
+    if (gold448_fe_parity(x) != sign) {
+        gold448_fe_set(&t, 0);
+        fe_sub(x, &t, x);
+    }
+    to_twist(r, x, y);
+    return DECODED;
 }
 
 decoding gold448_edwards_decode_vartime(point *r, const uint8_t encoded[57])
 {
-    const uint32_t sign = encoded[56] >> 7;
-    uint8_t canonical[56];
-    fe x, y;
-    gold448_fe_from_bytes(&y, encoded);
-    gold448_fe_to_bytes(canonical, &y);
-    if ((encoded[56] & 0x7f) || !gold448_mask_if_equal(canonical, encoded, 56))
-        return NOT_A_POINT;
-    if (!recover_x(&x, &y))
-        return NOT_A_POINT;
-    if (gold448_fe_mask_if_zero(&x)) /* order 1 or 2 */
-        return sign ? NOT_A_POINT : SMALL_ORDER;
-    if (gold448_fe_mask_if_zero(&y)) /* order 4 */
-        return SMALL_ORDER;
-    if (gold448_fe_parity(&x) != sign) {
-        gold448_fe_set(&r->x, 0);
-        fe_sub(&x, &r->x, &x);
-    }
-    to_twist(r, &x, &y);
-    return DECODED;
+    decoder d;
+    gold448_edwards_decode_begin(&d, encoded);
+    gold448_fe_inverse_sqrt(&d.x, &d.radicand);
+    return gold448_edwards_decode_end_vartime(r, &d, encoded);
 }
 
 void gold448_edwards_mul_base(uint8_t encoded[57], const scalar *k)

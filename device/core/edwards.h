@@ -9,6 +9,15 @@ typedef enum { DECODED, NOT_A_POINT, SMALL_ORDER } decoding;
 /* Decodes strictly (RFC 8032, section 5.2.3). The isogeny drops any small-order component. */
 decoding gold448_edwards_decode_vartime(point *r, const uint8_t encoded[57]);
 
+/* The same in two steps, so that a batch can share the costly part. Between them, set x to
+ * gold448_fe_inverse_sqrt of `radicand`. */
+typedef struct {
+    fe x, y, u, v, radicand;
+} decoder;
+
+void gold448_edwards_decode_begin(decoder *d, const uint8_t encoded[57]);
+decoding gold448_edwards_decode_end_vartime(point *r, decoder *d, const uint8_t encoded[57]);
+
 /* The encoding of [k] B on Ed448. Constant time. */
 void gold448_edwards_mul_base(uint8_t encoded[57], const scalar *k);
 

@@ -1,6 +1,6 @@
 #include "ladder.h"
 
-#ifndef GOLD448_KERNEL_M4
+#if !defined(GOLD448_KERNEL_M4) && !defined(GOLD448_KERNEL_IFMA)
 
 /* A step adds the two points and doubles one. The addition does not care about their order, so
  * there is no swap: the double always goes to (x2, z2), and a change of bit selects the other

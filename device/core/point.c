@@ -12,6 +12,14 @@ void gold448_point_identity(point *p)
     p->t = p->x;
 }
 
+void gold448_addend_from_point(addend *r, const point *p)
+{
+    fe_add(&r->sum, &p->y, &p->x);
+    fe_sub(&r->difference, &p->y, &p->x);
+    fe_mul_word(&r->product, &p->t, 2 * (uint32_t)TWIST_MINUS_D);
+    fe_add(&r->z, &p->z, &p->z);
+}
+
 void gold448_addend_from_entry(addend *r, const table_entry *entry)
 {
     fe_from_words(&r->sum, entry->sum);

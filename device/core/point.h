@@ -39,23 +39,26 @@ void gold448_point_add(point *p, const addend *q, unsigned options);
 /* r = row[index], negated if `negate` is all ones, as an affine addend. Reads the whole row. */
 void gold448_point_lookup(addend *r, const table_entry *row, uint32_t index, uint32_t negate);
 
-/* ---- Built on them ---- */
+/* ---- Built on them. A kernel may also replace the last two functions. ---- */
 
 void gold448_point_identity(point *p);
+void gold448_addend_from_point(addend *r, const point *p);
 void gold448_addend_from_entry(addend *r, const table_entry *entry);
 
 /* r = [k / 4] B, for any 448-bit k, with r.t stale. Constant time.
  * The way back to Ed448 multiplies by 4. */
 void gold448_point_mul_base(point *r, const scalar *k);
 
-/* A multiple of a point, for a factor below 2^224. */
+/* The claim that [of_base] B and two more multiples add up to the identity. */
 typedef struct {
-    const point *base;
-    const scalar *factor;
-    int negative;
-} term;
+    scalar of_base;
+    struct {
+        point base;
+        scalar factor; /* below 2^224 */
+        int negative;
+    } terms[2];
+} equation;
 
-/* Is [k] B plus both terms the identity? */
-int gold448_point_sum_is_identity_vartime(const scalar *k, const term terms[2]);
+int gold448_equation_holds_vartime(const equation *e);
 
 #endif

@@ -71,7 +71,7 @@ FAULTS = {
     "small order accepted": (
         "edges",
         "core/edwards.c",
-        r"if \(gold448_fe_mask_if_zero\(&y\)\)",
+        r"if \(gold448_fe_mask_if_zero\(y\)\)",
         "if (0)",
     ),
     "no clamping": ("rfc", "core/scalar.c", r"r->word\[13\] \|= \(uint32_t\)1 << 31;", ""),

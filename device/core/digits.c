@@ -1,0 +1,33 @@
+#include "digits.h"
+
+#include "tables.h"
+
+static void recode(digits *out, const uint32_t words[HALF_WORDS], unsigned window, int negative)
+{
+    uint32_t carry = 0;
+    out->count = 0;
+    for (unsigned position = 0; position < HALF_BITS || carry;) {
+        const unsigned i = position / 32, shift = position % 32;
+        uint32_t bits = i < HALF_WORDS ? words[i] >> shift : 0;
+        if ((bits & 1) == carry) {
+            position++;
+            continue;
+        }
+        if (shift > 0 && i + 1 < HALF_WORDS)
+            bits |= words[i + 1] << (32 - shift);
+        bits = (bits & ((1u << window) - 1)) + carry;
+        carry = bits >> (window - 1);
+        const int digit = (int)bits - (int)(carry << window);
+        out->position[out->count] = (uint8_t)position;
+        out->digit[out->count++] = (int8_t)(negative ? -digit : digit);
+        position += window;
+    }
+}
+
+void gold448_digits_vartime(digits factors[4], const equation *e)
+{
+    for (unsigned i = 0; i < 2; i++) {
+        recode(&factors[i], e->terms[i].factor.word, WINDOW, e->terms[i].negative);
+        recode(&factors[2 + i], e->of_base.word + i * HALF_WORDS, BASE_WINDOW, 0);
+    }
+}

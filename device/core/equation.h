@@ -1,0 +1,37 @@
+/* The steps of verification, for the callers that arrange them: single, prepared and batched. */
+#ifndef GOLD448_EQUATION_H
+#define GOLD448_EQUATION_H
+
+#include "ed448.h"
+#include "edwards.h"
+#include "prepared.h"
+
+enum { TERM_R, TERM_A };
+
+GOLD448_INLINE int key_status(decoding outcome)
+{
+    if (outcome == DECODED)
+        return GOLD448_OK;
+    return outcome == SMALL_ORDER ? GOLD448_ERR_KEY_SMALL_ORDER : GOLD448_ERR_KEY_ENCODING;
+}
+
+GOLD448_INLINE int r_status(decoding outcome)
+{
+    if (outcome == DECODED)
+        return GOLD448_OK;
+    return outcome == SMALL_ORDER ? GOLD448_ERR_R_SMALL_ORDER : GOLD448_ERR_R_ENCODING;
+}
+
+void gold448_ed448_challenge(scalar *k, const uint8_t sig[114], const uint8_t public_key[57],
+                             const domain *dom, const uint8_t *msg, size_t msg_len);
+
+/* Sets A and the challenge k from a claim. */
+int gold448_equation_open(equation *e, scalar *k, const gold448_claim *claim);
+
+/* Checks the range of S, and sets the three factors. */
+int gold448_equation_set_factors(equation *e, const uint8_t sig[114], const scalar *k);
+
+/* Does all that is left once A is set. */
+int gold448_equation_check(equation *e, const uint8_t sig[114], const scalar *k);
+
+#endif
