@@ -5,7 +5,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest -n 2
 C_FILES = $(shell find device pylib tests -name '*.[ch]' -not -path '*/nanopb-runtime/*')
 
-.PHONY: build setup demo test test-slow test-full fuzz lint format generate figures dist clean
+.PHONY: build setup demo test test-slow test-full fuzz lint format generate figures host-figures dist clean
 
 build: setup
 	@$(BIN)/python -m buildsys
@@ -52,8 +52,11 @@ generate: setup
 figures: build
 	$(BIN)/python docs/figures.py
 
+host-figures: build
+	$(BIN)/python docs/host_figures.py
+
 dist: setup
 	$(BIN)/python -m build --no-isolation
 
 clean:
-	rm -rf .cache dist pylib/gold448/_built pylib/gold448/_native.abi3.so
+	rm -rf .cache dist pylib/gold448/_built pylib/gold448/_native*.so

@@ -41,6 +41,9 @@ class _Main(click.Group):
         except BrokenPipeError:  # --help and --version print while the arguments are parsed.
             console.settle_stdout()
             raise click.exceptions.Exit(Status.PIPE_CLOSED) from None
+        except Gold448Error as error:  # --help loads every command, and with them the kernel.
+            console.error(str(error), *error.hints)
+            raise click.exceptions.Exit(Status.BAD_INPUT) from None
 
     def invoke(self, ctx: click.Context) -> object:
         # Left to click, an interrupt or a closed pipe would exit 1, which means "invalid".

@@ -9,7 +9,16 @@ Tests use the same functions for variants. Each returns a path in the cache; do 
 """
 
 from .common import CACHE, ROOT, BuildError
-from .products import arm_library, boards, extension, firmware, fuzzer, host_library, host_program
+from .products import (
+    arm_library,
+    bare_linux_program,
+    boards,
+    extension,
+    firmware,
+    fuzzer,
+    host_library,
+    host_program,
+)
 from .toolchain import Variant
 
 __all__ = [
@@ -18,6 +27,7 @@ __all__ = [
     "BuildError",
     "Variant",
     "arm_library",
+    "bare_linux_program",
     "boards",
     "extension",
     "firmware",

@@ -13,7 +13,7 @@ _PACKAGE = ROOT / "pylib" / "gold448"
 # Each part gives its files, by their paths inside the package.
 PARTS: dict[str, Callable[[], dict[str, Path]]] = {
     "proto": lambda: {"_built/gold448.desc": protocol.descriptor()},
-    "native": lambda: {"_native.abi3.so": products.extension()},
+    "native": products.extensions,
     "firmware": lambda: {
         "_built/NANOPB-LICENSE.txt": nanopb.runtime() / "LICENSE.txt",
         **{f"_built/{board}.elf": products.firmware(board) for board in products.boards()},

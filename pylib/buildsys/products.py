@@ -67,6 +67,12 @@ def host_program(sources: Sequence[Path], variant: Variant = _SHIPPED) -> Path:
     return tools.link("program", _library(tools, "c", sources))
 
 
+def bare_linux_program(sources: Sequence[Path], machine: str, variant: Variant = _SHIPPED) -> Path:
+    """A static executable for qemu-user, with no C library: `sources` supply _start."""
+    tools = toolchain.bare_linux(variant, machine)
+    return tools.link("program", _library(tools, "c", sources))
+
+
 def fuzzer(harness: Path, root: Path = ROOT) -> Path:
     """The firmware for the host, under libFuzzer, ASan and UBSan. `harness` is its board."""
     checks = ("-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all")
@@ -78,24 +84,34 @@ def fuzzer(harness: Path, root: Path = ROOT) -> Path:
     return traced.link("fuzzer", [*_library(toolchain.host(checked), "c"), *server])
 
 
-def extension(variant: Variant = _SHIPPED) -> Path:
-    """`gold448._native`, for every CPython from 3.11 on."""
+def extensions() -> dict[str, Path]:
+    """The modules that ship for this architecture, by their file names."""
+    built = [extension()]
+    if toolchain.host_target()[0].startswith("x86_64"):
+        built.append(extension(Variant(flags=toolchain.IFMA_FLAGS), "_native_ifma"))
+    return {path.name: path for path in built}
+
+
+def extension(variant: Variant = _SHIPPED, module: str = "_native") -> Path:
+    """`gold448.<module>`, for every CPython from 3.11 on."""
     python = Path(sysconfig.get_path("include"))
     if not (python / "Python.h").exists():
         raise BuildError(f"{python} lacks Python.h; install Python's headers (Debian: python3-dev)")
-    header = variant.root / "device/core/gold448.h"
-    key = digest(header, Path(binding.__file__), version("cffi"))
-    source = cached("_native.c", key, lambda output: binding.emit(header, output))
+    core, native = variant.root / "device/core", Path(binding.__file__).parent
+    headers = [core / "gold448.h", core / "prepared.h", native / "glue.h"]
+    key = digest(module, *headers, Path(binding.__file__), version("cffi"))
+    source = cached(f"{module}.c", key, lambda output: binding.emit(module, headers, output))
 
     hidden = (*variant.flags, "-fvisibility=hidden")
     tools = toolchain.host(replace(variant, flags=hidden))
     # Debian's pyconfig.h refers to a file in the folder above. cffi's warnings are not ours.
     glue_flags = (*hidden, "-w", "-idirafter", str(python.parent))
     glue = toolchain.host(replace(variant, flags=glue_flags)).compile(
-        [source], [header.parent, python], ["Py_LIMITED_API=0x030B0000"]
+        [source], [core, native, python], ["Py_LIMITED_API=0x030B0000"]
     )
     unresolved = ["-undefined", "dynamic_lookup"] if sys.platform == "darwin" else []
-    return tools.link("_native.abi3.so", ["-shared", *unresolved, *glue, *_library(tools, "c")])
+    library = _library(tools, "c", sorted(native.glob("*.c")))
+    return tools.link(f"{module}.abi3.so", ["-shared", *unresolved, *glue, *library])
 
 
 def _library(tools: Toolchain, suffixes: str, extra: Sequence[Path] = ()) -> list[Path]:

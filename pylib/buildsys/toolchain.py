@@ -15,6 +15,9 @@ from .common import ROOT, BuildError, cached, digest, run
 
 _COMMON = ("-std=c11", "-g0", "-ffunction-sections", "-fdata-sections")
 _WARNINGS = ("-Wall", "-Wextra", "-Wshadow", "-Wvla", "-Werror")
+# pylib/native/cpu.c checks for each of these.
+_IFMA_FEATURES = ("avx512f", "avx512vl", "avx512dq", "avx512bw", "avx512ifma", "bmi", "bmi2", "adx")
+IFMA_FLAGS = (f"-mcpu=x86_64+evex512+{'+'.join(_IFMA_FEATURES)}", "-mprefer-vector-width=512")
 # For each CPU: Zig's name for it with its features, and the others' name for its FPU.
 _CPUS = {
     "cortex-m4": ("cortex_m4+vfp4d16sp", "fpv4-sp-d16"),
@@ -70,6 +73,13 @@ def host(variant: Variant) -> Toolchain:
         driver = (_zig(), "cc", "-target", host_target()[0])
     flags = (*_flags(variant, "-O3"), "-fPIC", *variant.flags)
     return Toolchain(variant, (*driver, *flags), (*driver, "-O2", *variant.flags))
+
+
+def bare_linux(variant: Variant, machine: str) -> Toolchain:
+    """Compiles as a wheel for `machine` is compiled, but links no C library."""
+    driver = (_zig(), "cc", "-target", f"{machine}-linux-gnu.2.17")
+    flags = (*_flags(variant, "-O3"), "-fPIC", "-fno-stack-protector", *variant.flags)
+    return Toolchain(variant, (*driver, *flags), (_zig(), "ld.lld", "-static"))
 
 
 def cortex_m(variant: Variant, cpu: str) -> Toolchain:

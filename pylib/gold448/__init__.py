@@ -32,8 +32,10 @@ __all__ = [
     "X448PublicKey",
     "ZeroSecretError",
     "connect",
+    "exchange_many",
     "load_private_key",
     "load_public_key",
+    "verify_many",
 ]
 
 if TYPE_CHECKING:
@@ -42,6 +44,7 @@ if TYPE_CHECKING:
     from gold448.connection import Device, connect
     from gold448.ed448 import Ed448PrivateKey, Ed448PublicKey
     from gold448.loading import load_private_key, load_public_key
+    from gold448.many import exchange_many, verify_many
     from gold448.x448 import X448PrivateKey, X448PublicKey
 else:
     _HOMES = {
@@ -52,8 +55,10 @@ else:
         "X448PrivateKey": "gold448.x448",
         "X448PublicKey": "gold448.x448",
         "connect": "gold448.connection",
+        "exchange_many": "gold448.many",
         "load_private_key": "gold448.loading",
         "load_public_key": "gold448.loading",
+        "verify_many": "gold448.many",
     }
 
     def __getattr__(name: str) -> object:

@@ -53,12 +53,7 @@ class X448PrivateKey:
         Raises:
             ZeroSecretError: The peer's key has small order.
         """
-        if not isinstance(peer_public_key, X448PublicKey):
-            raise TypeError(
-                f"the peer must be an X448PublicKey, not {type(peer_public_key).__name__}"
-            )
-        peer = sized(peer_public_key.public_bytes_raw(), X448_KEY_SIZE, "an X448 public key")
-        return self._exchanger.exchange(peer)
+        return self._exchanger.exchange(_peer_bytes(peer_public_key))
 
     def private_bytes(
         self,
@@ -83,6 +78,12 @@ class X448PrivateKey:
 
     def __repr__(self) -> str:
         return f"<X448PrivateKey on {self._backend.name}>"
+
+
+def _peer_bytes(peer: X448PublicKey) -> bytes:
+    if not isinstance(peer, X448PublicKey):
+        raise TypeError(f"the peer must be an X448PublicKey, not {type(peer).__name__}")
+    return sized(peer.public_bytes_raw(), X448_KEY_SIZE, "an X448 public key")
 
 
 # Registered, not inherited: this class gains abstract methods between releases.

@@ -1,1 +1,1 @@
-"""The cffi module `gold448._native`. Used while building; not installed."""
+"""The cffi modules `gold448._native` and `_native_ifma`. Used while building; not installed."""

@@ -1,4 +1,4 @@
-"""Derives the cffi module's C source from gold448.h, so that the two cannot drift apart."""
+"""Derives the cffi modules' C source from the headers, so that the two cannot drift apart."""
 
 import contextlib
 import io
@@ -8,11 +8,12 @@ from pathlib import Path
 import cffi
 
 
-def emit(header: Path, output: Path) -> None:
-    """Write the source of `gold448._native`, which exposes everything in `header`."""
+def emit(module: str, headers: list[Path], output: Path) -> None:
+    """Write the source of `gold448.<module>`, which exposes everything in `headers`."""
     ffi = cffi.FFI()
-    ffi.cdef(_declarations(header.read_text(encoding="utf-8")))
-    ffi.set_source("gold448._native", f'#include "{header.name}"')
+    for header in headers:
+        ffi.cdef(_declarations(header.read_text(encoding="utf-8")))
+    ffi.set_source(f"gold448.{module}", "".join(f'#include "{path.name}"\n' for path in headers))
     with contextlib.redirect_stdout(io.StringIO()):
         ffi.emit_c_code(str(output))
 

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gold448.bench import host
 from gold448.bench.workload import OPERATIONS, VERIFY_KEYS
 from gold448.errors import InputError
 from gold448_cli import options
@@ -32,6 +31,9 @@ _PROFILE_LINES = 10
 def command(device: str | None, as_json: bool, profile: bool) -> None:
     """Measure each operation, on this computer or on a device.
 
+    On this computer, whichever of cryptography, PyCryptodome and libdecaf are installed are
+    measured too.
+
     \b
     Example:
       gold448 bench --device sim --profile
@@ -39,7 +41,7 @@ def command(device: str | None, as_json: bool, profile: bool) -> None:
     if device is None:
         if profile:
             raise InputError("only the sim can be profiled", "give --device sim")
-        _show_host(host.run(), as_json)
+        _show_host(as_json)
         return
 
     from gold448.bench.device import run
@@ -54,14 +56,19 @@ def command(device: str | None, as_json: bool, profile: bool) -> None:
             _show_profile(OPERATIONS[name].title, row.profile)
 
 
-def _show_host(times: dict[str, float], as_json: bool) -> None:
+def _show_host(as_json: bool) -> None:
+    from gold448.bench import host
+
+    report = host.run(host.BATCHES)
     if as_json:
-        operations = {name: {"microseconds": time} for name, time in times.items()}
-        click.echo(json.dumps({"device": None, "operations": operations}, indent=2))
+        click.echo(json.dumps({"device": None, **dataclasses.asdict(report)}, indent=2))
         return
-    rows = [[OPERATIONS[name].title, f"{time:,.1f}"] for name, time in times.items()]
-    _table([["Operation", "Microseconds"], *rows])
-    click.echo(f"\nThis computer, through Python: the best of {host.BATCHES} batches.")
+    click.echo(f"{report.processor}, {report.kernel} kernel\n")
+    for table in host.tables(report):
+        _table(table)
+        click.echo()
+    click.echo(f"Through Python, with 64-byte messages: the least of {report.batches} batches.")
+    click.echo("A ratio above 1 is faster than the peer. The *_many times are for each item.")
 
 
 def _show_device(report: Report) -> None:

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from gold448._native import ffi, lib
+from collections.abc import Sequence
+from typing import Any
+
 from gold448.backends.base import Message, Stream, Verdict
+from gold448.backends.kernel import batches_are_sound, ffi, lib
 from gold448.errors import InputError, ZeroSecretError
 from gold448.messages import message_changed
+from gold448.values import X448_KEY_SIZE
 
 _VERDICTS = {
     lib.GOLD448_OK: Verdict.VALID,
@@ -19,9 +23,11 @@ _VERDICTS = {
 
 # Parsed once: these are allocated on every call.
 _KEY = ffi.typeof("gold448_ed448_key *")
+_PREPARED = ffi.typeof("gold448_prepared_key *")
 _SIGNATURE = ffi.typeof("uint8_t[114]")
 _ED448_PUBLIC = ffi.typeof("uint8_t[57]")
 _X448_VALUE = ffi.typeof("uint8_t[56]")
+_KEY_SIZE = ffi.sizeof("gold448_ed448_key")
 
 
 def _check(status: int) -> None:
@@ -57,37 +63,46 @@ def digest_of(message: Message) -> bytes:
     return bytes(ffi.buffer(digest))
 
 
+def _wipe_key(key: Any, wipe: Any = lib.gold448_wipe, size: int = _KEY_SIZE) -> None:
+    wipe(key, size)  # Through defaults, since the module's globals may be gone by now.
+
+
+# Keys are expanded or decoded on first use, and stored only when complete. Threads that race for
+# that each compute the same value, so there is no lock.
+
+
 class NativeSigner:
-    __slots__ = ("_key",)
-    _wipe = staticmethod(lib.gold448_wipe)  # Module globals may be gone when __del__ runs.
-    _size = ffi.sizeof("gold448_ed448_key")
+    __slots__ = ("_key", "_seed")
 
     def __init__(self, seed: bytes) -> None:
-        self._key = ffi.new(_KEY)
-        lib.gold448_ed448_key_init(self._key, seed)
+        self._seed = seed
+        self._key: Any = None
 
-    def __del__(self) -> None:
-        self._wipe(self._key, self._size)
+    def _expand(self) -> Any:
+        key = ffi.gc(ffi.new(_KEY), _wipe_key)
+        lib.gold448_ed448_key_init(key, self._seed)
+        self._key = key
+        return key
 
     def public(self) -> bytes:
         public = ffi.new(_ED448_PUBLIC)
-        lib.gold448_ed448_public(public, self._key)
+        lib.gold448_ed448_public(public, self._key or self._expand())
         return bytes(ffi.buffer(public))
 
     def sign(self, message: Message, context: bytes = b"") -> bytes:
         if not isinstance(message, bytes):
             return self._sign_stream(message, context)
-        out = ffi.new(_SIGNATURE)
-        _check(lib.gold448_ed448_sign(out, self._key, message, len(message), context, len(context)))
+        key, out = self._key or self._expand(), ffi.new(_SIGNATURE)
+        _check(lib.gold448_ed448_sign(out, key, message, len(message), context, len(context)))
         return bytes(ffi.buffer(out))
 
     def sign_digest(self, digest: bytes, context: bytes = b"") -> bytes:
-        out = ffi.new(_SIGNATURE)
-        _check(lib.gold448_ed448ph_sign(out, self._key, digest, context, len(context)))
+        key, out = self._key or self._expand(), ffi.new(_SIGNATURE)
+        _check(lib.gold448_ed448ph_sign(out, key, digest, context, len(context)))
         return bytes(ffi.buffer(out))
 
     def _sign_stream(self, stream: Stream, context: bytes) -> bytes:
-        out = ffi.new(_SIGNATURE)
+        key, out = self._key or self._expand(), ffi.new(_SIGNATURE)
         state = ffi.new("gold448_ed448_signer *")
 
         def one_pass() -> None:
@@ -95,7 +110,7 @@ class NativeSigner:
                 _check(lib.gold448_ed448_sign_update(state, chunk, len(chunk)))
 
         try:
-            _check(lib.gold448_ed448_sign_init(state, self._key, context, len(context)))
+            _check(lib.gold448_ed448_sign_init(state, key, context, len(context)))
             one_pass()
             _check(lib.gold448_ed448_sign_rewind(state))
             one_pass()
@@ -106,15 +121,23 @@ class NativeSigner:
 
 
 class NativeVerifier:
-    __slots__ = ("_public",)
+    __slots__ = ("_key", "_public")
 
     def __init__(self, public: bytes) -> None:
         self._public = public
+        self._key: Any = None
+
+    def _decode(self) -> Any:
+        key = ffi.new(_PREPARED)
+        lib.gold448_prepared_key_init(key, self._public)
+        self._key = key
+        return key
 
     def verify(self, signature: bytes, message: Message, context: bytes = b"") -> Verdict:
         if isinstance(message, bytes):
-            status = lib.gold448_ed448_verify(
-                signature, self._public, message, len(message), context, len(context)
+            key = self._key or self._decode()
+            status = lib.gold448_glue_verify(
+                key, signature, message, len(message), context, len(context), False
             )
             return _VERDICTS[status]
         state = ffi.new("gold448_ed448_verifier *")
@@ -124,7 +147,10 @@ class NativeVerifier:
         return _VERDICTS[lib.gold448_ed448_verify_final(state)]
 
     def verify_digest(self, signature: bytes, digest: bytes, context: bytes = b"") -> Verdict:
-        status = lib.gold448_ed448ph_verify(signature, self._public, digest, context, len(context))
+        key = self._key or self._decode()
+        status = lib.gold448_glue_verify(
+            key, signature, digest, len(digest), context, len(context), True
+        )
         return _VERDICTS[status]
 
 
@@ -147,6 +173,56 @@ class NativeExchanger:
             return bytes(ffi.buffer(shared))
         finally:
             lib.gold448_wipe(shared, len(shared))
+
+
+def verify_batch(
+    claims: Sequence[tuple[NativeVerifier, bytes, bytes]], context: bytes, prehash: bool
+) -> list[Verdict]:
+    """Judge each (key, signature, message), several at once if the kernel has vector lanes."""
+    verifiers, signatures, messages = zip(*claims, strict=True)
+    if prehash:
+        messages = tuple(map(digest_of, messages))
+    if not batches_are_sound():
+        single = NativeVerifier.verify_digest if prehash else NativeVerifier.verify
+        items = zip(verifiers, signatures, messages, strict=True)
+        return [single(key, signature, message, context) for key, signature, message in items]
+    statuses = ffi.new("int[]", len(claims))
+    lib.gold448_glue_verify_many(
+        statuses,
+        [verifier._key or verifier._decode() for verifier in verifiers],
+        b"".join(signatures),
+        list(map(ffi.from_buffer, messages)),
+        list(map(len, messages)),
+        len(claims),
+        context,
+        len(context),
+        prehash,
+    )
+    return [_VERDICTS[status] for status in statuses]
+
+
+def exchange_batch(pairs: Sequence[tuple[bytes, bytes]]) -> list[bytes | ZeroSecretError]:
+    """Agree a secret for each (private key, peer), likewise."""
+    count, size = len(pairs), X448_KEY_SIZE
+    statuses, shared = ffi.new("int[]", count), ffi.new("uint8_t[]", size * count)
+    secrets = ffi.new("uint8_t[]", size * count)  # Unlike joined bytes, this can be wiped.
+    try:
+        if batches_are_sound():
+            for i, (secret, _) in enumerate(pairs):
+                secrets[size * i : size * (i + 1)] = secret
+            peers = b"".join([peer for _, peer in pairs])
+            lib.gold448_x448_many(statuses, shared, secrets, peers, count)
+        else:
+            for i, (secret, peer) in enumerate(pairs):
+                statuses[i] = lib.gold448_x448(shared + size * i, secret, peer)
+        view = ffi.buffer(shared)
+        return [
+            zero_secret() if status else view[size * i : size * (i + 1)]
+            for i, status in enumerate(statuses)
+        ]
+    finally:
+        lib.gold448_wipe(secrets, len(secrets))
+        lib.gold448_wipe(shared, len(shared))
 
 
 class NativeBackend:

@@ -1,0 +1,64 @@
+"""Known answers, by `cryptography`, that a vector kernel must give before it is used.
+
+Each test returns the name of what went wrong, or None. Nothing here is secret.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+SEED, MESSAGE, SECRET, PEER = bytes(range(57)), b"gold448", bytes(range(56)), bytes(range(200, 256))
+PUBLIC = bytes.fromhex(
+    "18d0a70e42a742dfb561279893385061d7b4dad8f6feed4791eaab66b2f4a4f02fc09462a8bf"
+    "b1842d0bac60e8a1b3e55ba2407f33226f3800"
+)
+SIGNATURE = bytes.fromhex(
+    "2c55912cbb46595b3cbb5a29c66c5ce18033d3d38cf2196d411bbb532d9ef16cb94c86ce29aa"
+    "1e1e2ef44239a63e9fa5f68f6167d3622dac00daf7568bf57a6a199c1b60a64741c84554a21b"
+    "2cc9635b00110d6eca9dbeee4d2d6b91ecfac649d9cc36e3d880edc1230699c8c8c851b70a00"
+)
+SHARED = bytes.fromhex(
+    "1557dedabe5c130ec340ed6f58927255997302ac3ed6b5e59a52d206ae38d20909f81ea30d41"
+    "2dc92de97fc3cdfb48ab268a4accdc0312ca"
+)
+_FORGED = MESSAGE.upper()
+_LANES = 8
+
+
+def single_calls(ffi: Any, lib: Any) -> str | None:
+    out, key = ffi.new("uint8_t[114]"), ffi.new("gold448_ed448_key *")
+    if lib.gold448_x448(out, SECRET, PEER) or ffi.buffer(out)[:56] != SHARED:
+        return "X448"
+    lib.gold448_ed448_key_init(key, SEED)
+    status = lib.gold448_ed448_sign(out, key, MESSAGE, len(MESSAGE), b"", 0)
+    if status or ffi.buffer(out)[:] != SIGNATURE:  # This depends on the public key too.
+        return "signing"
+    public = _prepared(ffi, lib)
+    for message, expected in (MESSAGE, lib.GOLD448_OK), (_FORGED, lib.GOLD448_ERR_MISMATCH):
+        if lib.gold448_glue_verify(public, SIGNATURE, message, len(message), b"", 0, 0) != expected:
+            return "verification"
+    return None
+
+
+def batches(ffi: Any, lib: Any) -> str | None:
+    """Fill every lane, and make one of them fail."""
+    good = _LANES - 1
+    statuses, shared = ffi.new("int[]", _LANES), ffi.new("uint8_t[]", 56 * _LANES)
+    lib.gold448_x448_many(statuses, shared, SECRET * _LANES, PEER * good + bytes(56), _LANES)
+    expected = [lib.GOLD448_OK] * good + [lib.GOLD448_ERR_ZERO_SECRET]
+    if list(statuses) != expected or ffi.buffer(shared)[:] != SHARED * good + bytes(56):
+        return "exchange_many"
+    keys = [_prepared(ffi, lib)] * _LANES
+    messages = [ffi.from_buffer(message) for message in [MESSAGE] * good + [_FORGED]]
+    sizes = [len(MESSAGE)] * _LANES
+    lib.gold448_glue_verify_many(
+        statuses, keys, SIGNATURE * _LANES, messages, sizes, _LANES, b"", 0, 0
+    )
+    expected[-1] = lib.GOLD448_ERR_MISMATCH
+    return None if list(statuses) == expected else "verify_many"
+
+
+def _prepared(ffi: Any, lib: Any) -> Any:
+    key = ffi.new("gold448_prepared_key *")
+    lib.gold448_prepared_key_init(key, PUBLIC)
+    return key
