@@ -1,6 +1,8 @@
 /* Field operations that are the same on every kernel. */
 #include "field.h"
 
+#include "chain.h"
+
 void gold448_fe_set(fe *r, uint32_t word)
 {
     *r = (fe){.limb = {word}};
@@ -37,23 +39,7 @@ uint32_t gold448_fe_parity(const fe *a)
     return words[0] & 1;
 }
 
-/* In binary the exponent is 223 ones, a zero and 222 ones. */
 void gold448_fe_inverse_sqrt(fe *r, const fe *a)
 {
-    fe run = *a; /* a^(2^ones - 1) */
-    unsigned ones = 1;
-    for (int bit = 6; bit >= 0; bit--) {
-        fe_sqr_times(r, &run, ones);
-        fe_mul(&run, &run, r);
-        ones *= 2;
-        if (222 >> bit & 1) {
-            fe_sqr(&run, &run);
-            fe_mul(&run, &run, a);
-            ones++;
-        }
-    }
-    fe_sqr(r, &run);
-    fe_mul(r, r, a);
-    fe_sqr_times(r, r, 223);
-    fe_mul(r, r, &run);
+    INVERSE_SQRT_CHAIN(fe, r, a, fe_mul, fe_sqr_times);
 }

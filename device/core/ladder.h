@@ -11,4 +11,7 @@
  * x may be the same object as u. */
 void gold448_ladder(fe *x, fe *z, const fe *u, const scalar *k);
 
+/* Encodes X448's result, and refuses zero. */
+int gold448_x448_result(uint8_t shared[56], const fe *u);
+
 #endif

@@ -5,8 +5,8 @@
 
 /* At least as deep as the work goes; a test looks for leftovers on the Cortex-M4. */
 #if defined(GOLD448_KERNEL_IFMA)
-#define LADDER_STACK 28672
-#define SIGNING_STACK 20480
+#define LADDER_STACK 18432
+#define SIGNING_STACK 12288
 #elif defined(GOLD448_KERNEL_C64)
 #define LADDER_STACK 4096
 #define SIGNING_STACK 6144

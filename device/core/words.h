@@ -14,7 +14,11 @@
 
 /* HIDE_VALUE stops the optimiser from turning a mask back into a branch.
  * COMPILER_FENCE makes it complete its writes to `memory`, and read them back from there. */
-#ifdef __GNUC__
+#if defined(__GNUC__) &&                                                                           \
+    defined(GOLD448_MSAN) /* the sanitizer loses track of a value in assembly */
+#define HIDE_VALUE(variable) ((variable) = (volatile __typeof__(variable)){variable})
+#define COMPILER_FENCE(memory) ((void)(memory))
+#elif defined(__GNUC__)
 #define HIDE_VALUE(variable) __asm__("" : "+r"(variable))
 #define COMPILER_FENCE(memory) __asm__ volatile("" : : "r"(memory) : "memory")
 #else

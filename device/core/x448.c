@@ -4,6 +4,12 @@
 #include "ladder.h"
 #include "wipe.h"
 
+int gold448_x448_result(uint8_t shared[56], const fe *u)
+{
+    gold448_fe_to_bytes(shared, u);
+    return error_if(gold448_fe_mask_if_zero(u), GOLD448_ERR_ZERO_SECRET);
+}
+
 GOLD448_NOINLINE static int agree(uint8_t shared[56], const uint8_t secret[56],
                                   const uint8_t peer[56])
 {
@@ -14,8 +20,7 @@ GOLD448_NOINLINE static int agree(uint8_t shared[56], const uint8_t secret[56],
     gold448_ladder(&x, &z, &x, &k);
     gold448_fe_invert(&z, &z);
     fe_mul(&x, &x, &z);
-    gold448_fe_to_bytes(shared, &x);
-    return error_if(gold448_fe_mask_if_zero(&x), GOLD448_ERR_ZERO_SECRET);
+    return gold448_x448_result(shared, &x);
 }
 
 int gold448_x448(uint8_t shared[56], const uint8_t secret[56], const uint8_t peer[56])

@@ -78,7 +78,7 @@ FAULTS = {
     "zero secret accepted": (
         "edges",
         "core/x448.c",
-        r"error_if\(gold448_fe_mask_if_zero\(&x\)",
+        r"error_if\(gold448_fe_mask_if_zero\(u\)",
         "error_if(0",
     ),
     "secret-dependent branch in the comb": ("timing", "core/comb.c", r"uint64_t carry = 0;", DELAY),

@@ -1,10 +1,30 @@
-/* Runs each function that takes a secret, with the secret marked undefined. Valgrind then reports
- * any branch or address that depends on it. */
+/* Runs each function that takes a secret, with the secret marked undefined. Valgrind or
+ * MemorySanitizer then reports any branch or address that depends on it. */
 #include <stdio.h>
 #include <stdlib.h>
-#include <valgrind/memcheck.h>
 
-#include "gold448.h"
+#include "prepared.h"
+
+#ifdef GOLD448_MSAN
+#include <sanitizer/msan_interface.h>
+#define MARK_SECRET __msan_poison
+#define MARK_PUBLIC __msan_unpoison
+
+static int is_marked(const uint8_t *output)
+{
+    return __msan_test_shadow(output, 1) == 0;
+}
+#else
+#include <valgrind/memcheck.h>
+#define MARK_SECRET (void)VALGRIND_MAKE_MEM_UNDEFINED
+#define MARK_PUBLIC (void)VALGRIND_MAKE_MEM_DEFINED
+
+static int is_marked(const uint8_t *output)
+{
+    uint8_t undefined_bits = 0;
+    return VALGRIND_GET_VBITS(output, &undefined_bits, 1) == 1 && undefined_bits != 0;
+}
+#endif
 
 #define EXPECT(condition) expect(condition, #condition)
 
@@ -19,15 +39,8 @@ static void expect(int holds, const char *what)
 /* A status is public once it has been returned. */
 static int is_ok(int status)
 {
-    (void)VALGRIND_MAKE_MEM_DEFINED(&status, sizeof status);
+    MARK_PUBLIC(&status, sizeof status);
     return status == GOLD448_OK;
-}
-
-/* If the mark did not reach the output, Valgrind's silence would mean nothing. */
-static int is_marked(const uint8_t *output)
-{
-    uint8_t undefined_bits = 0;
-    return VALGRIND_GET_VBITS(output, &undefined_bits, 1) == 1 && undefined_bits != 0;
 }
 
 int main(void)
@@ -38,7 +51,7 @@ int main(void)
     gold448_ed448_signer signer;
     for (size_t i = 0; i < sizeof secret; i++)
         secret[i] = (uint8_t)(37 * i + 11);
-    (void)VALGRIND_MAKE_MEM_UNDEFINED(secret, sizeof secret);
+    MARK_SECRET(secret, sizeof secret);
 
     EXPECT(is_ok(gold448_x448(out[0], secret, peer)));
     gold448_x448_public(out[1], secret);
@@ -54,6 +67,14 @@ int main(void)
     EXPECT(is_ok(gold448_ed448_sign_update(&signer, message, sizeof message)));
     EXPECT(is_ok(gold448_ed448_sign_final(&signer, out[5])));
 
+    static const uint8_t peers[4][56] = {{5}, {6}, {7}, {8}};
+    uint8_t secrets[4][56] = {{0}}, shared[4][56] = {{0}};
+    int statuses[4];
+    MARK_SECRET(secrets, sizeof secrets);
+    gold448_x448_many(statuses, (uint8_t *)shared, (uint8_t *)secrets, (const uint8_t *)peers, 4);
+    EXPECT(is_ok(statuses[3]) && is_marked(shared[3]));
+
+    /* If the mark did not reach the outputs, the checker's silence would mean nothing. */
     for (size_t i = 0; i < sizeof out / sizeof out[0]; i++)
         EXPECT(is_marked(out[i]));
     return 0;

@@ -18,7 +18,7 @@ SMALL_ORDER = [(0, 1), (0, P - 1), (1, 0), (P - 1, 0)]
 
 
 # The C kernels run with their bounds checked: a formula that breaks one traps.
-@pytest.fixture(params=kernels.NAMES, scope="module")
+@pytest.fixture(params=[*kernels.NAMES, "ifma"], scope="module")
 def call(request):
     checks = () if request.param == "m4" else ("GOLD448_CHECK_BOUNDS",)
     return kernels.library(request.param, *checks).call

@@ -13,8 +13,11 @@ from elftools.elf.elffile import ELFFile
 from unicorn import arm_const
 
 import buildsys
+from buildsys.toolchain import IFMA_FLAGS
 
 NAMES = ["c64", "c32", "m4"]
+_CPU_INFO = Path("/proc/cpuinfo")
+HAS_IFMA = _CPU_INFO.exists() and "avx512ifma" in _CPU_INFO.read_text()
 EXPORTS = Path(__file__).with_name("exports.c")
 
 
@@ -75,10 +78,16 @@ class ArmLibrary:
         return bytes(self._cpu.mem_read(self.RAM, self.STACK_SIZE))
 
 
+def variant(kernel, *defines, root=buildsys.ROOT):
+    if kernel == "ifma" and HAS_IFMA:
+        return buildsys.Variant(defines=defines, flags=IFMA_FLAGS, root=root)
+    selector = {"c32": ["GOLD448_KERNEL_C32"], "ifma": ["GOLD448_EMULATE_IFMA"]}.get(kernel, [])
+    return buildsys.Variant(defines=(*defines, *selector), root=root)
+
+
 @functools.cache
 def library(kernel, *defines, root=buildsys.ROOT):
-    defines += ("GOLD448_KERNEL_C32",) * (kernel == "c32")
-    variant = buildsys.Variant(defines=defines, root=root)
+    build = variant(kernel, *defines, root=root)
     if kernel == "m4":
-        return ArmLibrary(buildsys.arm_library(variant, extra=[EXPORTS]))
-    return HostLibrary(buildsys.host_library(variant, extra=[EXPORTS]))
+        return ArmLibrary(buildsys.arm_library(build, extra=[EXPORTS]))
+    return HostLibrary(buildsys.host_library(build, extra=[EXPORTS]))
