@@ -44,6 +44,54 @@ GOLD448_INLINE limb modulus(unsigned i)
     return i == LIMBS - 1 ? (limb)1 << 448 % BITS : 0;
 }
 
+#ifdef GOLD448_KERNEL_C64
+
+/* Up to 16 steps, with a whole row in one word: the low 16 bits of f or g, and above them the two
+ * factors, in signed fields of 20 bits. The factors start at 2^steps and are halved with g, always
+ * exactly. A step averages the rows, so no field passes 2^16 and they stay apart. */
+GOLD448_INLINE transition packed_divsteps(limb *balance, unsigned_limb f, unsigned_limb g,
+                                          unsigned steps)
+{
+    limb f_row = (limb)(f & 0xffff) + ((limb)1 << (20 + steps));
+    limb g_row = (limb)(g & 0xffff) + ((limb)1 << (40 + steps));
+    GOLD448_UNROLL
+    for (unsigned step = 0; step < steps; step++) {
+        /* An odd g becomes g + f; or g - f when they swap. */
+        limb positive = SIGN_OF(*balance), odd = -(g_row & 1);
+        HIDE_VALUE(positive);
+        HIDE_VALUE(odd);
+        const limb swap = positive & odd, change = ((f_row ^ positive) - positive) & odd;
+        f_row ^= (f_row ^ g_row) & swap;
+        g_row = (g_row + change) >> 1;
+        *balance = (*balance ^ swap) - 1;
+    }
+    const limb half = (limb)1 << 19, field = 2 * half - 1;
+    f_row += half + (half << 20);
+    g_row += half + (half << 20);
+    return (transition){(f_row >> 20 & field) - half, f_row >> 40, (g_row >> 20 & field) - half,
+                        g_row >> 40};
+}
+
+/* BITS steps need only the low limbs. `balance` is -(delta + 1/2), negative when delta > 0. */
+GOLD448_NOINLINE static limb divsteps(transition *t, limb balance, unsigned_limb f, unsigned_limb g)
+{
+    transition all = {1, 0, 0, 1};
+    GOLD448_UNROLL
+    for (unsigned done = 0; done < BITS; done += 16) {
+        const unsigned steps = BITS - done < 16 ? BITS - done : 16;
+        const transition s = packed_divsteps(&balance, f, g, steps);
+        const unsigned_limb next_f = ((unsigned_limb)s.ff * f + (unsigned_limb)s.fg * g) >> steps;
+        g = ((unsigned_limb)s.gf * f + (unsigned_limb)s.gg * g) >> steps;
+        f = next_f;
+        all = (transition){s.ff * all.ff + s.fg * all.gf, s.ff * all.fg + s.fg * all.gg,
+                           s.gf * all.ff + s.gg * all.gf, s.gf * all.fg + s.gg * all.gg};
+    }
+    *t = all;
+    return balance;
+}
+
+#else
+
 /* BITS steps need only the low limbs. `balance` is -(delta + 1/2), negative when delta > 0. */
 GOLD448_NOINLINE static limb divsteps(transition *t, limb balance, unsigned_limb f, unsigned_limb g)
 {
@@ -70,6 +118,8 @@ GOLD448_NOINLINE static limb divsteps(transition *t, limb balance, unsigned_limb
     *t = (transition){(limb)ff, (limb)fg, (limb)gf, (limb)gg};
     return balance;
 }
+
+#endif
 
 GOLD448_INLINE wide plus_product(wide sum, limb a, limb b)
 {

@@ -10,6 +10,32 @@ GOLD448_INLINE uint64_t rotate(uint64_t lane, unsigned by)
     return lane << by | lane >> ((64 - by) % 64);
 }
 
+/* Without an and-not instruction, six lanes are held complemented during the rounds. That turns
+ * all but one `not` in a row of chi into a choice of `and` or `or` ("Keccak implementation
+ * overview", section 2.2). Once the loops are unrolled, these flags are all constants. */
+#if defined(__x86_64__) && !defined(__BMI__) && !defined(__OPTIMIZE_SIZE__)
+#define FLIPPED_LANES (1u << 1 | 1u << 2 | 1u << 8 | 1u << 12 | 1u << 17 | 1u << 20)
+#define FLIPPED_THETA (1u << 0 | 1u << 3) /* columns 0 to 3 have an odd number of them */
+#else
+#define FLIPPED_LANES 0u
+#define FLIPPED_THETA 0u
+#endif
+
+/* With 16 registers, compilers do better a row at a time than by holding lanes and spilling them.
+ */
+#ifdef __x86_64__
+#define SETTLE(lane) HIDE_VALUE(lane)
+#define RELOAD(in, out) __asm__ volatile("" : : "r"(in), "r"(out) : "memory")
+#else
+#define SETTLE(lane) ((void)0)
+#define RELOAD(in, out) ((void)0)
+#endif
+
+GOLD448_INLINE uint64_t flip(uint64_t lane, unsigned flag)
+{
+    return flag & 1 ? ~lane : lane;
+}
+
 GOLD448_INLINE void keccak_round(uint64_t out[25], const uint64_t in[25], uint64_t constant)
 {
     static const uint8_t rho[25] = KECCAK_RHO;
@@ -20,29 +46,48 @@ GOLD448_INLINE void keccak_round(uint64_t out[25], const uint64_t in[25], uint64
     for (unsigned x = 0; x < 5; x++)
         parity[x] = in[x] ^ in[x + 5] ^ in[x + 10] ^ in[x + 15] ^ in[x + 20];
     GOLD448_UNROLL
-    for (unsigned x = 0; x < 5; x++)
+    for (unsigned x = 0; x < 5; x++) {
         theta[x] = parity[mod5[x + 4]] ^ rotate(parity[mod5[x + 1]], 1);
+        SETTLE(theta[x]);
+    }
     GOLD448_UNROLL
     for (unsigned y = 0; y < 5; y++) {
+        unsigned flipped[5];
+        RELOAD(in, out);
         GOLD448_UNROLL
         for (unsigned x = 0; x < 5; x++) {
             const unsigned column = mod5[x + 3 * y], source = column + 5 * x; /* pi */
             row[x] = rotate(in[source] ^ theta[column], rho[source]);
+            flipped[x] = FLIPPED_LANES >> source ^ FLIPPED_THETA >> column;
         }
         GOLD448_UNROLL
-        for (unsigned x = 0; x < 5; x++)
-            out[x + 5 * y] = row[x] ^ (~row[mod5[x + 1]] & row[mod5[x + 2]]);
+        for (unsigned x = 0; x < 5; x++) {
+            const unsigned b = mod5[x + 1], c = mod5[x + 2];
+            const uint64_t term = flip(row[b], ~flipped[b]) & flip(row[c], flipped[c]);
+            out[x + 5 * y] = row[x] ^ flip(term, flipped[x] ^ FLIPPED_LANES >> (x + 5 * y));
+            if (x + y == 0)
+                out[0] ^= constant;
+        }
     }
-    out[0] ^= constant;
+    RELOAD(in, out);
+}
+
+GOLD448_INLINE void flip_lanes(uint64_t lanes[25])
+{
+    GOLD448_UNROLL
+    for (unsigned i = 0; i < 25; i++)
+        lanes[i] = flip(lanes[i], FLIPPED_LANES >> i);
 }
 
 void gold448_keccak_f1600(uint64_t lanes[25])
 {
     uint64_t other[25];
+    flip_lanes(lanes);
     for (unsigned round = 0; round < 24; round += 2) {
         keccak_round(other, lanes, gold448_keccak_constants[round]);
         keccak_round(lanes, other, gold448_keccak_constants[round + 1]);
     }
+    flip_lanes(lanes);
 }
 
 #endif

@@ -7,10 +7,31 @@ void gold448_shake_init(gold448_hash *hash)
     gold448_wipe(hash, sizeof *hash);
 }
 
+#ifdef GOLD448_KERNEL_C64
+static void absorb_block(gold448_hash *hash, const uint8_t *block)
+{
+    GOLD448_UNROLL
+    for (unsigned i = 0; i < SHAKE_RATE / 8; i++, block += 8) {
+        uint64_t lane = load_word(block) | (uint64_t)load_word(block + 4) << 32;
+        HIDE_VALUE(lane); /* vector loads would stall on the permutation's last stores */
+        hash->lanes[i] ^= lane;
+    }
+    gold448_keccak_f1600(hash->lanes);
+}
+#endif
+
 void gold448_shake_absorb(gold448_hash *hash, const uint8_t *data, size_t size)
 {
     size_t used = hash->used;
     while (size > 0) {
+#ifdef GOLD448_KERNEL_C64
+        if (used == 0 && size >= SHAKE_RATE) {
+            absorb_block(hash, data);
+            data += SHAKE_RATE;
+            size -= SHAKE_RATE;
+            continue;
+        }
+#endif
         const size_t offset = used % 8, taken = size < 8 - offset ? size : 8 - offset;
         uint64_t lane = 0;
         if (taken == 8) {
