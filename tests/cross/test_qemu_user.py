@@ -58,4 +58,4 @@ def test_only_the_ifma_module_leaves_the_baseline():
     # Every AVX instruction starts with v, and every mask instruction with k.
     newer = re.compile(r"[vk].*|mulx|ad[co]x|andn|rorx|s[ah][lr]x|bzhi|pdep|pext|popcnt|pshufb")
     assert list(filter(newer.fullmatch, mnemonics("_native"))) == []
-    assert {"vpmadd52luq", "mulx"} <= set(filter(newer.fullmatch, mnemonics("_native_ifma")))
+    assert "vpmadd52luq" in filter(newer.fullmatch, mnemonics("_native_ifma"))

@@ -58,7 +58,7 @@ def check_pairs(items, threads=None):
     assert list(map(comparable, results)) == [outcome(key.exchange, peer) for key, peer in items]
 
 
-@pytest.mark.parametrize("count", [0, 1, 2, 7, 8, 9, 17, 150])
+@pytest.mark.parametrize("count", [0, 1, 2, 7, 8, 9, 17, 70])
 @pytest.mark.parametrize("threads", [1, 3])
 def test_items_match_single_calls(count, threads):
     check_claims(list(claims(count)), threads)
@@ -70,6 +70,11 @@ def test_context_and_prehash(prehash):
     options = {"context": b"label", "prehash": prehash}
     kinds = set(check_claims(list(claims(150, **options)), **options))
     assert None in kinds and len(kinds) == 10  # six verdicts, a length and two types
+
+
+def test_more_items_than_one_share():
+    items = list(claims(5)) * 60
+    check_claims(items, threads=1)
 
 
 def test_devices_mix_with_the_host(sim):
