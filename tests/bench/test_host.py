@@ -14,6 +14,7 @@ from gold448_cli.main import main
 @pytest.fixture
 def bench(monkeypatch):
     monkeypatch.setattr(host, "BATCHES", 1)
+    monkeypatch.setattr(host, "LARGE", 1 << 20)
     return lambda *arguments: CliRunner().invoke(main, ["bench", *arguments])
 
 

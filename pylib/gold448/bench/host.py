@@ -26,7 +26,7 @@ from gold448.many import exchange_many, verify_many
 
 BATCHES = 25
 MANY = 256  # items in a call of verify_many or exchange_many
-LARGE = 4 << 20  # bytes in the large input
+LARGE = 16 << 20  # bytes in the large input
 OURS = "gold448"
 
 # Each operation's title, and the field of a Sample that is its right answer.
