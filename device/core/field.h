@@ -54,6 +54,16 @@ void gold448_fe_mul_word(fe *r, const fe *a, uint32_t word);
 void gold448_fe_from_words(fe *r, const uint32_t words[WORDS_448]);
 void gold448_fe_to_words(uint32_t words[WORDS_448], const fe *a);
 
+/* A file of hot formulas defines FE_INLINE_PRODUCTS before its includes. Unoptimised builds keep
+ * the calls, because there each copy would take stack of its own. */
+#if defined(FE_INLINE_PRODUCTS) && defined(GOLD448_KERNEL_C64) && defined(__OPTIMIZE__) &&         \
+    !defined(__OPTIMIZE_SIZE__)
+#include "../kernels/c64/products.h"
+#define gold448_fe_mul c64_mul
+#define gold448_fe_sqr c64_sqr
+#define gold448_fe_mul_word c64_mul_word
+#endif
+
 /* r = a * b, of magnitude 1. */
 GOLD448_INLINE void fe_mul(fe *r, const fe *a, const fe *b)
 {

@@ -1,3 +1,4 @@
+#define FE_INLINE_PRODUCTS
 #include "ladder.h"
 
 #if !defined(GOLD448_KERNEL_M4) && !defined(GOLD448_KERNEL_IFMA)
