@@ -23,7 +23,7 @@ def main() -> None:
     text = "\n".join([f"{setting}Peers: {peers}.\n", *map(markdown, host.tables(report))])
     # Each kernel has its own place, so that one machine's run keeps another's figures.
     pattern = re.compile(rf"(?<=<!-- host-{report.kernel} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-    PAGE.write_text(pattern.sub(lambda _: text, PAGE.read_text()))
+    PAGE.write_text(pattern.sub(lambda _: text, PAGE.read_text(), count=1))
 
 
 if __name__ == "__main__":
