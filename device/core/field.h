@@ -55,9 +55,10 @@ void gold448_fe_from_words(fe *r, const uint32_t words[WORDS_448]);
 void gold448_fe_to_words(uint32_t words[WORDS_448], const fe *a);
 
 /* A file of hot formulas defines FE_INLINE_PRODUCTS before its includes. Unoptimised builds keep
- * the calls, because there each copy would take stack of its own. */
-#if defined(FE_INLINE_PRODUCTS) && defined(GOLD448_KERNEL_C64) && defined(__OPTIMIZE__) &&         \
-    !defined(__OPTIMIZE_SIZE__)
+ * the calls, because there each copy would take stack of its own; so does gcc, whose ladder slows.
+ */
+#if defined(FE_INLINE_PRODUCTS) && defined(GOLD448_KERNEL_C64) && defined(__clang__) &&            \
+    defined(__OPTIMIZE__) && !defined(__OPTIMIZE_SIZE__)
 #include "../kernels/c64/products.h"
 #define gold448_fe_mul c64_mul
 #define gold448_fe_sqr c64_sqr

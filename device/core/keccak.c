@@ -36,7 +36,9 @@ GOLD448_INLINE uint64_t flip(uint64_t lane, unsigned flag)
     return flag & 1 ? ~lane : lane;
 }
 
-GOLD448_INLINE void keccak_round(uint64_t out[25], const uint64_t in[25], uint64_t constant)
+/* `last` is a copy of the last row, which can stay in registers from one round to the next. */
+GOLD448_INLINE void keccak_round(uint64_t out[25], const uint64_t in[25], uint64_t last[5],
+                                 const uint64_t *constant)
 {
     static const uint8_t rho[25] = KECCAK_RHO;
     /* Optimising for size, gcc would compute `% 5` with a division. */
@@ -44,7 +46,7 @@ GOLD448_INLINE void keccak_round(uint64_t out[25], const uint64_t in[25], uint64
     uint64_t parity[5], theta[5], row[5];
     GOLD448_UNROLL
     for (unsigned x = 0; x < 5; x++)
-        parity[x] = in[x] ^ in[x + 5] ^ in[x + 10] ^ in[x + 15] ^ in[x + 20];
+        parity[x] = last[x] ^ (in[x] ^ in[x + 5] ^ in[x + 10] ^ in[x + 15]);
     GOLD448_UNROLL
     for (unsigned x = 0; x < 5; x++) {
         theta[x] = parity[mod5[x + 4]] ^ rotate(parity[mod5[x + 1]], 1);
@@ -65,8 +67,10 @@ GOLD448_INLINE void keccak_round(uint64_t out[25], const uint64_t in[25], uint64
             const unsigned b = mod5[x + 1], c = mod5[x + 2];
             const uint64_t term = flip(row[b], ~flipped[b]) & flip(row[c], flipped[c]);
             out[x + 5 * y] = row[x] ^ flip(term, flipped[x] ^ FLIPPED_LANES >> (x + 5 * y));
+            if (y == 4)
+                last[x] = out[x + 20];
             if (x + y == 0)
-                out[0] ^= constant;
+                out[0] ^= *constant;
         }
     }
     RELOAD(in, out);
@@ -81,11 +85,13 @@ GOLD448_INLINE void flip_lanes(uint64_t lanes[25])
 
 void gold448_keccak_f1600(uint64_t lanes[25])
 {
-    uint64_t other[25];
+    uint64_t other[25], last[5];
     flip_lanes(lanes);
+    for (unsigned x = 0; x < 5; x++)
+        last[x] = lanes[x + 20];
     for (unsigned round = 0; round < 24; round += 2) {
-        keccak_round(other, lanes, gold448_keccak_constants[round]);
-        keccak_round(lanes, other, gold448_keccak_constants[round + 1]);
+        keccak_round(other, lanes, last, &gold448_keccak_constants[round]);
+        keccak_round(lanes, other, last, &gold448_keccak_constants[round + 1]);
     }
     flip_lanes(lanes);
 }
