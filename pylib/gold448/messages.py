@@ -27,6 +27,7 @@ Data: TypeAlias = "ReadableBuffer | SupportsRead[bytes]"
 Watch: TypeAlias = Callable[[Iterable[bytes], int | None], Iterator[bytes]]
 
 CHUNK_SIZE = 1 << 20
+_STREAM_CHUNK_SIZE = 1 << 17  # small enough to be still in the cache when it is hashed
 _WORTH_WATCHING = 1 << 12  # A third of a second on a serial line.
 
 
@@ -122,10 +123,10 @@ def _spooled(pipe: Stream) -> Iterator[_FileStream]:
             spool.close()
 
 
-def _read_chunk(file: IO[bytes]) -> bytes:
+def _read_chunk(file: IO[bytes], size: int = CHUNK_SIZE) -> bytes:
     """Read a whole chunk, or less only at the end: raw files may return less at any time."""
     parts = []
-    missing = CHUNK_SIZE
+    missing = size
     while missing > 0:
         part: bytes | None = file.read(missing)
         if part is None:
@@ -138,7 +139,7 @@ def _read_chunk(file: IO[bytes]) -> bytes:
 
 
 def _read_to_end(file: IO[bytes]) -> Iterator[bytes]:
-    while chunk := _read_chunk(file):
+    while chunk := _read_chunk(file, _STREAM_CHUNK_SIZE):
         yield chunk
 
 
