@@ -1,33 +1,10 @@
 #include "frame.h"
 
+#include "crc32.h"
 #include "gold448.h"
+#include "words.h"
 
 #define COBS_FULL_RUN 0xffu
-
-/* Hides a value from the optimiser, which would turn masks back into branches. */
-static uint32_t opaque(uint32_t value)
-{
-    __asm__("" : "+r"(value));
-    return value;
-}
-
-/* All ones if `value`, which is below 2^31, is zero. */
-static uint32_t mask_if_zero(uint32_t value)
-{
-    return opaque(0u - (opaque(value - 1u) >> 31));
-}
-
-/* The CRC-32 of zlib, bit by bit: a table would be indexed by secrets. */
-static uint32_t crc32(const uint8_t *bytes, size_t size)
-{
-    uint32_t crc = 0xffffffffu;
-    for (size_t i = 0; i < size; i++) {
-        crc ^= bytes[i];
-        for (int bit = 0; bit < 8; bit++)
-            crc = (crc >> 1) ^ (0xedb88320u & opaque(0u - (crc & 1u)));
-    }
-    return ~crc;
-}
 
 static frame_status end_frame(frame_reader *reader)
 {
@@ -54,7 +31,8 @@ frame_status frame_read(frame_reader *reader, uint8_t byte)
         (reader->zero_at & ~is_code) | (~mask_if_zero(byte ^ COBS_FULL_RUN) & is_code);
 
     /* Only the first code, and one that follows a full run, produce nothing. */
-    if (opaque(produces) == 0 || reader->overflowed)
+    HIDE_VALUE(produces);
+    if (produces == 0 || reader->overflowed)
         return FRAME_PENDING;
     if (reader->size == sizeof reader->bytes) {
         gold448_wipe(reader->bytes, sizeof reader->bytes);

@@ -1,7 +1,8 @@
 #include "operation.h"
 
+#include "slots.h"
+
 /* Each handler returns an error, or NO_ERROR after it has filled the reply. */
-#define NO_ERROR gold448_ERROR_UNSPECIFIED
 
 static void close_operation(operation *op)
 {
@@ -69,19 +70,10 @@ static uint8_t *reply_signature(gold448_Reply *reply)
     return reply->body.signature.bytes;
 }
 
-/* The one place that turns a Key into its secret bytes. */
-static gold448_Error find_secret(const uint8_t **secret, const gold448_Key *key, size_t size)
-{
-    if (key->which_source != gold448_Key_secret_tag)
-        return gold448_ERROR_UNSUPPORTED;
-    *secret = key->source.secret.bytes;
-    return key->source.secret.size == size ? NO_ERROR : gold448_ERROR_LENGTH;
-}
-
 static gold448_Error x448_public(const gold448_Key *key, gold448_Reply *reply)
 {
-    const uint8_t *secret = NULL;
-    gold448_Error error = find_secret(&secret, key, GOLD448_X448_SIZE);
+    uint8_t secret[GOLD448_X448_SIZE];
+    gold448_Error error = slots_find_secret(secret, key, gold448_KEY_TYPE_X448);
     if (error == NO_ERROR)
         gold448_x448_public(reply_public_key(reply, GOLD448_X448_SIZE), secret);
     return error;
@@ -89,8 +81,8 @@ static gold448_Error x448_public(const gold448_Key *key, gold448_Reply *reply)
 
 static gold448_Error exchange(const gold448_Exchange *request, gold448_Reply *reply)
 {
-    const uint8_t *secret = NULL;
-    gold448_Error error = find_secret(&secret, &request->key, GOLD448_X448_SIZE);
+    uint8_t secret[GOLD448_X448_SIZE];
+    gold448_Error error = slots_find_secret(secret, &request->key, gold448_KEY_TYPE_X448);
     if (error != NO_ERROR)
         return error;
     if (request->peer.size != GOLD448_X448_SIZE)
@@ -102,8 +94,8 @@ static gold448_Error exchange(const gold448_Exchange *request, gold448_Reply *re
 
 static gold448_Error expand_key(operation *op, const gold448_Key *key, gold448_Reply *reply)
 {
-    const uint8_t *seed = NULL;
-    gold448_Error error = find_secret(&seed, key, GOLD448_ED448_KEY_SIZE);
+    uint8_t seed[GOLD448_ED448_KEY_SIZE];
+    gold448_Error error = slots_find_secret(seed, key, gold448_KEY_TYPE_ED448);
     if (error != NO_ERROR)
         return error;
     gold448_ed448_key_init(&op->key, seed);
@@ -249,7 +241,7 @@ static gold448_Error handle(operation *op, const gold448_Request *request, gold4
     case gold448_Request_verify_tag:
         return verify(op, &request->body.verify, reply);
     default:
-        return gold448_ERROR_UNSUPPORTED;
+        return slots_handle(request, reply);
     }
 }
 

@@ -5,6 +5,7 @@
 
 #include "board.h"
 #include "diagnose.h"
+#include "store.h"
 
 #define PROTOCOL_VERSION 1
 #define IDLE_TIMEOUT_MS 10000u
@@ -13,6 +14,7 @@
 
 _Static_assert(gold448_Reply_size <= FRAME_SHORT, "every reply must fit in a short frame");
 _Static_assert(gold448_Exchange_size + 16 <= FRAME_SHORT, "secrets must travel in short frames");
+_Static_assert(gold448_StoreKey_size + 16 <= FRAME_SHORT, "secrets must travel in short frames");
 _Static_assert(MAX_CHUNK == pb_membersize(gold448_Content_message_t, bytes),
                "Info.max_chunk stands for both fields");
 
@@ -38,6 +40,12 @@ static void describe(gold448_Info *info)
         info->capabilities[info->capabilities_count++] = always[i];
     if (board_counts_cycles())
         info->capabilities[info->capabilities_count++] = gold448_CAPABILITY_CYCLES;
+    if (board_sector_words() > 0) {
+        info->slots = STORE_SLOTS;
+        info->capabilities[info->capabilities_count++] = gold448_CAPABILITY_KEY_STORE;
+        if (board_has_random())
+            info->capabilities[info->capabilities_count++] = gold448_CAPABILITY_KEY_GENERATION;
+    }
 }
 
 static void send_reply(frame_writer *frame, const gold448_Reply *reply)

@@ -1,0 +1,9 @@
+#ifndef GOLD448_ERRORS_H
+#define GOLD448_ERRORS_H
+
+#include "gold448.pb.h"
+
+/* The firmware's functions return the protocol's errors, or this. */
+#define NO_ERROR gold448_ERROR_UNSPECIFIED
+
+#endif

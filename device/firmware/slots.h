@@ -1,0 +1,14 @@
+/* The requests about stored keys, and the one place that turns a Key into its secret bytes.
+ * Secrets that these leave on the stack go with board_scrub, after each request. */
+#ifndef GOLD448_SLOTS_H
+#define GOLD448_SLOTS_H
+
+#include "errors.h"
+
+/* 57 bytes for Ed448, and 56 for X448. */
+gold448_Error slots_find_secret(uint8_t *secret, const gold448_Key *key, gold448_KeyType type);
+
+/* ERROR_UNSUPPORTED for a request that is not about the store. */
+gold448_Error slots_handle(const gold448_Request *request, gold448_Reply *reply);
+
+#endif
