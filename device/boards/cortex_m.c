@@ -62,10 +62,15 @@ __attribute__((section(".vectors"), used)) static const struct {
     void (*reset)(void), (*nmi)(void), (*hard_fault)(void);
 } vectors = {link_stack_top, cortex_m_reset, restart, restart};
 
-void cortex_m_init(uint32_t clock_hz, unsigned wake_irq)
+void cortex_m_set_tick(uint32_t clock_hz)
 {
     SYST_RVR = clock_hz / 1000u * BOARD_TICK_MS - 1u;
     SYST_CVR = 0;
+}
+
+void cortex_m_init(uint32_t clock_hz, unsigned wake_irq)
+{
+    cortex_m_set_tick(clock_hz);
     SYST_CSR = SYST_CSR_ENABLE | SYST_CSR_TICKINT | SYST_CSR_CLKSOURCE;
     NVIC_ISER(wake_irq) = NVIC_BIT(wake_irq);
 

@@ -17,6 +17,10 @@ PARTS: dict[str, Callable[[], dict[str, Path]]] = {
     "firmware": lambda: {
         "_built/NANOPB-LICENSE.txt": nanopb.runtime() / "LICENSE.txt",
         **{f"_built/{board}.elf": products.firmware(board) for board in products.boards()},
+        **{
+            f"_built/{board}.toml": ROOT / "device/boards" / board / "board.toml"
+            for board in products.boards()
+        },
     },
 }
 

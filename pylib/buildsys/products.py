@@ -39,11 +39,13 @@ def firmware(board: str = "stm32f407", variant: Variant = _SHIPPED) -> Path:
     home = root / "device/boards" / board
     settings = tomllib.loads((home / "board.toml").read_text(encoding="utf-8"))
     tools = toolchain.cortex_m(variant, settings["cpu"])
-    sources = [*sorted(home.parent.glob("*.c")), *sorted(home.glob("*.c"))]
-    sources = [*sorted(root.glob("device/firmware/*.c")), *sources]
-    objects = [*_library(tools, "cS"), *_with_protocol(tools, sources, [home, _BARE])]
+    own = [home, home.with_name(settings["family"])] if "family" in settings else [home]
+    folders = [root / "device/firmware", home.parent, *own]
+    sources = [path for folder in folders for path in sorted(folder.glob("*.c"))]
+    objects = [*_library(tools, "cS"), *_with_protocol(tools, sources, [*own, _BARE])]
+    scripts: list[str | Path] = ["-T", home / "link.ld", "-T", home.with_name("sections.ld")]
     keep = [f"--undefined={name}" for name in kept_functions(root)]
-    return tools.link(f"{board}.elf", ["-T", home / "link.ld", *keep, *objects])
+    return tools.link(f"{board}.elf", [*scripts, *keep, *objects])
 
 
 def arm_library(
