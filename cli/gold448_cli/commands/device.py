@@ -9,6 +9,7 @@ import click
 
 import gold448
 from gold448_cli import options
+from gold448_cli.commands import flash
 from gold448_cli.console import note, printable
 
 
@@ -20,6 +21,9 @@ def command() -> None:
     Example:
       gold448 device info --device sim
     """
+
+
+command.add_command(flash.command)
 
 
 @command.command("list")

@@ -21,16 +21,33 @@ def command() -> None:
 
 @command.command()
 @click.option("--board", metavar="NAME", default="stm32f407", show_default=True, help="The board.")
-def path(board: str) -> None:
-    """Print the path of a board's ELF image.
+@click.option(
+    "--format",
+    "suffix",
+    type=click.Choice(["elf", "bin", "hex"]),
+    default="elf",
+    show_default=True,
+    help="bin and hex are for other programmers, and are written into your cache folder.",
+)
+def path(board: str, suffix: str) -> None:
+    """Print the path of a board's image.
 
     \b
     Example:
-      gold448 firmware path
+      gold448 firmware path --board nucleo-f411re --format hex
     """
+    from gold448.flashing.image import export, load
     from gold448.link.images import firmware_path
 
-    click.echo(firmware_path(board))
+    if suffix == "elf":
+        click.echo(firmware_path(board))
+        return
+    image = load(board)
+    click.echo(export(image, suffix))
+    if suffix == "bin":
+        note(f"program it at {image.span.start:#010x}")
+        if image.bin_covers_store:
+            note("a .bin spans the key store and erases its keys; a .hex leaves them alone")
 
 
 # Not GOLD448_DEVICE, which may well name this very server.

@@ -1,0 +1,33 @@
+"""gold448 device flash"""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from gold448_cli.console import note
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.command("flash")
+@click.option("--board", metavar="NAME", required=True, help="stm32f407 or nucleo-f411re.")
+@click.option("--probe", metavar="ID", help="The debug probe, if several are attached.")
+@click.option("--elf", type=_FILE, help="Your own build, in place of the shipped image.")
+@click.option("--pack", type=_FILE, help="The chip's CMSIS pack, if pyOCD has not installed it.")
+def command(board: str, probe: str | None, elf: Path | None, pack: Path | None) -> None:
+    """Program a board's firmware, and keep its stored keys.
+
+    Needs pyOCD: pip install 'gold448[flash]'. Replaces whatever program the board has, erases only
+    the sectors that the image needs, and never unlocks a protected chip.
+
+    \b
+    Example:
+      gold448 device flash --board nucleo-f411re
+    """
+    from gold448.flashing.image import load
+    from gold448.flashing.probe import flash
+
+    flash(load(board, elf), probe_id=probe, pack=pack)
+    note(f"flashed and verified the {board}; find its port with: gold448 device list")

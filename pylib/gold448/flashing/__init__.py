@@ -1,0 +1,1 @@
+"""Gets firmware onto a board: through pyOCD, or as a file for another programmer."""
