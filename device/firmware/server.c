@@ -10,6 +10,7 @@
 #define PROTOCOL_VERSION 1
 #define IDLE_TIMEOUT_MS 10000u
 #define IDLE_TICKS (IDLE_TIMEOUT_MS / BOARD_TICK_MS)
+#define BAUD_LEASE_TICKS (2000u / BOARD_TICK_MS)
 #define MAX_CHUNK pb_membersize(gold448_Chunk_data_t, bytes)
 
 _Static_assert(gold448_Reply_size <= FRAME_SHORT, "every reply must fit in a short frame");
@@ -40,6 +41,10 @@ static void describe(gold448_Info *info)
         info->capabilities[info->capabilities_count++] = always[i];
     if (board_counts_cycles())
         info->capabilities[info->capabilities_count++] = gold448_CAPABILITY_CYCLES;
+    if (board_supports_baud(2 * BOARD_BAUD))
+        info->capabilities[info->capabilities_count++] = gold448_CAPABILITY_BAUD;
+    if (board_has_clocks())
+        info->capabilities[info->capabilities_count++] = gold448_CAPABILITY_CLOCK;
     if (board_sector_words() > 0) {
         info->slots = STORE_SLOTS;
         info->capabilities[info->capabilities_count++] = gold448_CAPABILITY_KEY_STORE;
@@ -85,6 +90,15 @@ static void carry_out(server *self, gold448_Reply *reply)
         diagnose(&request->body.diagnose, request->count_cycles && board_counts_cycles(), reply);
         return;
     }
+    if (request->which_body == gold448_Request_set_baud_tag ||
+        request->which_body == gold448_Request_set_clock_hz_tag) {
+        pace_answer(&self->pace, request, reply);
+        /* A granted rate spares the operation: a host renews it after a pause in a stream. */
+        if (request->which_body != gold448_Request_set_baud_tag ||
+            reply->which_body == gold448_Reply_error_tag)
+            forget_session(self);
+        return;
+    }
     reply->has_cycles = request->count_cycles && board_counts_cycles();
     if (reply->has_cycles)
         board_cycles_start();
@@ -105,6 +119,7 @@ static void answer(server *self)
     self->ticks_since_request = 0;
     if (request->id == self->session.id && self->reader.checksum == self->session.checksum) {
         board_send(self->session.reply.bytes, self->session.reply.size);
+        pace_after_reply(&self->pace, request);
         return;
     }
 
@@ -117,6 +132,7 @@ static void answer(server *self)
     self->session.checksum = self->reader.checksum;
     send_reply(&self->session.reply, &reply);
     gold448_wipe(&reply, sizeof reply);
+    pace_after_reply(&self->pace, request);
 }
 
 bool server_receive(server *self, uint8_t byte)
@@ -137,8 +153,12 @@ bool server_receive(server *self, uint8_t byte)
 void server_tick(server *self)
 {
     /* Two clocks: noise must not keep a secret alive, nor a timeout cut into an arriving frame. */
-    if (++self->ticks_since_request == IDLE_TICKS)
+    if (++self->ticks_since_request == IDLE_TICKS) {
         forget_session(self);
+        pace_restore_clock(&self->pace);
+    }
+    if (self->ticks_since_request == BAUD_LEASE_TICKS)
+        pace_restore_baud(&self->pace);
     if (++self->ticks_since_byte == IDLE_TICKS)
         gold448_wipe(&self->reader, sizeof self->reader);
 }

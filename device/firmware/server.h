@@ -5,12 +5,14 @@
 
 #include "frame.h"
 #include "operation.h"
+#include "pace.h"
 
 /* All zeros is a server that has just started. */
 typedef struct {
     frame_reader reader;
     gold448_Request request;
     uint32_t ticks_since_byte, ticks_since_request;
+    pace pace;
 
     /* Everything that outlives a request. */
     struct {

@@ -28,7 +28,13 @@ _PROFILE_LINES = 10
 @options.device
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 @click.option("--profile", is_flag=True, help="Show where the cycles go. Needs the sim.")
-def command(device: str | None, as_json: bool, profile: bool) -> None:
+@click.option(
+    "--clock",
+    type=click.IntRange(1, 4000),
+    metavar="MHZ",
+    help="Run the device at this clock meanwhile. At 24, an STM32F4's flash has no wait states.",
+)
+def command(device: str | None, as_json: bool, profile: bool, clock: int | None) -> None:
     """Measure each operation, on this computer or on a device.
 
     On this computer, whichever of cryptography, PyCryptodome and libdecaf are installed are
@@ -41,12 +47,14 @@ def command(device: str | None, as_json: bool, profile: bool) -> None:
     if device is None:
         if profile:
             raise InputError("only the sim can be profiled", "give --device sim")
+        if clock:
+            raise InputError("only a device's clock can be set", "give --device")
         _show_host(as_json)
         return
 
     from gold448.bench.device import run
 
-    report = run(device, profile=profile)
+    report = run(device, profile=profile, clock_hz=clock and clock * 1_000_000)
     if as_json:
         click.echo(json.dumps(dataclasses.asdict(report), indent=2))
         return

@@ -73,6 +73,8 @@ class DeviceBackend:
         self._closed = False
         try:
             self.info = _read_info(spec.text, self._channel.hello())
+            if spec.faster_baud and "baud" in self.info.capabilities:
+                self._channel.speed_up(spec.faster_baud)
         except BaseException:
             port.close()
             raise
@@ -97,6 +99,8 @@ class DeviceBackend:
                 self._closed = True
                 with contextlib.closing(self._channel.port):
                     self._wipe()
+                    with contextlib.suppress(DeviceError):
+                        self._channel.slow_down()
 
     def signer(self, seed: bytes) -> Signer:
         """Bind an Ed448 seed, which is sent anew for each use."""
@@ -114,6 +118,13 @@ class DeviceBackend:
         """Send one raw Request that needs `capabilities`, and return its Reply."""
         with self._operation(*capabilities) as channel:
             return channel.call(expected, **fields)
+
+    def set_clock(self, hz: int) -> None:
+        """Switch the device's processor clock, until it is reset or idle."""
+        with self._operation("clock") as channel:
+            channel.slow_down()
+            channel.call("done", set_clock_hz=hz)
+            self.info = _read_info(self._spec.text, channel.hello())
 
     def representation(self) -> Representation:
         """Ask how the device's kernel holds a field element."""

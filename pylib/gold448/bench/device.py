@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import mean
@@ -12,6 +13,7 @@ from gold448.backends.device import DeviceBackend
 from gold448.bench.workload import OPERATIONS, VERIFY_KEYS, P, sample
 from gold448.errors import DeviceError, InputError
 from gold448.link import images, messages
+from gold448.link.channel import RefusedError
 from gold448.link.spec import SimOptions, parse
 
 
@@ -40,12 +42,12 @@ class Report:
     operations: dict[str, Row] = field(default_factory=dict)
 
 
-def run(spec: str, *, profile: bool = False) -> Report:
+def run(spec: str, *, profile: bool = False, clock_hz: int | None = None) -> Report:
     """Measure the device that `spec` names, and check each answer that is counted."""
     sim = parse(spec).sim
     if profile and sim is None:
         raise InputError("only the sim can be profiled", "give --device sim")
-    with contextlib.closing(DeviceBackend.open(spec)) as device:
+    with contextlib.closing(DeviceBackend.open(spec)) as device, _clocked(device, clock_hz):
         info = device.info
         counts = "cycles" in info.capabilities
         counter = ("model" if sim else "dwt") if counts else None
@@ -60,6 +62,27 @@ def run(spec: str, *, profile: bool = False) -> Report:
     if elf := _find_image(sim, info.board, info.build):
         _add_image_figures(report, elf, profile)
     return report
+
+
+@contextlib.contextmanager
+def _clocked(device: DeviceBackend, hz: int | None) -> Iterator[None]:
+    usual = device.info.clock_hz
+    if hz is None or hz == usual:
+        yield
+        return
+    try:
+        device.set_clock(hz)
+    except RefusedError as error:
+        raise InputError(
+            f"{device.name} cannot run at {hz / 1e6:g} MHz",
+            f"it runs at {usual / 1e6:g} MHz; the STM32 boards also offer --clock 24",
+        ) from error
+    try:
+        yield
+    finally:
+        # If the device is out of reach, its idle timeout does the same.
+        with contextlib.suppress(DeviceError):
+            device.set_clock(usual)
 
 
 def _find_image(sim: SimOptions | None, board: str, build: str) -> Path | None:

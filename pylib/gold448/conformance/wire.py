@@ -27,6 +27,7 @@ class Wire:
     """Borrows a device's port. Nothing else may use the device meanwhile."""
 
     def __init__(self, device: DeviceBackend) -> None:
+        device._channel.slow_down()  # A faster rate would lapse during a pause.
         self._port = device._channel.port
         self._name = device.name
         self._reader = frames.Reader()

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 import secrets
 import time
+from collections.abc import Iterator
 from typing import Any
 
 from gold448.errors import DeviceError
 from gold448.link import frames, messages
-from gold448.link.ports import Port
+from gold448.link.pace import LEASE_SECONDS, Pace
+from gold448.link.ports import BAUD_RATE, Port
 
 ATTEMPTS = 6
 HELLO_SECONDS = 0.6  # also a chunk's, which needs no curve arithmetic either
@@ -52,6 +55,7 @@ class Channel:
         self._reader = frames.Reader()
         self._heard = self._echoed = self._has_answered = False
         self._slowness = 1.0
+        self._pace = Pace(port)
         # A random start keeps us clear of the reply that is stored for an earlier host.
         self._id = secrets.randbelow(_LAST_ID)
 
@@ -64,8 +68,44 @@ class Channel:
 
     def call(self, expected: str, **fields: Any) -> Any:
         """Send a Request with these fields, and return its Reply, whose body is `expected`."""
+        self._renew_rate()
         seconds = HELLO_SECONDS if "chunk" in fields else WORK_SECONDS
         return self._expect(expected, self._transact(fields, seconds * self._slowness, ATTEMPTS))
+
+    def speed_up(self, baud: int) -> None:
+        """Move to `baud` if the port, the device and the line all manage it."""
+        with self._link_errors():
+            self._pace.want(baud)
+        self._renew_rate()
+        self.hello()  # Finds a line that fails while no secret is on it.
+
+    def slow_down(self) -> None:
+        """Return both ends to the usual rate, for good."""
+        self._pace.wanted = None
+        with self._link_errors():
+            self._pace.expire(time.monotonic())
+            if self._pace.is_fast:
+                self._transact({"set_baud": BAUD_RATE}, HELLO_SECONDS, 2)
+                self._pace.switch(BAUD_RATE)
+
+    def _renew_rate(self) -> None:
+        with self._link_errors():
+            self._pace.expire(time.monotonic())
+            if (baud := self._pace.wanted) and not self._pace.is_fast:
+                if self._transact({"set_baud": baud}, HELLO_SECONDS, ATTEMPTS).HasField("done"):
+                    self._pace.switch(baud)
+                else:
+                    self._pace.wanted = None
+
+    @contextlib.contextmanager
+    def _link_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise DeviceError(
+                f"lost the link to {self._name}: {error}",
+                "check its cable and power, then try again",
+            ) from error
 
     def _expect(self, expected: str, reply: Any) -> Any:
         body = reply.WhichOneof("body")
@@ -87,22 +127,23 @@ class Channel:
         self._heard = self._echoed = False
         # Time is what runs out, not attempts: the noise of a booting board would use them up.
         time_left, settle_seconds = attempts * patience, _SETTLE_SECONDS
-        try:
+        with self._link_errors():
+            self._pace.expire(time.monotonic())
             while time_left > patience / 100:  # not for a rounding error
                 start = time.monotonic()
                 self.port.write(frame)
                 reply = self._await_reply(request, patience, wire_seconds + settle_seconds)
                 if reply is not None:
                     self._has_answered = True
+                    self._pace.answered(time.monotonic())
                     return reply
                 # A host that was suspended has used one attempt, however long it slept.
                 time_left -= min(time.monotonic() - start, patience)
                 settle_seconds = min(2 * settle_seconds, patience)
-        except OSError as error:
-            raise DeviceError(
-                f"lost the link to {self._name}: {error}",
-                "check its cable and power, then try again",
-            ) from error
+                if self._pace.missed():  # The device follows when its lease runs out.
+                    wire_seconds = (len(frame) + _LONGEST_REPLY) * _BITS_PER_BYTE / BAUD_RATE
+                    patience += wire_seconds
+                    time_left += LEASE_SECONDS + patience
         raise self._no_answer()
 
     def _await_reply(self, request: bytes, patience: float, after_damage: float) -> Any | None:

@@ -25,8 +25,7 @@ _TRY_SIM = "to try without a board, use the device named sim"
 class Port(Protocol):
     """The part of a pyserial port that the link uses. A read waits only briefly."""
 
-    @property
-    def baudrate(self) -> int: ...
+    baudrate: int
 
     @property
     def in_waiting(self) -> int: ...
@@ -43,9 +42,10 @@ def open_port(spec: Spec) -> Port:
     url = _sim_url(spec.sim) if spec.sim else _locate(spec.text)
     # pyserial's RFC 2217 client refuses a write timeout.
     write_timeout = None if url.lower().startswith("rfc2217://") else _WRITE_SECONDS
+    baud = spec.fixed_baud or BAUD_RATE
     try:
         port: Port = serial.serial_for_url(
-            url, BAUD_RATE, timeout=_POLL_SECONDS, write_timeout=write_timeout, exclusive=True
+            url, baud, timeout=_POLL_SECONDS, write_timeout=write_timeout, exclusive=True
         )
     except InputError:
         raise

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import ipaddress
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -12,6 +13,9 @@ from gold448.link.images import DEFAULT_BOARD
 
 _FORMS = "a device is sim, a serial port, a USB serial number or a pyserial URL"
 _SIM_FORM = "the sim's options are written sim:board=NAME,elf=FILE"
+_BAUD_SUFFIX = re.compile(r"(.+)@([0-9]{1,20})(:fixed)?")
+_BAUD_FORM = "PORT@921600 asks for a faster rate; PORT@9600:fixed is for a device with only one"
+_FIXED_RATES, _FASTER_RATES = range(300, 12_000_001), range(115_200, 12_000_001)
 _LOCAL_SCHEMES = {"alt", "cp2110", "hwgrep", "loop", "spy"}
 _TCP_SCHEMES = {"rfc2217", "socket"}
 
@@ -31,6 +35,8 @@ class Spec:
     text: str
     sim: SimOptions | None = None
     is_network: bool = False
+    faster_baud: int | None = None  # to negotiate
+    fixed_baud: int | None = None  # to open the port at
 
     @property
     def is_sim(self) -> bool:
@@ -40,6 +46,17 @@ class Spec:
 
 def parse(spec: str) -> Spec:
     """Parse a device name. Raises InputError if it cannot be one."""
+    suffixed = _BAUD_SUFFIX.fullmatch(spec)
+    if suffixed is None:
+        return _parse_name(spec)
+    named, baud, fixed = _parse_name(suffixed[1]), int(suffixed[2]), suffixed[3]
+    rates = _FIXED_RATES if fixed else _FASTER_RATES
+    if baud not in rates:
+        raise InputError(f"the baud rate {baud} is not from {rates[0]} to {rates[-1]}", _BAUD_FORM)
+    return replace(named, fixed_baud=baud) if fixed else replace(named, faster_baud=baud)
+
+
+def _parse_name(spec: str) -> Spec:
     if not spec.strip() or "\0" in spec:
         raise InputError(f"{spec!r} does not name a device", _FORMS)
     if spec == "sim" or spec.startswith("sim:"):
