@@ -63,6 +63,8 @@ def _sim_url(options: SimOptions) -> str:
         serial.protocol_handler_packages.append(_SIM_PACKAGE)
     shipped = firmware_path(options.board)
     query = {"board": options.board, "elf": os.fspath(options.elf or shipped)}
+    if options.store:
+        query["store"] = os.fspath(options.store)
     return f"gold448sim://?{urlencode(query, errors='surrogateescape')}"
 
 

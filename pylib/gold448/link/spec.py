@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ipaddress
+import os
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,7 +13,7 @@ from gold448.errors import InputError
 from gold448.link.images import DEFAULT_BOARD
 
 _FORMS = "a device is sim, a serial port, a USB serial number or a pyserial URL"
-_SIM_FORM = "the sim's options are written sim:board=NAME,elf=FILE"
+_SIM_FORM = "the sim's options are written sim:board=NAME,elf=FILE,store=FILE"
 _BAUD_SUFFIX = re.compile(r"(.+)@([0-9]{1,20})(:fixed)?")
 _BAUD_FORM = "PORT@921600 asks for a faster rate; PORT@9600:fixed is for a device with only one"
 _FIXED_RATES, _FASTER_RATES = range(300, 12_000_001), range(115_200, 12_000_001)
@@ -22,10 +23,11 @@ _TCP_SCHEMES = {"rfc2217", "socket"}
 
 @dataclass(frozen=True)
 class SimOptions:
-    """The emulated board, and the image to run in place of the shipped one."""
+    """The emulated board, an image in place of the shipped one, and a file that keeps its keys."""
 
     board: str = DEFAULT_BOARD
     elf: Path | None = None
+    store: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -68,13 +70,14 @@ def _sim_options(text: str) -> SimOptions:
     options: dict[str, str] = {}
     for item in text.split(",") if text else ():
         name, _, value = item.partition("=")
-        if name not in ("board", "elf"):
+        if name not in ("board", "elf", "store"):
             raise InputError(f"the sim has no option {name!r}", _SIM_FORM)
         if not value or name in options:
             raise InputError(f"the sim's option {name!r} needs exactly one value", _SIM_FORM)
         options[name] = value
-    elf = Path(options["elf"]) if "elf" in options else None
-    return SimOptions(options.get("board", DEFAULT_BOARD), elf)
+    # A shell leaves a ~ alone in the middle of a word.
+    files = {name: Path(os.path.expanduser(value)) for name, value in options.items()}
+    return SimOptions(options.get("board", DEFAULT_BOARD), files.get("elf"), files.get("store"))
 
 
 def _leaves_this_machine(url: str) -> bool:

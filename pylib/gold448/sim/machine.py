@@ -1,8 +1,9 @@
-"""A Cortex-M4 board in Unicorn. It runs only when asked to, in the caller's thread."""
+"""A Cortex-M board in Unicorn. It runs only when asked to, in the caller's thread."""
 
 from __future__ import annotations
 
 import contextlib
+import math
 import signal
 import struct
 import threading
@@ -14,22 +15,28 @@ import unicorn
 from unicorn import arm_const
 
 from gold448.sim.boards import Board
+from gold448.sim.errors import CrashError, MisuseError, PowerCut, Reset, WatchdogReset
+from gold448.sim.flash import Flash
 from gold448.sim.image import read_flash
 from gold448.sim.model import Model, Tally
-from gold448.sim.peripherals import Dwt, SystemControl, Wire
+from gold448.sim.peripherals import Absent, Dwt, SystemControl
+from gold448.sim.rng import Noise
+from gold448.sim.timing import MeterError
+from gold448.sim.uart import Wire
+
+__all__ = ["DWT", "CrashError", "Machine", "PowerCut", "deferred_interrupt"]
 
 DWT = 0xE000_1000
 _SYSTEM_CONTROL = 0xE000_E000
 _BLOCK_SIZE, _SYSTEM_CONTROL_SIZE = 0x400, 0x1000
 _SLICE = 2_000_000  # instructions; Unicorn's own timeout would corrupt a resumed run
 _COUNTED_SLICE = 200_000  # cycles
-_WFI = b"\x30\xbf"
+_WFI, _BRANCH_TO_SELF = b"\x30\xbf", b"\xfe\xe7"
 _MOST_TICKS = 2000  # enough for any timeout, so a long pause is quick to catch up with
 _THUMB = 1 << 24
-
-
-class CrashError(OSError):
-    """The firmware did something that the board cannot do."""
+_HARD_FAULT_VECTOR, _EXC_RETURN = 0x0C, 0xFFFF_FFF9
+_STACKED = ("R0", "R1", "R2", "R3", "R12", "LR", "PC", "XPSR")
+_MOST_FAILURES = 3  # in a row, with no byte sent in between
 
 
 class Machine:
@@ -41,13 +48,24 @@ class Machine:
         flash = read_flash(elf, board.flash)
         emulator: Any = unicorn.Uc
         self.cpu = emulator(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB)
-        self.cpu.ctl_set_cpu_model(arm_const.UC_CPU_ARM_CORTEX_M4)
+        self.cpu.ctl_set_cpu_model(getattr(arm_const, f"UC_CPU_ARM_{board.cpu}"))
         executable = unicorn.UC_PROT_READ | unicorn.UC_PROT_EXEC
         self.cpu.mem_map(board.flash.start, len(board.flash), executable)
         self.cpu.mem_write(board.flash.start, flash)
         writable = unicorn.UC_PROT_READ | unicorn.UC_PROT_WRITE
         self.cpu.mem_map(board.ram.start, len(board.ram), writable)
-        self.cpu.mem_write(board.ram.start, b"\xa5" * len(board.ram))  # RAM powers up unclean
+        self._scramble_ram()
+        self.cpu.hook_add(
+            unicorn.UC_HOOK_MEM_WRITE_PROT,
+            self._on_flash_write,
+            None,
+            board.flash[0],
+            board.flash[-1],
+        )
+        self.flash = Flash(self.cpu, board.store)
+        self.noise = Noise()
+        self.restarts = 0  # resets that the board itself caused
+        self._failures = self._sent_at_failure = 0
         self._model = Model(self.cpu)
         self._tally: Tally | None = None
         self.reset()
@@ -58,14 +76,23 @@ class Machine:
         """Press the reset button. RAM keeps its contents."""
         self._system = SystemControl()
         self._dwt = Dwt(self._counter_switched, lambda: self._tally.cycles if self._tally else 0)
-        self.peripherals = self.board.peripherals(self.wire)
-        self.peripherals |= {_SYSTEM_CONTROL: self._system, DWT: self._dwt}
+        self._chip = self.board.chip(self.wire, self.flash, self.noise)
+        # The cycle model is the Cortex-M4's, so no other processor has a counter.
+        counter = self._dwt if self.board.cpu == "CORTEX_M4" else Absent()
+        self.peripherals = self._chip.peripherals | {_SYSTEM_CONTROL: self._system, DWT: counter}
         stack, entry = struct.unpack("<II", self.cpu.mem_read(self.board.flash.start, 8))
         self.cpu.reg_write(arm_const.UC_ARM_REG_XPSR, _THUMB)
         self.cpu.reg_write(arm_const.UC_ARM_REG_SP, stack)
         self._pc: int = entry & ~1
         self._asleep = False
         self._idle_cycles = 0.0
+        self._in_fault_handler = False
+        self._halt: Exception | None = None
+
+    @property
+    def clock_hz(self) -> float:
+        """The processor's present clock."""
+        return self._chip.clock_hz()
 
     @property
     def busy(self) -> bool:
@@ -73,39 +100,128 @@ class Machine:
         return not self._asleep or bool(self.wire.to_board)
 
     def step(self) -> None:
-        """Run until the firmware sleeps, or for a few milliseconds."""
-        try:
-            with deferred_interrupt():
+        """Run until the firmware sleeps, or for a few milliseconds.
+
+        After a PowerCut or a MisuseError, every step raises it again until `reset`.
+        """
+        if self._halt:
+            raise self._halt
+        with deferred_interrupt():
+            try:
                 self._run()
                 while self._dwt.enabled != (self._tally is not None):
                     self._switch_model()
                     if not self._asleep:
                         self._run()
-        except unicorn.UcError as error:
-            near = self.cpu.reg_read(arm_const.UC_ARM_REG_PC)
-            raise CrashError(f"the emulated firmware crashed near {near:#x}: {error}") from error
+            except (unicorn.UcError, MeterError) as error:
+                self._fault(error)
+            except Reset as reset:
+                self._restart(reset)
+            except PowerCut:
+                self._scramble_ram()
+                self.wire.to_board.clear()
+                raise
+            finally:
+                self.flash.sync()
 
     def idle(self, seconds: float) -> None:
-        """Let time pass for a sleeping board. Work itself takes no emulated time."""
-        period = self._system.tick_cycles
-        if self.busy or period is None:
+        """Let time pass for a sleeping board. Work counts only towards the watchdog."""
+        if self.busy:
             return
-        ticks, self._idle_cycles = divmod(self._idle_cycles + seconds * self.board.clock_hz, period)
-        for _ in range(min(int(ticks), _MOST_TICKS)):
-            self._system.tick()
-            self.step()
-            if self.busy:
-                break
+        period = self._system.tick_cycles
+        try:
+            if period is None:
+                self._chip.watchdog.elapse(seconds)
+                return
+            ticks, self._idle_cycles = divmod(self._idle_cycles + seconds * self.clock_hz, period)
+            for _ in range(min(int(ticks), _MOST_TICKS)):
+                self._chip.watchdog.elapse(period / self.clock_hz)
+                self._system.tick()
+                self.step()
+                if self.busy or self._system.tick_cycles != period:
+                    break
+        except Reset as reset:
+            self._restart(reset)
 
     def _run(self) -> None:
-        paused_at = None
+        watchdog, paused_at = self._chip.watchdog, None
+        feeds, self._asleep = watchdog.feeds, False
         if self._tally is None:
             self.cpu.emu_start(self._pc | 1, 0, count=_SLICE)
+            cycles = 0 if self._dwt.enabled else _SLICE  # at least one for each instruction
         else:
             # A limit on instructions would stop inside a block, which would then count twice.
+            before = self._tally.cycles
             paused_at = self._tally.run(self._pc, 0, _COUNTED_SLICE)
+            cycles = self._tally.cycles - before
+        if self._halt:
+            raise self._halt
         self._pc = paused_at or self.cpu.reg_read(arm_const.UC_ARM_REG_PC)
-        self._asleep = self.cpu.mem_read(self._pc - len(_WFI), len(_WFI)) == _WFI
+        code = self.cpu.mem_read(self._pc - len(_WFI), len(_WFI) + len(_BRANCH_TO_SELF))
+        self._asleep = code.startswith(_WFI)
+        if not self._asleep and watchdog.feeds == feeds:
+            watchdog.elapse(math.inf if code.endswith(_BRANCH_TO_SELF) else cycles / self.clock_hz)
+
+    def _fault(self, error: Exception) -> None:
+        """Enter the hard-fault handler. A fault inside it locks the processor up."""
+        frame = [self.cpu.reg_read(getattr(arm_const, f"UC_ARM_REG_{name}")) for name in _STACKED]
+        what = f"crashed near {frame[_STACKED.index('PC')]:#x}: {error}"
+        if self._in_fault_handler:
+            if not self._chip.watchdog.running:
+                raise CrashError(f"the emulated firmware {what}, in its fault handler")
+            self._restart(WatchdogReset())
+            return
+        self._count_failure(what)
+        stack = self.cpu.reg_read(arm_const.UC_ARM_REG_SP) - 4 * len(frame) & 0xFFFF_FFF8
+        if stack in self.board.ram[: -4 * len(frame) + 1]:
+            self.cpu.mem_write(stack, struct.pack("<8I", *frame))
+        self.cpu.reg_write(arm_const.UC_ARM_REG_SP, stack)
+        self.cpu.reg_write(arm_const.UC_ARM_REG_LR, _EXC_RETURN)
+        self.cpu.reg_write(arm_const.UC_ARM_REG_XPSR, _THUMB)
+        vector = self.cpu.mem_read(self.board.flash.start + _HARD_FAULT_VECTOR, 4)
+        self._pc = int.from_bytes(vector, "little") & ~1
+        self._in_fault_handler = True
+
+    def _restart(self, cause: Reset) -> None:
+        counted, near = self._in_fault_handler, self._pc
+        self.restarts += 1
+        self.reset()
+        if not counted:
+            how = "hung" if isinstance(cause, WatchdogReset) else "reset itself"
+            self._count_failure(f"{how} near {near:#x}")
+
+    def _count_failure(self, what: str) -> None:
+        """Silicon would restart for ever; someone at a terminal is better served by an error."""
+        self._failures = self._failures + 1 if self.wire.sent == self._sent_at_failure else 1
+        self._sent_at_failure = self.wire.sent
+        if self._failures >= _MOST_FAILURES:
+            self._failures = 0
+            self.reset()
+            raise CrashError(f"the emulated firmware keeps failing: it {what}")
+
+    def _scramble_ram(self) -> None:
+        """RAM powers up unclean."""
+        self.cpu.mem_write(self.board.ram.start, b"\xa5" * len(self.board.ram))
+
+    def _on_flash_write(
+        self, cpu: Any, _access: int, address: int, size: int, value: int, _data: object
+    ) -> bool:
+        """Hand a write to the flash controller. Unicorn itself then drops it."""
+        controller = self._chip.flash_controller
+        if controller is None:
+            return False
+        if self._halt is None:
+            cpu.reg_write(arm_const.UC_ARM_REG_EPSR, _THUMB)  # see Tally._on_flash
+            try:
+                controller.store(address, size, value)
+            except (OSError, PowerCut, Reset) as error:
+                self._stop(error)
+        return True
+
+    def _stop(self, error: Exception) -> None:
+        """End the run. A few more instructions may follow, and must have no effect."""
+        self._halt = self._halt or error
+        self.cpu.emu_stop()
 
     def _counter_switched(self) -> None:
         """End the run, since hooks cannot come or go while Unicorn is running."""
@@ -124,10 +240,18 @@ class Machine:
 
     def _map(self, base: int, size: int) -> None:
         def read(_cpu: object, offset: int, _size: int, _data: object) -> int:
-            return self.peripherals[base].read(offset)
+            try:
+                return self.peripherals[base].read(offset)
+            except MisuseError as error:
+                self._stop(error)
+                return 0
 
         def write(_cpu: object, offset: int, _size: int, value: int, _data: object) -> None:
-            self.peripherals[base].write(offset, value)
+            try:
+                if self._halt is None:
+                    self.peripherals[base].write(offset, value)
+            except (OSError, PowerCut, Reset) as error:
+                self._stop(error)
 
         self.cpu.mmio_map(base, size, read, None, write, None)
 

@@ -1,9 +1,10 @@
-"""Register-level models of the peripherals that the firmware uses."""
+"""What all peripherals share, and the processor's own."""
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Callable
+
+from gold448.sim.errors import Reset
 
 
 class Peripheral:
@@ -21,43 +22,11 @@ class Peripheral:
         self.registers[offset] = value
 
 
-class Wire:
-    """The bytes on their way between the host and the board."""
-
-    def __init__(self) -> None:
-        self.to_board: deque[int] = deque()
-        self.to_host = bytearray()
-
-
-class Usart(Peripheral):
-    """An STM32F4 USART. Bytes take no time, and wait until the receiver is on."""
-
-    _SR, _DR, _CR1 = 0x00, 0x04, 0x0C
-    _RXNE, _TC, _TXE = 1 << 5, 1 << 6, 1 << 7
-    _RECEIVING, _SENDING = 1 << 13 | 1 << 2, 1 << 13 | 1 << 3  # UE with RE, and with TE
-
-    def __init__(self, wire: Wire) -> None:
-        super().__init__()
-        self._wire = wire
-
-    def read(self, offset: int) -> int:
-        """Return the status, or take a received byte."""
-        ready = bool(self._wire.to_board) and self._is(self._RECEIVING)
-        if offset == self._SR:
-            return self._TXE | self._TC | self._RXNE * ready
-        if offset == self._DR:
-            return self._wire.to_board.popleft() if ready else 0
-        return super().read(offset)
+class Absent(Peripheral):
+    """A block that reads as zero and ignores writes."""
 
     def write(self, offset: int, value: int) -> None:
-        """Send a byte, or configure."""
-        if offset != self._DR:
-            super().write(offset, value)
-        elif self._is(self._SENDING):
-            self._wire.to_host.append(value & 0xFF)
-
-    def _is(self, state: int) -> bool:
-        return self.registers.get(self._CR1, 0) & state == state
+        """Do nothing."""
 
 
 class Dwt(Peripheral):
@@ -98,9 +67,10 @@ class Dwt(Peripheral):
 
 
 class SystemControl(Peripheral):
-    """The Cortex-M system control space, of which only SysTick does anything."""
+    """The Cortex-M system control space, of which only SysTick and the reset do anything."""
 
-    _CSR, _RVR = 0x10, 0x14
+    _CSR, _RVR, _AIRCR = 0x10, 0x14, 0xD0C
+    _VECTKEY, _SYSRESETREQ = 0x05FA, 1 << 2
     _ENABLE, _COUNTFLAG = 1 << 0, 1 << 16
 
     @property
@@ -108,6 +78,12 @@ class SystemControl(Peripheral):
         """SysTick's period, or None while it is off."""
         enabled = self.registers.get(self._CSR, 0) & self._ENABLE
         return (self.registers.get(self._RVR, 0) & 0xFF_FFFF) + 1 if enabled else None
+
+    def write(self, offset: int, value: int) -> None:
+        """Set a register, or ask for a reset."""
+        if offset == self._AIRCR and value >> 16 == self._VECTKEY and value & self._SYSRESETREQ:
+            raise Reset
+        super().write(offset, value)
 
     def tick(self) -> None:
         """Let SysTick wrap."""

@@ -1,7 +1,8 @@
-"""The pyserial handler for gold448sim://?board=NAME&elf=FILE. pyserial dictates the names here."""
+"""The pyserial handler for gold448sim://?board=NAME&elf=FILE&store=FILE, named as it dictates."""
 
 from __future__ import annotations
 
+import contextlib
 import time
 import weakref
 from pathlib import Path
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from gold448.sim.machine import Machine
 
 _NAP_SECONDS = 0.01
+_DRAIN_STEPS = 50
 
 
 class Serial(serial.SerialBase):
@@ -33,15 +35,27 @@ class Serial(serial.SerialBase):
             from gold448.sim.machine import Machine
         except ImportError as error:
             raise serial.SerialException(f"the emulator is not installed: {error}") from error
-        self._machine = Machine(BOARDS[query["board"]], Path(query["elf"]))
+        machine = Machine(BOARDS[query["board"]], Path(query["elf"]))
+        machine.wire.baudrate = self.baudrate
+        power_down = contextlib.ExitStack()
+        if "store" in query:
+            from gold448.sim.storefile import StoreFile
+
+            if not machine.board.store:
+                raise InputError(f"{query['board']} has no key store", "leave store= out")
+            file = StoreFile(Path(query["store"]), len(machine.board.store))
+            power_down.callback(file.close)
+            machine.flash.keep_in(file)
+        for memory in filter(None, (machine.board.ram, machine.board.store)):
+            power_down.callback(machine.cpu.mem_write, memory.start, bytes(len(memory)))
         # Runs once, and at exit before Unicorn frees the processor; a later write would crash.
-        ram, write = self._machine.board.ram, self._machine.cpu.mem_write
-        self._wipe = weakref.finalize(self, write, ram.start, bytes(len(ram)))
+        self._wipe = weakref.finalize(self, power_down.close)
+        self._machine = machine
         self._last_run = time.monotonic()
         self.is_open = True
 
     def close(self) -> None:
-        """Power the board down, so that its RAM keeps no secret."""
+        """Power the board down, so that its memory keeps no secret."""
         if self._machine is not None:
             self._wipe()
         self._machine = None
@@ -92,4 +106,10 @@ class Serial(serial.SerialBase):
         self._last_run = time.monotonic()
 
     def _reconfigure_port(self) -> None:
-        """Accept any line settings."""
+        """Change the host's baud rate, once the bytes written at the old one have arrived."""
+        wire = self.machine.wire
+        if wire.baudrate not in (None, self.baudrate):
+            for _ in range(_DRAIN_STEPS):
+                if wire.to_board:
+                    self.machine.step()
+            wire.baudrate = self.baudrate

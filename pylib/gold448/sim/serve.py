@@ -29,10 +29,9 @@ def serve(
 ) -> None:
     """Serve until `stopped()`, on a pty if there is no port. `announce` gets the device's name."""
     if not spec.is_sim:
-        raise InputError(
-            f"only the sim can be served, not {spec.text}", "write sim or sim:board=NAME,elf=FILE"
-        )
+        raise InputError(f"only the sim can be served, not {spec.text}", "write sim or sim:OPTIONS")
     with contextlib.closing(cast(Serial, open_port(spec))) as board:
+        board.machine.wire.baudrate = None  # neither a pty nor a socket has a rate
         server = _Server(board, stopped)
         if tcp_port is None:
             server.on_pty(announce)
