@@ -6,7 +6,7 @@
 #define ERASED 0xffffffffu
 #define PSIZE_32_BITS FIELD(FLASH_CR_PSIZE, 2)
 #define ERRORS                                                                                     \
-    (FLASH_SR_SOP | FLASH_SR_WRPERR | FLASH_SR_PGAERR | FLASH_SR_PGPERR | FLASH_SR_PGSERR)
+    (FLASH_SR_OPERR | FLASH_SR_WRPERR | FLASH_SR_PGAERR | FLASH_SR_PGPERR | FLASH_SR_PGSERR)
 
 extern volatile uint32_t link_store[];
 

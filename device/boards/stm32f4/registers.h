@@ -44,7 +44,7 @@
 #define FLASH_KEY1 0x45670123u
 #define FLASH_KEY2 0xcdef89abu
 #define FLASH_SR REGISTER(0x40023c0c)
-#define FLASH_SR_SOP (1u << 1)
+#define FLASH_SR_OPERR (1u << 1)
 #define FLASH_SR_WRPERR (1u << 4)
 #define FLASH_SR_PGAERR (1u << 5)
 #define FLASH_SR_PGPERR (1u << 6)
