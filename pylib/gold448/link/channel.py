@@ -16,6 +16,9 @@ from gold448.link.ports import BAUD_RATE, Port
 ATTEMPTS = 6
 HELLO_SECONDS = 0.6  # also a chunk's, which needs no curve arithmetic either
 WORK_SECONDS = 2.0  # several times the slowest request at _USUAL_HZ
+_WRITE_SECONDS = 8.0  # to erase two 128 KB sectors, at worst, whatever the clock
+_WRITES = frozenset({"store_key", "delete_slot", "erase_store"})
+_BOOT_ATTEMPTS = 4  # more at first: after a power cut, a boot may spend 4 s erasing a sector
 _SECONDS_PER_BYTE = 1e-4  # to check, decode and hash it at _USUAL_HZ
 _USUAL_HZ, _SLOWEST_HZ = 16_000_000, 1_000_000
 _SETTLE_SECONDS = 0.05
@@ -31,6 +34,15 @@ _REFUSALS = {
     "OFFSET": "a part of the message came out of order",
     "MESSAGE_CHANGED": "the message changed between the two signing passes",
     "ZERO_SECRET": "the shared secret is zero",
+    "NO_SUCH_SLOT": "it has no such slot",
+    "SLOT_EMPTY": "the slot is empty",
+    "SLOT_OCCUPIED": "the slot already holds a key",
+    "KEY_TYPE": "the slot holds the other type of key",
+    "STORE_DAMAGED": "its key store is damaged",
+    "STORE_NEWER": "its key store was written by newer firmware",
+    "STORE_FOREIGN": "its key store holds other data",
+    "FLASH": "erasing or programming its flash failed",
+    "RANDOMNESS": "its random number generator failed the health check",
 }
 _CHECK_FIRMWARE = "check that the device's firmware matches this version of gold448"
 
@@ -61,7 +73,8 @@ class Channel:
 
     def hello(self, attempts: int | None = None) -> Any:
         """Make the device forget everything, and return its Info."""
-        reply = self._transact({"hello": {}}, HELLO_SECONDS, attempts or ATTEMPTS)
+        usual = ATTEMPTS if self._has_answered else ATTEMPTS + _BOOT_ATTEMPTS
+        reply = self._transact({"hello": {}}, HELLO_SECONDS, attempts or usual)
         info = self._expect("info", reply).info
         self._slowness = max(1.0, _USUAL_HZ / max(info.clock_hz or _USUAL_HZ, _SLOWEST_HZ))
         return info
@@ -69,8 +82,10 @@ class Channel:
     def call(self, expected: str, **fields: Any) -> Any:
         """Send a Request with these fields, and return its Reply, whose body is `expected`."""
         self._renew_rate()
-        seconds = HELLO_SECONDS if "chunk" in fields else WORK_SECONDS
-        return self._expect(expected, self._transact(fields, seconds * self._slowness, ATTEMPTS))
+        seconds = (HELLO_SECONDS if "chunk" in fields else WORK_SECONDS) * self._slowness
+        if _WRITES & fields.keys():
+            seconds += _WRITE_SECONDS
+        return self._expect(expected, self._transact(fields, seconds, ATTEMPTS))
 
     def speed_up(self, baud: int) -> None:
         """Move to `baud` if the port, the device and the line all manage it."""
