@@ -31,20 +31,25 @@ def open_backend_for_secret(
     device: str | None, cross_check: bool | None, insecure_link: bool
 ) -> Iterator[Backend]:
     """Open a backend that will be given a private key, minding the link that it travels over."""
-    exposed = False
-    if device is not None:
-        from gold448.link.spec import parse
-
-        spec = parse(device)
-        if spec.is_network and not insecure_link:
-            raise InputError(
-                "the private key would cross the network unencrypted; nothing was sent",
-                "tunnel the port to localhost, as with ssh -L, or accept the risk: --insecure-link",
-            )
-        exposed = not spec.is_sim
+    exposed = device is not None and check_link(device, insecure_link)
     with open_backend(device, cross_check) as backend:
         if exposed:
-            console.note(
-                f"warning: the private key goes to {backend.name} over an unencrypted link"
-            )
+            warn_of_link(backend)
         yield backend
+
+
+def check_link(device: str, insecure_link: bool) -> bool:
+    """Refuse a network unless it is allowed, and tell whether a secret would leave the process."""
+    from gold448.link.spec import parse
+
+    spec = parse(device)
+    if spec.is_network and not insecure_link:
+        raise InputError(
+            "the private key would cross the network unencrypted; nothing was sent",
+            "tunnel the port to localhost, as with ssh -L, or accept the risk: --insecure-link",
+        )
+    return not spec.is_sim
+
+
+def warn_of_link(backend: Backend) -> None:
+    console.note(f"warning: the private key goes to {backend.name} over an unencrypted link")

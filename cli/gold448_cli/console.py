@@ -26,6 +26,14 @@ def note(text: str) -> None:
     click.echo(f"gold448: {printable(text)}", err=True)
 
 
+def table(rows: list[list[str]]) -> None:
+    """Print aligned columns on stdout."""
+    rows = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
+
+
 def settle_stdout() -> None:
     """Drop what stdout cannot take. Python would try again as it exits, and change the status."""
     try:

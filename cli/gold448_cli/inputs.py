@@ -19,8 +19,9 @@ def label(path: str) -> str:
 def refuse_slot(path: str) -> None:
     if path.startswith("slot:"):
         raise InputError(
-            f"{path} names a key on a device, and this version keeps no keys there",
-            f"use a key file; for a file of that name, write ./{path}",
+            f"{path} names a key on a device, and only a file will do here",
+            f"a stored key cannot be exported; for its public half, run: gold448 pubkey {path}",
+            f"for a file of that name, write ./{path}",
         )
 
 

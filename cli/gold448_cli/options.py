@@ -33,12 +33,21 @@ def device(function: _F) -> _F:
     )(function)
 
 
+def named_device(spec: str | None) -> str:
+    if spec is None:
+        raise InputError(
+            "no device was named", "give --device or set GOLD448_DEVICE; sim is the emulated board"
+        )
+    return spec
+
+
 def cross_check(function: _F) -> _F:
     return click.option(
         "--cross-check/--no-cross-check",
         default=None,
         help="Compute the result again on the host, and withhold it if the two differ. "
-        "On by default for a device.",
+        "On by default for a device. A signature by slot:N is verified instead, and X448 with "
+        "slot:N cannot be checked.",
     )(function)
 
 
@@ -52,6 +61,12 @@ def insecure_link(function: _F) -> _F:
 
 def force(function: _F) -> _F:
     return click.option("--force", is_flag=True, help="Replace existing output files.")(function)
+
+
+def force_key(function: _F) -> _F:
+    return click.option(
+        "--force", is_flag=True, help="Replace existing files, or a slot's key without asking."
+    )(function)
 
 
 def key_file(function: Callable[..., None]) -> Callable[..., None]:

@@ -26,6 +26,11 @@ class Output:
         private: bool = False,
         binary: bool = False,
     ) -> None:
+        if path.startswith("slot:"):
+            raise InputError(
+                f"{path} names a key on a device, and this output goes to a file",
+                f"for a file of that name, write ./{path}",
+            )
         self.path = path
         self._replace = replace
         self._mode = 0o600 if private else 0o666

@@ -15,6 +15,7 @@ from gold448.errors import (
     InputError,
     MessageChangedError,
     PasswordError,
+    StoreError,
     ZeroSecretError,
 )
 
@@ -26,8 +27,10 @@ __all__ = [
     "Ed448PublicKey",
     "InputError",
     "InvalidSignature",
+    "KeyInfo",
     "MessageChangedError",
     "PasswordError",
+    "StoreError",
     "X448PrivateKey",
     "X448PublicKey",
     "ZeroSecretError",
@@ -43,6 +46,7 @@ if TYPE_CHECKING:
 
     from gold448.connection import Device, connect
     from gold448.ed448 import Ed448PrivateKey, Ed448PublicKey
+    from gold448.keyinfo import KeyInfo
     from gold448.loading import load_private_key, load_public_key
     from gold448.many import exchange_many, verify_many
     from gold448.x448 import X448PrivateKey, X448PublicKey
@@ -52,6 +56,7 @@ else:
         "Ed448PrivateKey": "gold448.ed448",
         "Ed448PublicKey": "gold448.ed448",
         "InvalidSignature": "cryptography.exceptions",
+        "KeyInfo": "gold448.keyinfo",
         "X448PrivateKey": "gold448.x448",
         "X448PublicKey": "gold448.x448",
         "connect": "gold448.connection",

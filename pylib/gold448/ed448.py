@@ -9,8 +9,9 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric import ed448 as _standard
 
 from gold448 import messages
-from gold448.backends.base import Backend, Verdict
+from gold448.backends.base import Backend, Signer, Verdict
 from gold448.backends.native import NATIVE, digest_of
+from gold448.errors import not_exportable
 from gold448.values import (
     DIGEST_SIZE,
     ED448_KEY_SIZE,
@@ -110,10 +111,18 @@ class Ed448PrivateKey:
     __slots__ = ("__weakref__", "_backend", "_public_key", "_seed", "_signer")
 
     def __init__(self, data: ReadableBuffer, *, backend: Backend | None = None) -> None:
-        self._seed = sized(data, ED448_KEY_SIZE, "an Ed448 private key")
+        seed = sized(data, ED448_KEY_SIZE, "an Ed448 private key")
+        self._seed: bytes | None = seed
         self._backend = NATIVE if backend is None else backend
-        self._signer = self._backend.signer(self._seed)
+        self._signer = self._backend.signer(seed)
         self._public_key: Ed448PublicKey | None = None
+
+    @classmethod
+    def _stored(cls, signer: Signer, backend: Backend) -> Self:
+        """Wrap a key whose seed only a device has."""
+        key = cls.__new__(cls)
+        key._seed, key._backend, key._signer, key._public_key = None, backend, signer, None
+        return key
 
     @classmethod
     def generate(cls, *, backend: Backend | None = None) -> Self:
@@ -159,10 +168,12 @@ class Ed448PrivateKey:
         format: serialization.PrivateFormat,
         encryption_algorithm: serialization.KeySerializationEncryption,
     ) -> bytes:
-        key = _standard.Ed448PrivateKey.from_private_bytes(self._seed)
+        key = _standard.Ed448PrivateKey.from_private_bytes(self.private_bytes_raw())
         return key.private_bytes(encoding, format, encryption_algorithm)
 
     def private_bytes_raw(self) -> bytes:
+        if self._seed is None:
+            raise not_exportable()
         return self._seed
 
     def __copy__(self) -> Self:

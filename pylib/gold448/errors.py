@@ -2,6 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from gold448.keyinfo import KeyInfo
+
 
 class Gold448Error(Exception):
     """Base of our errors: the message names the cause, and `hints` the next steps."""
@@ -33,3 +39,18 @@ class DeviceError(Gold448Error):
 
 class CrossCheckError(DeviceError):
     """Two independent computations of one result disagree."""
+
+
+class StoreError(DeviceError):
+    """A device's key store is damaged, newer or foreign. `intact` has the keys that still work."""
+
+    def __init__(self, message: str, *hints: str, intact: Iterable[KeyInfo] = ()) -> None:
+        super().__init__(message, *hints)
+        self.intact = tuple(intact)
+
+
+def not_exportable() -> InputError:
+    return InputError(
+        "a key that is stored on a device cannot be exported",
+        "its public key can be; to have a backup, make a key on the host and import it",
+    )

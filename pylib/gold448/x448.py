@@ -10,8 +10,9 @@ from cryptography.hazmat.primitives.asymmetric import x448 as _standard
 # `cryptography`'s own class, because its `exchange` refuses any other.
 from cryptography.hazmat.primitives.asymmetric.x448 import X448PublicKey
 
-from gold448.backends.base import Backend
+from gold448.backends.base import Backend, Exchanger
 from gold448.backends.native import NATIVE
+from gold448.errors import not_exportable
 from gold448.values import X448_KEY_SIZE, sized
 
 if TYPE_CHECKING:
@@ -27,10 +28,18 @@ class X448PrivateKey:
     __slots__ = ("__weakref__", "_backend", "_exchanger", "_public_key", "_secret")
 
     def __init__(self, data: ReadableBuffer, *, backend: Backend | None = None) -> None:
-        self._secret = sized(data, X448_KEY_SIZE, "an X448 private key")
+        secret = sized(data, X448_KEY_SIZE, "an X448 private key")
+        self._secret: bytes | None = secret
         self._backend = NATIVE if backend is None else backend
-        self._exchanger = self._backend.exchanger(self._secret)
+        self._exchanger = self._backend.exchanger(secret)
         self._public_key: X448PublicKey | None = None
+
+    @classmethod
+    def _stored(cls, exchanger: Exchanger, backend: Backend) -> Self:
+        """Wrap a key whose secret only a device has."""
+        key = cls.__new__(cls)
+        key._secret, key._backend, key._exchanger, key._public_key = None, backend, exchanger, None
+        return key
 
     @classmethod
     def generate(cls, *, backend: Backend | None = None) -> Self:
@@ -61,10 +70,12 @@ class X448PrivateKey:
         format: serialization.PrivateFormat,
         encryption_algorithm: serialization.KeySerializationEncryption,
     ) -> bytes:
-        key = _standard.X448PrivateKey.from_private_bytes(self._secret)
+        key = _standard.X448PrivateKey.from_private_bytes(self.private_bytes_raw())
         return key.private_bytes(encoding, format, encryption_algorithm)
 
     def private_bytes_raw(self) -> bytes:
+        if self._secret is None:
+            raise not_exportable()
         return self._secret
 
     def __copy__(self) -> Self:

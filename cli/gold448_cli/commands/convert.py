@@ -5,10 +5,13 @@ from __future__ import annotations
 import sys
 
 import click
+from click.core import ParameterSource
 
 from gold448.errors import InputError
 from gold448.formats import BINARY_FORMATS, write_key
-from gold448_cli import console, inputs, keyfiles, options, passwords
+from gold448.formats.rawkey import RawKey
+from gold448_cli import console, inputs, keyfiles, options, passwords, slots
+from gold448_cli.backend import check_link, warn_of_link
 from gold448_cli.keyfiles import KeyOptions
 from gold448_cli.outputs import Output
 from gold448_cli.secrecy import write_secret
@@ -24,9 +27,10 @@ _ENCRYPTABLE = ("pem", "der")
     "--output",
     type=options.PATH,
     metavar="OUT",
-    help="A file (mode 0600 for a private key), in place of stdout.",
+    help="A file (mode 0600 for a private key) or slot:N, in place of stdout.",
 )
-@options.force
+@slots.label_option
+@options.force_key
 @click.option(
     "--encrypt/--no-encrypt",
     default=None,
@@ -34,26 +38,34 @@ _ENCRYPTABLE = ("pem", "der")
 )
 @options.new_password
 @options.key_file
+@options.device
+@options.cross_check
+@options.insecure_link
 def command(
     key_path: str,
     form: str,
     output: str | None,
+    label: str | None,
     force: bool,
     encrypt: bool | None,
     new_password_file: str | None,
     new_password_env: str | None,
     key_options: KeyOptions,
+    device: str | None,
+    cross_check: bool | None,
+    insecure_link: bool,
 ) -> None:
-    """Write a key in another format, or change its password.
+    """Write a key in another format, change its password, or import it.
 
     A private key stays private: for its public half, use pubkey. It is shown unencrypted on a
-    terminal only with -o -.
+    terminal only with -o -. With -o slot:N it is stored on the device, and KEY is left as it is.
 
     \b
     Examples:
       gold448 convert release.key --format jwk -o release.jwk
       gold448 convert release.key --encrypt -o locked.key
       gold448 convert seed.hex --type ed448 --private -o seed.pem
+      gold448 convert release.key --device sim:store=token.flash -o slot:1
     """
     sources = (key_path, key_options.password_file, new_password_file)
     inputs.check_one_stdin(*sources)
@@ -63,8 +75,18 @@ def command(
         encrypt = True
     if encrypt and form not in _ENCRYPTABLE:
         raise InputError(f"the {form} format cannot be encrypted", "use --format pem or der")
-    if output is not None:
-        inputs.refuse_slot(output)
+    slot = slots.parse(output, device)
+    label = slots.check_label(label, slot)
+    source_of = click.get_current_context().get_parameter_source
+    if slot is not None:
+        if encrypt or source_of("form") is not ParameterSource.DEFAULT:
+            raise click.UsageError("a key in a slot has no --format and no password")
+        exposed = check_link(slot.device, insecure_link)
+        secret = _key_to_import(key_path, key_options, encrypt)
+        return _import(secret, slot, label, force, cross_check, exposed)
+    if source_of("device") is ParameterSource.COMMANDLINE:
+        inputs.refuse_slot(key_path)
+        raise click.UsageError("convert uses --device only with -o slot:N")
 
     source = keyfiles.load(key_path, key_options, private=key_options.private is True)
     _check_intent(source, key_options, encrypt)
@@ -91,6 +113,29 @@ def command(
     if not destination.is_stream:
         half = "private" if key.private else "public"
         console.note(f"wrote the {key.algorithm} {half} key {output}")
+
+
+def _key_to_import(path: str, key_options: KeyOptions, encrypt: bool | None) -> RawKey:
+    if key_options.private is False:
+        raise click.UsageError("a slot holds a private key, so --public does not go with it")
+    source = keyfiles.load(path, key_options, private=True)
+    if source.encrypted and encrypt is None:
+        raise InputError(
+            "the key is encrypted, and a slot has no password; nothing was stored",
+            "to let whoever can open the device's port use it, add --no-encrypt",
+        )
+    return source.key
+
+
+def _import(
+    key: RawKey, slot: slots.Slot, label: str, force: bool, cross_check: bool | None, exposed: bool
+) -> None:
+    with slots.opened(slot, cross_check) as device:
+        replace = slots.may_replace(device, slot, generate=False, force=force)
+        if exposed:
+            warn_of_link(device)
+        stored = slots.store_of(device).import_key(slot.number, key, label, replace)
+    console.note(f"imported {slots.summary(stored)} into {slot}")
 
 
 def _check_intent(source: keyfiles.KeyFile, key_options: KeyOptions, encrypt: bool | None) -> None:

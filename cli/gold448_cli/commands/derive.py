@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from gold448.errors import InputError
 from gold448.formats.rawkey import Algorithm
 from gold448.loading import public_half
-from gold448_cli import console, inputs, options
+from gold448_cli import console, inputs, options, slots
 from gold448_cli.backend import open_backend_for_secret
 from gold448_cli.keyfiles import KeyOptions, read_key_file
 from gold448_cli.outputs import Output
@@ -23,7 +23,12 @@ _DEFAULT_LENGTH = 32
 
 @click.command("derive")
 @click.option(
-    "-k", "--key", type=options.PATH, required=True, metavar="KEY", help="Your X448 private key."
+    "-k",
+    "--key",
+    type=options.PATH,
+    required=True,
+    metavar="KEY",
+    help="Your X448 private key, or slot:N.",
 )
 @click.option(
     "--peer", type=options.PATH, required=True, metavar="PUBKEY", help="Their X448 public key."
@@ -75,6 +80,9 @@ def command(
     The 56-byte secret is not itself a key: --hkdf makes one of it. Bare bytes are taken as
     private in KEY, and as public in PUBKEY.
 
+    With -k slot:N the result cannot be cross-checked, since only the device has the key. It comes
+    back over the link unencrypted.
+
     \b
     Examples:
       gold448 derive -k alice.key --peer bob.key.pub
@@ -102,10 +110,21 @@ def command(
     )
     our_options = key_options._replace(private=True)
     peer_options = key_options._replace(private=False, kid=peer_kid or key_options.kid)
-    secret = read_key_file(key, our_options, Algorithm.X448, private=True).value
-    theirs = public_half(read_key_file(peer, peer_options, Algorithm.X448)).value
-    with open_backend_for_secret(device, cross_check, insecure_link) as backend:
-        shared = backend.exchanger(secret).exchange(theirs)
+    if slot := slots.parse(key, device):
+        if cross_check:
+            raise InputError(
+                f"X448 with {key} cannot be cross-checked, since only the device has the key",
+                "leave out --cross-check",
+            )
+        theirs = public_half(read_key_file(peer, peer_options, Algorithm.X448)).value
+        with slots.opened(slot, cross_check) as connection:
+            stored = slots.occupant(connection, slot, Algorithm.X448, "nothing was derived")
+            shared = slots.store_of(connection).exchanger(stored).exchange(theirs)
+    else:
+        secret = read_key_file(key, our_options, Algorithm.X448, private=True).value
+        theirs = public_half(read_key_file(peer, peer_options, Algorithm.X448)).value
+        with open_backend_for_secret(device, cross_check, insecure_link) as backend:
+            shared = backend.exchanger(secret).exchange(theirs)
     if kdf is not None:
         shared = kdf(shared)
     write_secret(destination, shared if raw else f"{shared.hex()}\n".encode())

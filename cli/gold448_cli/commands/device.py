@@ -9,13 +9,13 @@ import click
 
 import gold448
 from gold448_cli import options
-from gold448_cli.commands import flash
-from gold448_cli.console import note, printable
+from gold448_cli.commands import flash, stored
+from gold448_cli.console import note, printable, table
 
 
 @click.group("device")
 def command() -> None:
-    """Find devices, and look at one.
+    """Find devices, look at one, and manage its keys.
 
     \b
     Example:
@@ -24,6 +24,11 @@ def command() -> None:
 
 
 command.add_command(flash.command)
+
+
+command.add_command(stored.keys)
+command.add_command(stored.delete)
+command.add_command(stored.erase)
 
 
 @command.command("list")
@@ -47,10 +52,8 @@ def list_candidates(as_json: bool) -> None:
         note("no serial ports found; check the cable, or try the emulated board: --device sim")
     else:
         rows = [["PORT", "USB ID", "SERIAL NUMBER", "DESCRIPTION"]]
-        rows += [[printable(cell or "-") for cell in dataclasses.astuple(port)] for port in found]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        for row in rows:
-            click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
+        rows += [[cell or "-" for cell in dataclasses.astuple(port)] for port in found]
+        table(rows)
 
 
 @command.command()
@@ -63,11 +66,7 @@ def info(device: str | None, as_json: bool) -> None:
     Example:
       gold448 device info --device sim
     """
-    if device is None:
-        raise gold448.InputError(
-            "no device was named", "give --device or set GOLD448_DEVICE; sim is the emulated board"
-        )
-    with gold448.connect(device) as connection:
+    with gold448.connect(options.named_device(device)) as connection:
         name, facts = connection.name, connection.info
     capabilities = sorted(facts.capabilities)
     if as_json:
@@ -80,6 +79,7 @@ def info(device: str | None, as_json: bool) -> None:
         "build": facts.build,
         "protocol": facts.protocol_version,
         "largest chunk": f"{facts.max_chunk} bytes",
+        "key slots": facts.slots,
         "capabilities": ", ".join(capabilities),
     }
     for heading, value in rows.items():

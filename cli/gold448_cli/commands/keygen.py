@@ -11,7 +11,7 @@ from gold448.formats import fingerprint, write_key
 from gold448.formats.rawkey import Algorithm, RawKey
 from gold448.loading import public_half
 from gold448.values import ED448_KEY_SIZE, X448_KEY_SIZE
-from gold448_cli import console, inputs, options, passwords
+from gold448_cli import console, options, passwords, slots
 from gold448_cli.backend import open_backend_for_secret
 from gold448_cli.outputs import Output, write_together
 from gold448_cli.secrecy import write_secret
@@ -28,8 +28,11 @@ _SIZES = {Algorithm.ED448: ED448_KEY_SIZE, Algorithm.X448: X448_KEY_SIZE}
     show_default=True,
     help="ed448 signs; x448 agrees secrets.",
 )
-@click.option("-o", "--output", type=options.PATH, required=True, metavar="KEY", help="The file.")
-@options.force
+@click.option(
+    "-o", "--output", type=options.PATH, required=True, metavar="KEY", help="A file, or slot:N."
+)
+@slots.label_option
+@options.force_key
 @click.option("--encrypt", is_flag=True, help="Protect the key with a password.")
 @options.new_password
 @options.as_json
@@ -39,6 +42,7 @@ _SIZES = {Algorithm.ED448: ED448_KEY_SIZE, Algorithm.X448: X448_KEY_SIZE}
 def command(
     key_type: str,
     output: str,
+    label: str | None,
     force: bool,
     encrypt: bool,
     new_password_file: str | None,
@@ -52,11 +56,21 @@ def command(
 
     Writes KEY (PKCS#8 PEM, mode 0600) and KEY.pub. With -o -, prints the private key alone.
 
+    With -o slot:N the device makes the key and keeps it, and only the public key is printed.
+
     \b
     Example:
       gold448 keygen -o release.key
+      gold448 keygen --device sim:store=token.flash -o slot:0 --label release
     """
-    inputs.refuse_slot(output)
+    algorithm = options.ALGORITHMS[key_type]
+    slot = slots.parse(output, device)
+    label = slots.check_label(label, slot)
+    if slot is not None:
+        if encrypt or new_password_file is not None or new_password_env is not None:
+            raise click.UsageError("a key in a slot cannot have a password")
+        return _generate_in(slot, algorithm, label, force, as_json)
+
     sources = [new_password_file]
     private_file = Output(output, replace=force, inputs=sources, private=True)
     if as_json and private_file.is_stream:
@@ -66,7 +80,6 @@ def command(
     )
     password = passwords.new(encrypt, new_password_file, new_password_env)
 
-    algorithm = options.ALGORITHMS[key_type]
     key = RawKey(algorithm, os.urandom(_SIZES[algorithm]), private=True)
     with open_backend_for_secret(device, cross_check, insecure_link) as backend:
         public = public_half(key, backend)
@@ -87,3 +100,17 @@ def command(
         click.echo(json.dumps(facts, indent=2))
     else:
         console.note(f"wrote the {algorithm} key {output} and its public key {public_file.path}")
+
+
+def _generate_in(
+    slot: slots.Slot, algorithm: Algorithm, label: str, force: bool, as_json: bool
+) -> None:
+    destination = Output("-", replace=False)
+    with slots.opened(slot, None) as device:
+        replace = slots.may_replace(device, slot, generate=True, force=force)
+        key = slots.store_of(device).generate(slot.number, algorithm, label, replace)
+    if as_json:
+        click.echo(json.dumps(slots.facts(key), indent=2))
+    else:
+        console.note(f"generated {slots.summary(key)} in {slot}")
+        destination.write(write_key(slots.public_key(key), "pem"))

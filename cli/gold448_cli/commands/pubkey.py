@@ -9,7 +9,7 @@ from click.core import ParameterSource
 
 from gold448.formats import BINARY_FORMATS, fingerprint, write_key
 from gold448.loading import public_half
-from gold448_cli import inputs, options
+from gold448_cli import inputs, options, slots
 from gold448_cli.backend import open_backend_for_secret
 from gold448_cli.keyfiles import KeyOptions, read_key_file
 from gold448_cli.outputs import Output
@@ -44,7 +44,7 @@ def command(
 ) -> None:
     """Print a public key.
 
-    KEY may be a private key, a public key or a certificate.
+    KEY may be a private key, a public key, a certificate or slot:N.
 
     \b
     Examples:
@@ -57,7 +57,12 @@ def command(
     sources = (key_path, key_options.password_file)
     inputs.check_one_stdin(*sources)
     destination = Output(output, replace=force, inputs=sources, binary=form in BINARY_FORMATS)
-    key = read_key_file(key_path, key_options)
+    if slot := slots.parse(key_path, device):
+        with slots.opened(slot, cross_check) as connection:
+            stored = slots.occupant(connection, slot, None, "there is no public key")
+        key = slots.public_key(stored)
+    else:
+        key = read_key_file(key_path, key_options)
     if key.private:
         with open_backend_for_secret(device, cross_check, insecure_link) as backend:
             key = public_half(key, backend)

@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import cast
 
 import click
 
@@ -10,7 +13,7 @@ from gold448.ed448 import Ed448PrivateKey
 from gold448.formats.rawkey import Algorithm
 from gold448.messages import Watched
 from gold448.values import SIGNATURE_SIZE
-from gold448_cli import console, inputs, options
+from gold448_cli import console, inputs, options, slots
 from gold448_cli.backend import open_backend_for_secret
 from gold448_cli.batch import Batch, check_readable, json_option
 from gold448_cli.keyfiles import KeyOptions, read_key_file
@@ -21,7 +24,12 @@ from gold448_cli.progress import Progress
 @click.command("sign")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=options.PATH)
 @click.option(
-    "-k", "--key", type=options.PATH, required=True, metavar="KEY", help="An Ed448 private key."
+    "-k",
+    "--key",
+    type=options.PATH,
+    required=True,
+    metavar="KEY",
+    help="An Ed448 private key, or slot:N.",
 )
 @click.option(
     "-o",
@@ -84,10 +92,8 @@ def command(
     if not jobs:
         return batch.finish()
 
-    seed = read_key_file(key, key_options, Algorithm.ED448, private=True).value
     serial_passes = 0 if device is None or prehash else 2
-    with open_backend_for_secret(device, cross_check, insecure_link) as backend:
-        signer = Ed448PrivateKey.from_private_bytes(seed, backend=backend)
+    with _open_key(key, key_options, device, cross_check, insecure_link) as signer:
         for file, destination in jobs:
             progress = Progress(inputs.label(file), serial_passes=serial_passes)
             with batch.attempt(file):
@@ -96,6 +102,24 @@ def command(
                     signature = signer.sign(watched, context=context_bytes, prehash=prehash)
                 _deliver(batch, file, signature, destination)
     batch.finish()
+
+
+@contextmanager
+def _open_key(
+    key: str,
+    key_options: KeyOptions,
+    device: str | None,
+    cross_check: bool | None,
+    insecure_link: bool,
+) -> Iterator[Ed448PrivateKey]:
+    if slot := slots.parse(key, device):
+        with slots.opened(slot, cross_check) as connection:
+            stored = slots.occupant(connection, slot, Algorithm.ED448, "nothing was signed")
+            yield cast(Ed448PrivateKey, connection._bind(stored))
+    else:
+        seed = read_key_file(key, key_options, Algorithm.ED448, private=True).value
+        with open_backend_for_secret(device, cross_check, insecure_link) as backend:
+            yield Ed448PrivateKey.from_private_bytes(seed, backend=backend)
 
 
 def _deliver(batch: Batch, file: str, signature: bytes, destination: Output) -> None:

@@ -11,7 +11,7 @@ from gold448.errors import InputError
 from gold448.formats.rawkey import Algorithm
 from gold448.loading import public_half
 from gold448.messages import Watched
-from gold448_cli import inputs, mismatch, options
+from gold448_cli import inputs, mismatch, options, slots
 from gold448_cli.backend import open_backend
 from gold448_cli.batch import Batch, check_readable, json_option
 from gold448_cli.console import Status
@@ -27,7 +27,7 @@ from gold448_cli.progress import Progress
     type=options.PATH,
     required=True,
     metavar="KEY",
-    help="An Ed448 public key, private key or certificate.",
+    help="An Ed448 public key, private key or certificate, or slot:N.",
 )
 @click.option(
     "-s",
@@ -71,7 +71,12 @@ def command(
         raise click.UsageError("name the signature with -s when FILE is stdin")
     inputs.check_one_stdin(*files, key, signature_path, key_options.password_file)
     context_bytes = options.context_bytes(context, context_hex)
-    public = public_half(read_key_file(key, key_options, Algorithm.ED448)).value
+    if slot := slots.parse(key, device):
+        with slots.opened(slot, cross_check) as connection:
+            stored = slots.occupant(connection, slot, Algorithm.ED448, "nothing was verified")
+        public = stored.public_key
+    else:
+        public = public_half(read_key_file(key, key_options, Algorithm.ED448)).value
 
     jobs = []
     for file in files:

@@ -1,7 +1,8 @@
 """A backend that releases another's result only when the host computes the same one.
 
 Signatures are computed again and compared, not just verified: a valid signature made with a bad
-nonce would give the key away. Refusals are checked as well as results.
+nonce would give the key away. Refusals are checked as well as results. Only for a key that the host
+does not have is verifying all that can be done.
 """
 
 from __future__ import annotations
@@ -22,6 +23,7 @@ _Result = TypeVar("_Result")
 # The points of order 4, (1, 0) and (-1, 0). We refuse them as A or R; `cryptography` does not.
 _ORDER_FOUR = (bytes(57), bytes(56) + b"\x80")
 _ZERO_SECRET = bytes(X448_KEY_SIZE)
+_DISTRUST = "do not trust this hardware or build until `gold448 conform` passes on it"
 
 
 class CrossCheckBackend:
@@ -42,6 +44,35 @@ class CrossCheckBackend:
 
     def exchanger(self, secret: bytes) -> Exchanger:
         return _Exchanger(self._backend, lambda backend: backend.exchanger(secret))
+
+
+class VerifiedSigner:
+    """Releases a signature only if the host finds it valid under the signer's public key."""
+
+    def __init__(self, signer: Signer, name: str) -> None:
+        self._signer = signer
+        self._name = name
+
+    def public(self) -> bytes:
+        return self._signer.public()
+
+    def sign(self, message: Message, context: bytes = b"") -> bytes:
+        signature = self._signer.sign(message, context)
+        self._require(lambda key: key.verify(signature, message, context))
+        return signature
+
+    def sign_digest(self, digest: bytes, context: bytes = b"") -> bytes:
+        signature = self._signer.sign_digest(digest, context)
+        self._require(lambda key: key.verify_digest(signature, digest, context))
+        return signature
+
+    def _require(self, verify: Callable[[Verifier], Verdict]) -> None:
+        if verify(_Verifier(NATIVE, self.public())) is not Verdict.VALID:
+            raise CrossCheckError(
+                f"cross-check failed: a signature from {self._name} is not valid under the "
+                "stored key's public key; it was withheld",
+                _DISTRUST,
+            )
 
 
 class _Checked(Generic[_Key]):
@@ -70,7 +101,7 @@ class _Checked(Generic[_Key]):
     def _disagreement(self, what: str, judge: str) -> CrossCheckError:
         return CrossCheckError(
             f"cross-check failed: {self._name} and {judge} disagree on {what}; it was withheld",
-            "do not trust this hardware or build until `gold448 conform` passes on it",
+            _DISTRUST,
         )
 
 

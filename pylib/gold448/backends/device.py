@@ -18,7 +18,7 @@ from gold448.link.spec import Spec, parse
 _X448_SIZE, _ED448_KEY_SIZE, _SIGNATURE_SIZE = 56, 57, 114
 _LARGEST_ELEMENT = 64
 _LARGEST_CHUNK = 1 << 14  # whatever the device claims, to keep a request's timeout short
-_CHECK_FIRMWARE = "check the device's firmware with: gold448 conform"
+CHECK_FIRMWARE = "check the device's firmware with: gold448 conform"
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ class DeviceInfo:
     capabilities: frozenset[str]
     idle_timeout_ms: int = 0
     clock_hz: int = 0
+    slots: int = 0
 
 
 class Representation(NamedTuple):
@@ -67,9 +68,9 @@ class DeviceBackend:
         """Greet the device on an open port, which this object then owns."""
         self.is_sim = spec.is_sim
         self.is_network = spec.is_network
-        self._spec = spec
+        self.spec = spec
         self._channel = Channel(port, spec.text)
-        self._lock = threading.RLock()
+        self.lock = threading.RLock()
         self._closed = False
         try:
             self.info = _read_info(spec.text, self._channel.hello())
@@ -90,11 +91,11 @@ class DeviceBackend:
         """The board, and where it is."""
         if self.is_sim:
             return f"emulated {self.info.board}"
-        return f"{self.info.board} on {self._spec.text}"
+        return f"{self.info.board} on {self.spec.text}"
 
     def close(self) -> None:
         """Make the device forget this session's secrets, and release the port."""
-        with self._lock:
+        with self.lock:
             if not self._closed:
                 self._closed = True
                 with contextlib.closing(self._channel.port):
@@ -114,6 +115,14 @@ class DeviceBackend:
         """Bind an X448 secret, which is sent anew for each use."""
         return _Exchanger(self, {"secret": secret})
 
+    def slot_signer(self, slot: int) -> Signer:
+        """Bind whichever Ed448 key is in a slot when it is used."""
+        return _Signer(self, {"slot": slot})
+
+    def slot_exchanger(self, slot: int) -> Exchanger:
+        """Bind whichever X448 key is in a slot when it is used."""
+        return _Exchanger(self, {"slot": slot})
+
     def request(self, expected: str, *capabilities: str, **fields: Any) -> Any:
         """Send one raw Request that needs `capabilities`, and return its Reply."""
         with self._operation(*capabilities) as channel:
@@ -124,7 +133,7 @@ class DeviceBackend:
         with self._operation("clock") as channel:
             channel.slow_down()
             channel.call("done", set_clock_hz=hz)
-            self.info = _read_info(self._spec.text, channel.hello())
+            self.info = _read_info(self.spec.text, channel.hello())
 
     def representation(self) -> Representation:
         """Ask how the device's kernel holds a field element."""
@@ -133,7 +142,7 @@ class DeviceBackend:
         if not 0 < form.limbs * form.limb_bytes <= _LARGEST_ELEMENT or not (
             0 < form.radix_bits <= 8 * form.limb_bytes and form.limbs * form.radix_bits >= 448
         ):
-            raise DeviceError(f"{self.name} describes an impossible field element", _CHECK_FIRMWARE)
+            raise DeviceError(f"{self.name} describes an impossible field element", CHECK_FIRMWARE)
         return Representation(*(getattr(form, name) for name in Representation._fields))
 
     def diagnose(
@@ -154,9 +163,9 @@ class DeviceBackend:
     @contextlib.contextmanager
     def _operation(self, *capabilities: str) -> Iterator[Channel]:
         """Hold the device for one operation, and leave no secret on it if that is abandoned."""
-        with self._lock:
+        with self.lock:
             if self._closed:
-                raise DeviceError(f"the connection to {self._spec.text} is closed", "connect again")
+                raise DeviceError(f"the connection to {self.spec.text} is closed", "connect again")
             for capability in capabilities:
                 if capability not in self.info.capabilities:
                     raise DeviceError(
@@ -186,14 +195,14 @@ class DeviceBackend:
         if len(value) != size:
             raise DeviceError(
                 f"{self.name} returned a {body} of {len(value)} bytes instead of {size}",
-                _CHECK_FIRMWARE,
+                CHECK_FIRMWARE,
             )
         return value
 
     def _judge(self, **request: Any) -> Verdict:
         name = messages.enum_name("Verdict", self._channel.call("verdict", **request).verdict)
         if name not in Verdict.__members__:
-            raise DeviceError(f"{self.name} returned the verdict {name}", _CHECK_FIRMWARE)
+            raise DeviceError(f"{self.name} returned the verdict {name}", CHECK_FIRMWARE)
         return Verdict[name]
 
     def _content(self, message: Message, context: bytes) -> dict[str, Any]:
@@ -284,7 +293,7 @@ class _Exchanger:
         with self.device._operation("x448"):
             secret = self.device._fetch("shared_secret", _X448_SIZE, exchange=request)
         if not int.from_bytes(secret):
-            raise DeviceError(f"{self.device.name} returned a secret of zeros", _CHECK_FIRMWARE)
+            raise DeviceError(f"{self.device.name} returned a secret of zeros", CHECK_FIRMWARE)
         return secret
 
 
@@ -299,17 +308,18 @@ def _read_info(name: str, info: Any) -> DeviceInfo:
         raise DeviceError(f"{name} gives no largest chunk size", "set max_chunk in its firmware")
     return DeviceInfo(
         protocol_version=info.protocol_version,
-        board=_printable(info.board),
-        build=_printable(info.build),
+        board=printable(info.board),
+        build=printable(info.build),
         max_chunk=info.max_chunk,
         capabilities=frozenset(
             messages.enum_name("Capability", number).lower() for number in info.capabilities
         ),
         idle_timeout_ms=info.idle_timeout_ms,
         clock_hz=info.clock_hz,
+        slots=info.slots,
     )
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """Keep a device's text from steering the terminal."""
     return "".join(character if character.isprintable() else "?" for character in text)

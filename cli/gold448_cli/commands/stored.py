@@ -1,0 +1,104 @@
+"""gold448 device keys, delete and erase"""
+
+from __future__ import annotations
+
+import json
+
+import click
+
+import gold448
+from gold448.errors import InputError, StoreError
+from gold448.keyinfo import KeyInfo
+from gold448_cli import console, options, slots
+
+_COLUMNS = ("slot", "type", "origin", "fingerprint", "label")
+_force = click.option("--force", is_flag=True, help="Do not ask first.")
+
+
+@click.command()
+@options.device
+@options.as_json
+def keys(device: str | None, as_json: bool) -> None:
+    """List the keys on a device.
+
+    Exits with 3 if the store is damaged, after listing the keys that can still be used.
+
+    \b
+    Example:
+      gold448 device keys --device sim:store=token.flash
+    """
+    with gold448.connect(options.named_device(device)) as connection:
+        try:
+            found = connection.keys()
+        except StoreError as error:
+            if error.intact:
+                _show(list(error.intact), as_json)
+            raise
+    if found or as_json:
+        _show(found, as_json)
+    else:
+        console.note(f"{device} holds no keys; keygen or convert with -o slot:0 stores one")
+
+
+def _show(found: list[KeyInfo], as_json: bool) -> None:
+    facts = [slots.facts(key) for key in found]
+    if as_json:
+        click.echo(json.dumps(facts, indent=2))
+    else:
+        rows = [[str(each[column]) for column in _COLUMNS] for each in facts]
+        console.table([[column.upper() for column in _COLUMNS], *rows])
+
+
+@click.command()
+@click.argument("name", metavar="slot:N")
+@_force
+@options.device
+def delete(name: str, force: bool, device: str | None) -> None:
+    """Destroy one key on a device, after asking.
+
+    \b
+    Example:
+      gold448 device delete slot:0 --device sim:store=token.flash
+    """
+    slot = slots.parse(name, options.named_device(device))
+    if slot is None:
+        raise InputError(f"{name} is not a slot", "write it as slot:N, as in slot:0")
+    with slots.opened(slot, None) as connection:
+        key = slots.store_of(connection).describe(slot.number)
+        if key is not None:
+            slots.confirm(f"{slot} holds {slots.summary(key)}", "Delete it", force)
+        connection.delete_key(slot.number)
+    console.note(f"deleted the key in {slot}")
+
+
+@click.command()
+@_force
+@options.device
+def erase(force: bool, device: str | None) -> None:
+    """Destroy every key on a device, after asking.
+
+    This also clears a store that is damaged, is in a newer format, or holds other data. The
+    firmware stays.
+
+    \b
+    Example:
+      gold448 device erase --device sim:store=token.flash
+    """
+    with gold448.connect(options.named_device(device)) as connection:
+        if not force:
+            slots.confirm(_contents(connection, str(device)), "Erase the store", force)
+        connection.erase_keys()
+    console.note(f"erased the key store on {device}")
+
+
+def _contents(connection: gold448.Device, device: str) -> str:
+    try:
+        count = len(connection.keys())
+    except StoreError as error:
+        state = str(error).rpartition(";")[0]
+        return f"{state}, with {_keys(len(error.intact))} intact" if error.intact else state
+    return f"{device} holds {_keys(count)}"
+
+
+def _keys(count: int) -> str:
+    return f"{count or 'no'} key{'s' * (count != 1)}"

@@ -1,0 +1,294 @@
+"""The keys that a device keeps in its flash: lists, makes, uses and destroys them."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shlex
+from collections.abc import Iterator
+from typing import Any
+
+from gold448.backends.base import Exchanger, Message, Signer
+from gold448.backends.crosscheck import VerifiedSigner
+from gold448.backends.device import CHECK_FIRMWARE, DeviceBackend, printable
+from gold448.backends.reference import REFERENCE
+from gold448.errors import CrossCheckError, DeviceError, InputError, StoreError
+from gold448.formats.rawkey import SIZES, Algorithm, RawKey
+from gold448.keyinfo import KeyInfo, checked_label
+from gold448.link import messages
+from gold448.link.channel import RefusedError
+from gold448.loading import public_half
+
+_ENTROPY_SIZE = 32
+_MOST_SLOTS = 256  # whatever the device claims, so that a listing ends
+_USES = {Algorithm.ED448: "signing", Algorithm.X448: "key agreement"}
+_UNREADABLE = {
+    "NEWER": "was written by newer firmware",
+    "FOREIGN": "holds other data, or is damaged beyond recognition",
+}
+
+
+class Slots:
+    """One device's key store. Each refusal names the slot, the state of things and a next step."""
+
+    def __init__(self, device: DeviceBackend, *, cross_check: bool) -> None:
+        self._device = device
+        self._cross_check = cross_check
+        self._where = device.spec.text
+        self._option = f"--device {shlex.quote(self._where)}"
+
+    def keys(self) -> list[KeyInfo]:
+        state = self._request("store", describe_store={}).store
+        keys, damaged = self._survey()
+        if damaged or messages.enum_name("StoreState", state) != "READY":
+            raise self._damaged(keys, damaged)
+        return keys
+
+    def describe(self, slot: int) -> KeyInfo | None:
+        self._check_number(slot)
+        return self._read(slot, self._request("slot", describe_slot=slot).slot)
+
+    def occupant(self, slot: int, algorithm: Algorithm | None = None) -> KeyInfo:
+        """Describe a key that must be there, and be of `algorithm` if that is given."""
+        key = self.describe(slot)
+        if key is not None and algorithm in (None, key.algorithm):
+            return key
+        hints = [self._alternatives(algorithm)]
+        if key is not None:
+            raise InputError(
+                f"{self._name(slot)} holds an {key.algorithm} key, "
+                f"and {_USES[Algorithm(algorithm or key.algorithm)]} needs an {algorithm} key",
+                *hints,
+            )
+        if self._device.spec.sim is not None and self._device.spec.sim.store is None:
+            hints = ["plain sim starts empty each time; name its store: --device sim:store=FILE"]
+        elif "key_generation" in self._device.info.capabilities:
+            kind = " --type x448" * (algorithm is Algorithm.X448)
+            hints.append(f"to fill this one, run: gold448 keygen{kind} {self._target(slot)}")
+        else:
+            hints.append(f"to fill this one, run: gold448 convert KEY {self._target(slot)}")
+        raise InputError(f"{self._name(slot)} is empty", *hints)
+
+    def check_can_store(self, slot: int, *, generate: bool) -> None:
+        self._check_number(slot)
+        sim = self._device.spec.sim
+        if sim is not None and sim.store is None:
+            raise InputError(
+                "this sim forgets its flash when it stops, so the key would be lost; "
+                "nothing was stored",
+                f"keep its flash in a file: --device {self._where.rstrip(':')}"
+                f"{',' if '=' in self._where else ':'}store=FILE",
+            )
+        if generate and "key_generation" not in self._device.info.capabilities:
+            raise DeviceError(
+                f"{self._device.name} has no random number generator, so it cannot make a key",
+                "make one on this computer: gold448 keygen -o KEY",
+                f"then import it: gold448 convert KEY {self._target(slot)}",
+            )
+
+    def generate(self, slot: int, algorithm: Algorithm, label: str, replace: bool) -> KeyInfo:
+        self.check_can_store(slot, generate=True)
+        return self._store(slot, algorithm, label, replace, entropy=os.urandom(_ENTROPY_SIZE))
+
+    def import_key(self, slot: int, key: RawKey, label: str, replace: bool) -> KeyInfo:
+        self.check_can_store(slot, generate=False)
+        stored = self._store(slot, key.algorithm, label, replace, secret=key.value)
+        if self._cross_check and stored.public_key != public_half(key, REFERENCE).value:
+            raise CrossCheckError(
+                f"cross-check failed: {self._device.name} and {REFERENCE.name} disagree on the "
+                f"public key of what is now in slot {slot}",
+                f"keep your copy of the key, and run: gold448 device delete slot:{slot} "
+                f"{self._option}",
+                CHECK_FIRMWARE,
+            )
+        return stored
+
+    def delete(self, slot: int) -> None:
+        if self.describe(slot) is None:
+            raise InputError(
+                f"{self._name(slot)} is empty; nothing was deleted", self._alternatives(None)
+            )
+        self._request("done", delete_slot=slot)
+
+    def erase(self) -> None:
+        self._request("done", erase_store={})
+
+    def signer(self, key: KeyInfo) -> Signer:
+        signer = _Signer(self, key, self._device.slot_signer(key.slot))
+        return VerifiedSigner(signer, self._device.name) if self._cross_check else signer
+
+    def exchanger(self, key: KeyInfo) -> Exchanger:
+        return _Exchanger(self, key, self._device.slot_exchanger(key.slot))
+
+    @contextlib.contextmanager
+    def using(self, key: KeyInfo) -> Iterator[None]:
+        """Hold the device, so that a key object never works with its slot's next occupant."""
+        with self._device.lock, self._explained():
+            now = self.describe(key.slot)
+            if now is None or now.public_key != key.public_key:
+                raise DeviceError(
+                    f"the key in {self._name(key.slot)} has been deleted or replaced",
+                    f"to see what is there, run: gold448 device keys {self._option}",
+                )
+            yield
+
+    def _store(
+        self, slot: int, algorithm: Algorithm, label: str, replace: bool, **source: bytes
+    ) -> KeyInfo:
+        request = {
+            "slot": slot,
+            "type": f"KEY_TYPE_{algorithm.name}",
+            "label": checked_label(label),
+            "replace": bool(replace),
+        }
+        if not replace and self.describe(slot) is not None:  # Asked first, to send no secret.
+            raise InputError(
+                f"{self._name(slot)} already holds a key; nothing was stored",
+                "choose another slot, or destroy that key with replace=True",
+            )
+        key = self._read(slot, self._request("slot", store_key=request | source).slot)
+        if key is None or key.algorithm != algorithm:
+            raise DeviceError(f"{self._device.name} did not store the key", CHECK_FIRMWARE)
+        return key
+
+    def _read(self, slot: int, reply: Any) -> KeyInfo | None:
+        if not reply.type:
+            return None
+        algorithm = Algorithm.__members__.get(messages.enum_name("KeyType", reply.type))
+        if algorithm is None:
+            raise DeviceError(f"{self._name(slot)} holds an unknown type of key", "update gold448")
+        public = bytes(reply.public_key)
+        if len(public) != SIZES[algorithm] or not _is_usable(RawKey(algorithm, public, False)):
+            raise DeviceError(f"{self._name(slot)} gives an unusable public key", CHECK_FIRMWARE)
+        label = printable(reply.label.decode(errors="replace"))
+        return KeyInfo(slot, algorithm.value, label, reply.generated, public)
+
+    def _survey(self) -> tuple[list[KeyInfo], list[int]]:
+        """Return the keys that can be read, and the numbers of the damaged slots."""
+        keys, damaged = [], []
+        for slot in range(min(self._device.info.slots, _MOST_SLOTS)):
+            try:
+                reply = self._device.request("slot", describe_slot=slot)
+            except RefusedError as error:
+                if error.code.removeprefix("STORE_") in _UNREADABLE:
+                    raise self._unreadable(error.code.removeprefix("STORE_")) from None
+                if error.code != "STORE_DAMAGED":
+                    raise
+                damaged.append(slot)
+            else:
+                if key := self._read(slot, reply.slot):
+                    keys.append(key)
+        return keys, damaged
+
+    def _request(self, expected: str, **fields: Any) -> Any:
+        self._check_has_store()
+        with self._explained():
+            return self._device.request(expected, **fields)
+
+    @contextlib.contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except RefusedError as error:
+            state = error.code.removeprefix("STORE_")
+            if state in _UNREADABLE:
+                raise self._unreadable(state) from None
+            if state == "DAMAGED":
+                raise self._damaged(*self._survey()) from None
+            if error.code == "FLASH":
+                raise DeviceError(
+                    str(error),
+                    "check its power supply, and that its flash is not write-protected",
+                    f"to see what it holds now, run: gold448 device keys {self._option}",
+                ) from None
+            if error.code == "RANDOMNESS":
+                raise DeviceError(
+                    f"{error}; nothing was stored", "reset it and try again, or import a key"
+                ) from None
+            raise
+
+    def _damaged(self, keys: list[KeyInfo], damaged: list[int]) -> StoreError:
+        which = f" in {_numbers(damaged)}" if damaged else ""
+        hints = [f"{_numbers([key.slot for key in keys])} can still be used"] if keys else []
+        return StoreError(
+            f"the key store on {self._where} is damaged{which}; nothing was changed",
+            *hints,
+            f"to destroy every key and start again, run: gold448 device erase {self._option}",
+            intact=keys,
+        )
+
+    def _unreadable(self, state: str) -> StoreError:
+        hints = ["to use its keys, flash the newer firmware again"] if state == "NEWER" else []
+        return StoreError(
+            f"the key store on {self._where} {_UNREADABLE[state]}; nothing was changed",
+            *hints,
+            f"to destroy what it holds and start again, run: gold448 device erase {self._option}",
+        )
+
+    def _alternatives(self, algorithm: Algorithm | None) -> str:
+        slots = [key.slot for key in self._survey()[0] if algorithm in (None, key.algorithm)]
+        kind = "" if algorithm is None else f"{_USES[algorithm]} "
+        if len(slots) > 1:
+            return f"{_numbers(slots)} hold {kind}keys"
+        return f"{_numbers(slots) if slots else 'no slot'} holds a {kind}key"
+
+    def _check_has_store(self) -> None:
+        if "key_store" not in self._device.info.capabilities:
+            raise DeviceError(f"{self._device.name} cannot store keys", "use a key file")
+
+    def _check_number(self, slot: int) -> None:
+        if not isinstance(slot, int) or isinstance(slot, bool):
+            raise TypeError(f"a slot is a whole number, not {type(slot).__name__}")
+        self._check_has_store()
+        if not 0 <= slot < self._device.info.slots:
+            raise InputError(
+                f"{self._where} has no slot {slot}",
+                f"its slots are 0 to {self._device.info.slots - 1}",
+            )
+
+    def _name(self, slot: int) -> str:
+        return f"slot {slot} on {self._where}"
+
+    def _target(self, slot: int) -> str:
+        return f"{self._option} -o slot:{slot}"
+
+
+class _Signer:
+    def __init__(self, slots: Slots, key: KeyInfo, signer: Signer) -> None:
+        self._slots, self._key, self._signer = slots, key, signer
+
+    def public(self) -> bytes:
+        return self._key.public_key
+
+    def sign(self, message: Message, context: bytes = b"") -> bytes:
+        with self._slots.using(self._key):
+            return self._signer.sign(message, context)
+
+    def sign_digest(self, digest: bytes, context: bytes = b"") -> bytes:
+        with self._slots.using(self._key):
+            return self._signer.sign_digest(digest, context)
+
+
+class _Exchanger:
+    def __init__(self, slots: Slots, key: KeyInfo, exchanger: Exchanger) -> None:
+        self._slots, self._key, self._exchanger = slots, key, exchanger
+
+    def public(self) -> bytes:
+        return self._key.public_key
+
+    def exchange(self, peer: bytes) -> bytes:
+        with self._slots.using(self._key):
+            return self._exchanger.exchange(peer)
+
+
+def _is_usable(public: RawKey) -> bool:
+    try:
+        public_half(public)
+    except InputError:
+        return False
+    return True
+
+
+def _numbers(slots: list[int]) -> str:
+    *others, last = map(str, slots)
+    return f"slots {', '.join(others)} and {last}" if others else f"slot {last}"
