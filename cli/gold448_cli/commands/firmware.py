@@ -45,9 +45,7 @@ def path(board: str, suffix: str) -> None:
     image = load(board)
     click.echo(export(image, suffix))
     if suffix == "bin":
-        note(f"program it at {image.span.start:#010x}")
-        if image.bin_covers_store:
-            note("a .bin spans the key store and erases its keys; a .hex leaves them alone")
+        note(f"program it at {image.span.start:#010x}; a full chip erase destroys stored keys")
 
 
 # Not GOLD448_DEVICE, which may well name this very server.

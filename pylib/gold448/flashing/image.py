@@ -34,11 +34,6 @@ class Image:
         address, data = self.segments[-1]
         return range(self.segments[0][0], address + len(data))
 
-    @property
-    def bin_covers_store(self) -> bool:
-        """Whether the store lies in a gap, which a .bin file has to fill."""
-        return _overlap(self.span, self.store)
-
     def to_bin(self) -> bytes:
         flat = bytearray()
         for address, data in self.segments:
