@@ -11,7 +11,7 @@ from gold448.sim.flash import SECTOR_SIZE, Flash, FlashController
 from gold448.sim.peripherals import Peripheral
 from gold448.sim.rng import Noise, Rng
 from gold448.sim.uart import CmsdkUart, Usart, Wire
-from gold448.sim.watchdog import Watchdog
+from gold448.sim.watchdog import CmsdkWatchdog, Iwdg, Watchdog
 
 _F407 = Limits((30, 60, 90, 120, 150, 168), (144, 168), reset_voltage_scale=1, apb1=42, apb2=84)
 _F411 = Limits((30, 64, 90, 100), (64, 64, 84, 100), reset_voltage_scale=2, apb1=50, apb2=100)
@@ -36,6 +36,7 @@ class Board:
     ram: range
     chip: Callable[[Wire, Flash, Noise], Chip]
     cpu: str = "CORTEX_M4"
+    block_size: int = 0x400  # of a peripheral's registers
     store_size: int = 2 * SECTOR_SIZE
 
     @property
@@ -47,7 +48,7 @@ class Board:
 def _stm32f4(
     wire: Wire, flash: Flash, noise: Noise, *, limits: Limits, store_sector: int, has_rng: bool
 ) -> Chip:
-    rcc, watchdog = Rcc(limits), Watchdog()
+    rcc, watchdog = Rcc(limits), Iwdg()
     port_a = Peripheral({0x00: 0xA800_0000, 0x0C: 0x6400_0000})  # the debug pins are taken
     controller = FlashController(flash, store_sector, rcc, watchdog)
     peripherals = {
@@ -65,8 +66,9 @@ def _stm32f4(
 
 
 def _an505(wire: Wire, _flash: Flash, _noise: Noise) -> Chip:
-    uart = CmsdkUart(wire, _AN505_HZ)
-    return Chip({0x4020_0000: uart, 0x5020_0000: uart}, lambda: _AN505_HZ, Watchdog())
+    uart, watchdog = CmsdkUart(wire, _AN505_HZ), CmsdkWatchdog(_AN505_HZ)
+    peripherals = {0x4020_0000: uart, 0x5008_1000: watchdog, 0x5020_0000: uart}
+    return Chip(peripherals, lambda: _AN505_HZ, watchdog)
 
 
 BOARDS = {
@@ -85,6 +87,7 @@ BOARDS = {
         ram=range(0x3800_0000, 0x3802_0000),
         chip=_an505,
         cpu="CORTEX_M33",
+        block_size=0x1000,
         store_size=0,
     ),
 }

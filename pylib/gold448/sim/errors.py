@@ -22,3 +22,7 @@ class Reset(Exception):
 
 class WatchdogReset(Reset):
     """The watchdog ran out."""
+
+
+class WatchdogInterrupt(WatchdogReset):
+    """The watchdog ran out, and leaves the reset to the firmware's NMI handler."""

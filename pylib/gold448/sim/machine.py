@@ -15,7 +15,14 @@ import unicorn
 from unicorn import arm_const
 
 from gold448.sim.boards import Board
-from gold448.sim.errors import CrashError, MisuseError, PowerCut, Reset, WatchdogReset
+from gold448.sim.errors import (
+    CrashError,
+    MisuseError,
+    PowerCut,
+    Reset,
+    WatchdogInterrupt,
+    WatchdogReset,
+)
 from gold448.sim.flash import Flash
 from gold448.sim.image import read_flash
 from gold448.sim.model import Model, Tally
@@ -28,13 +35,13 @@ __all__ = ["DWT", "CrashError", "Machine", "PowerCut", "deferred_interrupt"]
 
 DWT = 0xE000_1000
 _SYSTEM_CONTROL = 0xE000_E000
-_BLOCK_SIZE, _SYSTEM_CONTROL_SIZE = 0x400, 0x1000
+_SYSTEM_CONTROL_SIZE = 0x1000
 _SLICE = 2_000_000  # instructions; Unicorn's own timeout would corrupt a resumed run
 _COUNTED_SLICE = 200_000  # cycles
 _WFI, _BRANCH_TO_SELF = b"\x30\xbf", b"\xfe\xe7"
 _MOST_TICKS = 2000  # enough for any timeout, so a long pause is quick to catch up with
 _THUMB = 1 << 24
-_HARD_FAULT_VECTOR, _EXC_RETURN = 0x0C, 0xFFFF_FFF9
+_NMI_VECTOR, _HARD_FAULT_VECTOR, _EXC_RETURN = 0x08, 0x0C, 0xFFFF_FFF9
 _STACKED = ("R0", "R1", "R2", "R3", "R12", "LR", "PC", "XPSR")
 _MOST_FAILURES = 3  # in a row, with no byte sent in between
 
@@ -70,7 +77,7 @@ class Machine:
         self._tally: Tally | None = None
         self.reset()
         for base in self.peripherals:
-            self._map(base, _SYSTEM_CONTROL_SIZE if base == _SYSTEM_CONTROL else _BLOCK_SIZE)
+            self._map(base, _SYSTEM_CONTROL_SIZE if base == _SYSTEM_CONTROL else board.block_size)
 
     def reset(self) -> None:
         """Press the reset button. RAM keeps its contents."""
@@ -86,7 +93,7 @@ class Machine:
         self._pc: int = entry & ~1
         self._asleep = False
         self._idle_cycles = 0.0
-        self._in_fault_handler = False
+        self._in_handler = False
         self._halt: Exception | None = None
 
     @property
@@ -164,31 +171,37 @@ class Machine:
 
     def _fault(self, error: Exception) -> None:
         """Enter the hard-fault handler. A fault inside it locks the processor up."""
-        frame = [self.cpu.reg_read(getattr(arm_const, f"UC_ARM_REG_{name}")) for name in _STACKED]
-        what = f"crashed near {frame[_STACKED.index('PC')]:#x}: {error}"
-        if self._in_fault_handler:
-            if not self._chip.watchdog.running:
-                raise CrashError(f"the emulated firmware {what}, in its fault handler")
+        what = f"crashed near {self.cpu.reg_read(arm_const.UC_ARM_REG_PC):#x}: {error}"
+        if not self._in_handler:
+            self._count_failure(what)
+            self._enter_handler(_HARD_FAULT_VECTOR)
+        elif self._chip.watchdog.running:
             self._restart(WatchdogReset())
-            return
-        self._count_failure(what)
+        else:
+            raise CrashError(f"the emulated firmware {what}, in its fault handler")
+
+    def _enter_handler(self, vector: int) -> None:
+        """Stack the registers, as the processor does. The handler cannot return."""
+        frame = [self.cpu.reg_read(getattr(arm_const, f"UC_ARM_REG_{name}")) for name in _STACKED]
         stack = self.cpu.reg_read(arm_const.UC_ARM_REG_SP) - 4 * len(frame) & 0xFFFF_FFF8
         if stack in self.board.ram[: -4 * len(frame) + 1]:
             self.cpu.mem_write(stack, struct.pack("<8I", *frame))
         self.cpu.reg_write(arm_const.UC_ARM_REG_SP, stack)
         self.cpu.reg_write(arm_const.UC_ARM_REG_LR, _EXC_RETURN)
         self.cpu.reg_write(arm_const.UC_ARM_REG_XPSR, _THUMB)
-        vector = self.cpu.mem_read(self.board.flash.start + _HARD_FAULT_VECTOR, 4)
-        self._pc = int.from_bytes(vector, "little") & ~1
-        self._in_fault_handler = True
+        entry = self.cpu.mem_read(self.board.flash.start + vector, 4)
+        self._pc = int.from_bytes(entry, "little") & ~1
+        self._in_handler, self._asleep = True, False
 
     def _restart(self, cause: Reset) -> None:
-        counted, near = self._in_fault_handler, self._pc
+        if not self._in_handler:
+            how = "hung" if isinstance(cause, WatchdogReset) else "reset itself"
+            self._count_failure(f"{how} near {self._pc:#x}")
+            if isinstance(cause, WatchdogInterrupt):
+                self._enter_handler(_NMI_VECTOR)
+                return
         self.restarts += 1
         self.reset()
-        if not counted:
-            how = "hung" if isinstance(cause, WatchdogReset) else "reset itself"
-            self._count_failure(f"{how} near {near:#x}")
 
     def _count_failure(self, what: str) -> None:
         """Silicon would restart for ever; someone at a terminal is better served by an error."""
