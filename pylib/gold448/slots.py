@@ -40,7 +40,7 @@ class Slots:
     def keys(self) -> list[KeyInfo]:
         state = self._request("store", describe_store={}).store
         keys, damaged = self._survey()
-        if damaged or messages.enum_name("StoreState", state) != "READY":
+        if damaged or messages.enum_name("StoreState", state) != "STORE_STATE_READY":
             raise self._damaged(keys, damaged)
         return keys
 
@@ -54,10 +54,10 @@ class Slots:
         if key is not None and algorithm in (None, key.algorithm):
             return key
         hints = [self._alternatives(algorithm)]
-        if key is not None:
+        if key is not None and algorithm is not None:
             raise InputError(
                 f"{self._name(slot)} holds an {key.algorithm} key, "
-                f"and {_USES[Algorithm(algorithm or key.algorithm)]} needs an {algorithm} key",
+                f"and {_USES[algorithm]} needs an {algorithm} key",
                 *hints,
             )
         if self._device.spec.sim is not None and self._device.spec.sim.store is None:
@@ -154,7 +154,8 @@ class Slots:
     def _read(self, slot: int, reply: Any) -> KeyInfo | None:
         if not reply.type:
             return None
-        algorithm = Algorithm.__members__.get(messages.enum_name("KeyType", reply.type))
+        name = messages.enum_name("KeyType", reply.type).removeprefix("KEY_TYPE_")
+        algorithm = Algorithm.__members__.get(name)
         if algorithm is None:
             raise DeviceError(f"{self._name(slot)} holds an unknown type of key", "update gold448")
         public = bytes(reply.public_key)

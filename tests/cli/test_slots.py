@@ -3,8 +3,10 @@
 import json
 import os
 import pty
+import struct
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
 import pytest
@@ -137,6 +139,22 @@ def test_a_damaged_store_is_reported_and_only_erased_on_request(token):
     assert listed(token) == []
 
 
+@pytest.mark.parametrize(("magic", "text"), [(b"G448", "newer firmware"), (b"UUUU", "other data")])
+def test_an_unreadable_store_is_reported_and_only_erased_on_request(token, magic, text):
+    start = flash().rindex(b"G448", 0, flash().index(secret("ed")))
+    header = magic + struct.pack("<II", 2, 9)  # version 2
+    header += struct.pack("<I", zlib.crc32(header))
+    leftovers = flash()[:start] + header + flash()[start + len(header) :]
+    Path("flash").write_bytes(leftovers)
+    for line in ("device keys", "sign -k slot:0 m", "keygen -o slot:2 --force"):
+        assert text in token(f"{line} {SIM}", 3).stderr
+    token(f"sign -k ed m {SIM}")
+    assert text in token(f"device erase {SIM}", 2).stderr
+    assert flash() == leftovers
+    token(f"device erase {SIM} --force")
+    token(f"keygen -o slot:2 {SIM}")
+
+
 def test_a_wrong_signature_from_a_slot_is_withheld(token, folder):
     image = bytearray(firmware_path().read_bytes())
     with firmware_path().open("rb") as file:
@@ -157,5 +175,5 @@ def test_a_wrong_signature_from_a_slot_is_withheld(token, folder):
 @pytest.mark.slow
 def test_conform_leaves_the_store_untouched(token):
     before = flash()
-    token(f"conform --level quick --seed 1 {SIM}")
+    token(f"conform --level quick --suite rfc --suite protocol --seed 1 {SIM}")
     assert flash() == before

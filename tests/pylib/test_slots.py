@@ -67,22 +67,6 @@ def test_plain_sim_refuses_a_key_that_it_would_forget():
         assert device.keys() == []
 
 
-@pytest.mark.parametrize(("code", "text"), [("NEWER", "newer firmware"), ("FOREIGN", "other data")])
-def test_a_store_that_cannot_be_read_is_reported(device, monkeypatch, code, text):
-    call = channel.Channel.call
-
-    def refuse_slots(self, expected, **fields):
-        if expected == "slot":
-            raise channel.RefusedError("board", f"STORE_{code}")
-        return call(self, expected, **fields)
-
-    monkeypatch.setattr(channel.Channel, "call", refuse_slots)
-    for use in device.keys, lambda: device.key(0), lambda: device.generate_key(0):
-        with pytest.raises(gold448.StoreError, match=text) as caught:
-            use()
-        assert "device erase" in caught.value.hints[-1]
-
-
 def test_the_host_waits_for_a_board_that_erases_flash(monkeypatch):
     clock = relay.VirtualClock()
     monkeypatch.setattr(channel, "time", clock)
