@@ -44,7 +44,7 @@ def _pty_name(output):
 
 
 class Debugger:
-    """A little of GDB's remote protocol. Connecting stops the processor, and `resume` lets it go."""
+    """A little of GDB's remote protocol. Connecting stops the processor until `resume`."""
 
     SP, PC = 13, 15
 

@@ -24,6 +24,8 @@ bool board_random(uint32_t *word)
     RCC_AHB2ENR |= RCC_AHB2ENR_RNGEN;
     (void)RCC_AHB2ENR; /* a peripheral needs a moment after its clock starts */
     RNG_SR = 0;        /* with the fresh start below, this recovers from an earlier fault */
+    if (RNG_SR & RNG_SR_DRDY)
+        (void)RNG_DR; /* left from the last call, and not to be taken for the first word */
     RNG_CR = RNG_CR_RNGEN;
 
     /* The first word after a start is only for comparison. The third displaces the one that is
