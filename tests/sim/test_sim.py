@@ -7,6 +7,7 @@ import pytest
 from elftools.elf.elffile import ELFFile
 
 from gold448.backends.device import DeviceBackend
+from gold448.conformance import runner
 from gold448.errors import DeviceError, InputError
 from gold448.link import channel
 from gold448.link.images import firmware_path
@@ -35,7 +36,8 @@ def test_results_come_from_the_image(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("code", "text"), [(b"\x00\xde", "crashed"), (b"\xfe\xe7", "stopped answering")]
+    ("code", "text"),
+    [(b"\x00\xde", "keeps failing: it crashed"), (b"\xfe\xe7", "keeps failing: it hung")],
 )
 def test_firmware_that_crashes_or_hangs(tmp_path, monkeypatch, code, text):
     device = DeviceBackend.open(patched(tmp_path / "bad.elf", "gold448_x448_public", code))
@@ -75,6 +77,16 @@ def test_ctrl_c_inside_a_callback_is_not_lost():
             machine.step()
     finally:
         signal.signal(signal.SIGINT, previous)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("board", BOARDS)
+def test_each_board_conforms(board):
+    with contextlib.closing(DeviceBackend.open(f"sim:board={board}")) as device:
+        assert device.info.board == board
+        assert ("cycles" in device.info.capabilities) == (board != "mps2-an505")
+        report = runner.run(device, runner.Plan(1, "quick"))
+    assert report.ok, report
 
 
 def test_unicorn_is_loaded_only_for_a_sim():

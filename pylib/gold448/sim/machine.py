@@ -28,7 +28,7 @@ from gold448.sim.image import read_flash
 from gold448.sim.model import Model, Tally
 from gold448.sim.peripherals import Absent, Dwt, SystemControl
 from gold448.sim.rng import Noise
-from gold448.sim.timing import MeterError
+from gold448.sim.timing import UndefinedError
 from gold448.sim.uart import Wire
 
 __all__ = ["DWT", "CrashError", "Machine", "PowerCut", "deferred_interrupt"]
@@ -81,6 +81,8 @@ class Machine:
 
     def reset(self) -> None:
         """Press the reset button. RAM keeps its contents."""
+        if self._tally is not None:
+            self._switch_model()
         self._system = SystemControl()
         self._dwt = Dwt(self._counter_switched, lambda: self._tally.cycles if self._tally else 0)
         self._chip = self.board.chip(self.wire, self.flash, self.noise)
@@ -120,7 +122,7 @@ class Machine:
                     self._switch_model()
                     if not self._asleep:
                         self._run()
-            except (unicorn.UcError, MeterError) as error:
+            except (unicorn.UcError, UndefinedError) as error:
                 self._fault(error)
             except Reset as reset:
                 self._restart(reset)

@@ -15,7 +15,7 @@ import unicorn
 from unicorn import arm_const
 
 from gold448.sim.pipeline import Pipe, advance, is_taken
-from gold448.sim.timing import PC, SP, Insn, MeterError, describe
+from gold448.sim.timing import PC, SP, Insn, UndefinedError, describe
 
 THUMB = 1 << 24  # in xPSR
 _SYSTEM_BUS = 0x2000_0000  # data below this address travels on the code bus
@@ -55,7 +55,7 @@ class Model:
             size = 4 if self.cpu.mem_read(address + 1, 1)[0] >= 0xE8 else 2
             raw = next(self._decoder.disasm(self.cpu.mem_read(address, size), address), None)
             if raw is None:
-                raise MeterError(f"undefined instruction at {address:#x}")
+                raise UndefinedError(f"undefined instruction at {address:#x}")
             self._insns[address] = describe(raw)
         return self._insns[address]
 

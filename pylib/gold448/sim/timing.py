@@ -21,6 +21,7 @@ FIXED = {
     r"mul|ml[as]|umaal|[su]m(ul|la)l|sm(ul|la)[btw][bt]|smlal[bt][bt]": 1,
     r"smm(ul|la|ls)r?|sm(u[as]|l[as]l?)dx?": 1,
     r"b|bl|bx|blx|cbn?z": 1,
+    r"d[ms]b": 1,  # lower bound: it also waits for pending writes
     r"mrs|msr|cpsi[de]": 2,
     r"v(abs|add|sub|neg|n?mul|cmpe?|cvt[btr]?)": 2,  # includes the result-use stall
     r"v(n?ml[as]|fn?m[as])": 4,
@@ -31,6 +32,10 @@ FIXED = {
 
 class MeterError(DeviceError):
     """The model cannot count this code."""
+
+
+class UndefinedError(MeterError):
+    """The processor would fault on this instruction."""
 
 
 class Insn(NamedTuple):
@@ -88,6 +93,9 @@ def describe(raw: Any) -> Insn:
     if name in ("tbb", "tbh") and mem is not None:
         needs = frozenset({mem.base, mem.index})
         return insn._replace(cycles=3, kind="multi", refill=3, needs=needs)
+
+    if name == "udf":
+        raise UndefinedError(f"undefined instruction at {raw.address:#x}")
 
     cost = next((c for names, c in FIXED.items() if re.fullmatch(names, name)), None)
     if cost is None:
