@@ -7,10 +7,7 @@ import unicorn
 from cryptography.hazmat.primitives.asymmetric.ed448 import Ed448PrivateKey
 from cryptography.hazmat.primitives.asymmetric.x448 import X448PrivateKey
 
-from gold448.link import frames, messages
-from gold448.link.images import firmware_path
-from gold448.sim.boards import BOARDS
-from gold448.sim.machine import Machine
+from support.raw_host import RawHost, outcome
 
 SEED = hashlib.shake_256(b"seed").digest(57)
 KEY = {"secret": SEED}
@@ -19,48 +16,15 @@ PREFIX = hashlib.shake_256(SEED).digest(114)[57:]
 OPERATION = 0xABCD
 
 
-class Host:
-    """A host with no manners: it sends what it is told to, once."""
-
-    def __init__(self):
-        self.machine = Machine(BOARDS["stm32f407"], firmware_path())
-        self.id = 0
-
-    def raw(self, data):
-        wire = self.machine.wire
-        wire.to_board.extend(data)
-        while self.machine.busy:
-            self.machine.step()
-        sent, wire.to_host[:] = bytes(wire.to_host), b""
-        return [messages.decode_reply(payload) for payload in frames.Reader().feed(sent)]
-
-    def frame(self, **fields):
-        self.id += 1
-        return frames.encode(messages.encode_request(**{"id": self.id} | fields))
-
-    def ask(self, **fields):
-        (reply,) = self.raw(self.frame(**fields))
-        assert reply.id == fields.get("id", self.id)
-        return reply
-
+class Host(RawHost):
     def begin(self):
         self.ask(id=OPERATION, load_signer=KEY)
         assert outcome(self.ask(**sign(stream={}))) == "done"
-
-    def holds(self, secret):
-        ram = self.machine.board.ram
-        memory = bytes(self.machine.cpu.mem_read(ram.start, len(ram)))
-        return any(secret[at : at + 8] in memory for at in range(len(secret) - 7))
 
 
 @pytest.fixture
 def host():
     return Host()
-
-
-def outcome(reply):
-    body = reply.WhichOneof("body")
-    return messages.enum_name("Error", reply.error) if body == "error" else body
 
 
 def at(offset, operation=OPERATION):

@@ -58,6 +58,14 @@ def seeds():
         "verify_largest": session(verify(message=b"m" * 1024, context=b"c" * 255)),
         "verify_stream": session(verify(stream={}), chunk(0), PAUSE + b"\x05", {"finish": at(3)}),
         "abandoned": session(verify(stream={}), chunk(0, b"m" * 1024), PAUSE + b"\xff"),
+        "slots": session(
+            {"store_key": {"slot": 1, "type": "KEY_TYPE_X448", "label": b"l", **x448}},
+            {"store_key": {"slot": 2, "type": "KEY_TYPE_ED448", "entropy": seed[:32]}},
+            {"x448_public": {"slot": 1}},
+            {"delete_slot": 1},
+            {"describe_slot": 1},
+        ),
+        "store": session({"describe_store": {}}, {"erase_store": {}}),
         "describe": session({"diagnose": {"routine": "ROUTINE_DESCRIBE"}}),
         "reduce": session({"diagnose": {"routine": "ROUTINE_SCALAR_REDUCE", "a": b"\xff" * 114}}),
         "mul_add": session(

@@ -27,6 +27,8 @@ static void require(bool kept, const char *promise)
     }
 }
 
+#include "mock_hardware.h"
+
 static server device;
 static frame_writer sent; /* by the device, since the last byte that it took */
 static gold448_Reply reply;
@@ -190,6 +192,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     tracing = getenv("GOLD448_FUZZ_TRACE") != NULL; /* prints each reply's field number */
     memset(&device, 0, sizeof device);
+    reset_hardware();
     for (size_t start = 0, end; start < size; start = end + 2) {
         for (end = start; end < size; end++)
             if (end + 1 < size && data[end] == (uint8_t)SEPARATOR[0] &&

@@ -1,0 +1,49 @@
+"""Talks to the emulated firmware frame by frame."""
+
+from unicorn import arm_const
+
+from gold448.link import frames, messages
+from gold448.link.images import firmware_path
+from gold448.sim.boards import BOARDS
+from gold448.sim.machine import Machine
+
+_REGISTERS = [*(f"R{n}" for n in range(15)), *(f"S{n}" for n in range(32))]
+
+
+class RawHost:
+    """A host with no manners: it sends what it is told to, once."""
+
+    def __init__(self, board="stm32f407", elf=None):
+        self.machine = Machine(BOARDS[board], elf or firmware_path(board))
+        self.id = 0
+
+    def raw(self, data):
+        wire = self.machine.wire
+        wire.to_board.extend(data)
+        while self.machine.busy:
+            self.machine.step()
+        sent, wire.to_host[:] = bytes(wire.to_host), b""
+        return [messages.decode_reply(payload) for payload in frames.Reader().feed(sent)]
+
+    def frame(self, **fields):
+        self.id += 1
+        return frames.encode(messages.encode_request(**{"id": self.id} | fields))
+
+    def ask(self, **fields):
+        (reply,) = self.raw(self.frame(**fields))
+        assert reply.id == fields.get("id", self.id)
+        return reply
+
+    def holds(self, secret):
+        """Whether RAM has any eight bytes of the secret, or a register any word of it."""
+        cpu, ram = self.machine.cpu, self.machine.board.ram
+        memory = bytes(cpu.mem_read(ram.start, len(ram)))
+        values = [cpu.reg_read(getattr(arm_const, f"UC_ARM_REG_{name}")) for name in _REGISTERS]
+        return any(secret[at : at + 8] in memory for at in range(len(secret) - 7)) or any(
+            value.to_bytes(4, "little") in secret for value in values
+        )
+
+
+def outcome(reply):
+    body = reply.WhichOneof("body")
+    return messages.enum_name("Error", reply.error) if body == "error" else body
