@@ -38,14 +38,14 @@ def open_backend_for_secret(
         yield backend
 
 
-def check_link(device: str, insecure_link: bool) -> bool:
+def check_link(device: str, insecure_link: bool, secret: str = "the private key") -> bool:
     """Refuse a network unless it is allowed, and tell whether a secret would leave the process."""
     from gold448.link.spec import parse
 
     spec = parse(device)
     if spec.is_network and not insecure_link:
         raise InputError(
-            "the private key would cross the network unencrypted; nothing was sent",
+            f"{secret} would cross the network unencrypted; nothing was sent",
             "tunnel the port to localhost, as with ssh -L, or accept the risk: --insecure-link",
         )
     return not spec.is_sim

@@ -18,10 +18,11 @@ _FORECAST_SECONDS = 10
 
 
 class Progress:
-    """Follows the readings of one message. `serial_passes` of them go to a device."""
+    """Follows the readings of one message. `serial_passes` of them go to `device`."""
 
-    def __init__(self, label: str, *, serial_passes: int = 0) -> None:
+    def __init__(self, label: str, *, device: str | None = None, serial_passes: int = 0) -> None:
         self._label = label
+        self._device = device
         self._serial_passes = serial_passes
         self._forecast_due = serial_passes > 0
         self._on_terminal = sys.stderr is not None and sys.stderr.isatty()
@@ -57,13 +58,16 @@ class Progress:
 
     def _forecast(self, size: int) -> None:
         from gold448.link.ports import BAUD_RATE  # Brings in pyserial.
+        from gold448.link.spec import parse
 
-        seconds = size * self._serial_passes * 10 / BAUD_RATE  # Ten bits carry a byte.
+        spec = parse(self._device or "sim")
+        baud = spec.faster_baud or spec.fixed_baud or BAUD_RATE
+        seconds = size * self._serial_passes * 10 / baud  # Ten bits carry a byte.
         if seconds >= _FORECAST_SECONDS:
             self._erase()
             console.note(
                 f"{self._label}: sending {_amount(size)}{' twice' * (self._serial_passes == 2)} "
-                f"takes at least {_duration(seconds)} on a serial line at {BAUD_RATE} baud"
+                f"takes at least {_duration(seconds)} on a serial line at {baud} baud"
             )
             console.note(
                 "hint: --prehash sends only 64 bytes; signer and verifier must both use it"

@@ -172,3 +172,9 @@ def test_a_local_command_imports_no_heavy_stack(run):
     imported = {row.split("|")[-1].strip().split(".")[0] for row in log.splitlines()}
     assert "click" in imported
     assert not imported & {"serial", "google", "unicorn", "hypothesis", "elftools", "capstone"}
+
+
+def test_a_slots_shared_secret_does_not_cross_a_network_unasked(run, monkeypatch):
+    monkeypatch.setattr("gold448.connect", lambda *_, **__: pytest.fail("it connected"))
+    result = run("derive -k slot:0 --peer bob.pub --device socket://board.invalid:1", status=2)
+    assert "--insecure-link" in result.stderr

@@ -12,7 +12,7 @@ from gold448.errors import InputError
 from gold448.formats.rawkey import Algorithm
 from gold448.loading import public_half
 from gold448_cli import console, inputs, options, slots
-from gold448_cli.backend import open_backend_for_secret
+from gold448_cli.backend import check_link, open_backend_for_secret
 from gold448_cli.keyfiles import KeyOptions, read_key_file
 from gold448_cli.outputs import Output
 from gold448_cli.secrecy import write_secret
@@ -117,6 +117,7 @@ def command(
                 "leave out --cross-check",
             )
         theirs = public_half(read_key_file(peer, peer_options, Algorithm.X448)).value
+        check_link(slot.device, insecure_link, "the shared secret")
         with slots.opened(slot, cross_check) as connection:
             stored = slots.occupant(connection, slot, Algorithm.X448, "nothing was derived")
             shared = slots.store_of(connection).exchanger(stored).exchange(theirs)

@@ -77,9 +77,13 @@ def serve(device: str, port: int | None) -> None:
     from gold448.link.spec import parse
     from gold448.sim import serve as server
 
+    spec = parse(device)
+
     def announce(name: str) -> None:
         click.echo(name)
         note(f"serving the emulated board until Ctrl-C; try: gold448 device info --device {name}")
+        if spec.sim is not None and spec.sim.store is None:
+            note("keys stored on it are lost when it stops; to keep them: --device sim:store=FILE")
 
     # The handlers only take note, since the emulator's callbacks would swallow an exception.
     caught: list[int] = []
@@ -88,7 +92,7 @@ def serve(device: str, port: int | None) -> None:
         for number in (signal.SIGINT, signal.SIGTERM)
     }
     try:
-        server.serve(parse(device), port, announce, lambda: bool(caught))
+        server.serve(spec, port, announce, lambda: bool(caught))
     finally:
         for number, handler in previous.items():
             signal.signal(number, handler)

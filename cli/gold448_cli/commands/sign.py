@@ -95,7 +95,7 @@ def command(
     serial_passes = 0 if device is None or prehash else 2
     with _open_key(key, key_options, device, cross_check, insecure_link) as signer:
         for file, destination in jobs:
-            progress = Progress(inputs.label(file), serial_passes=serial_passes)
+            progress = Progress(inputs.label(file), device=device, serial_passes=serial_passes)
             with batch.attempt(file):
                 with inputs.open_input(file) as message, progress:
                     watched = Watched(message, progress.watch)

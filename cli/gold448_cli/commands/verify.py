@@ -94,7 +94,9 @@ def command(
             with batch.attempt(file), inputs.open_input(file) as opened:
                 message = mismatch.Replay(opened)
                 try:
-                    with Progress(inputs.label(file), serial_passes=serial_passes) as progress:
+                    with Progress(
+                        inputs.label(file), device=device, serial_passes=serial_passes
+                    ) as progress:
                         watched = Watched(message.source, progress.watch)
                         verifier.verify(signature, watched, context=context_bytes, prehash=prehash)
                 except InvalidSignature as reason:
