@@ -2,16 +2,17 @@
 #ifndef GOLD448_DIGITS_H
 #define GOLD448_DIGITS_H
 
-#include "point.h"
+#include "tables.h"
 
 #define HALF_BITS 224
 #define WINDOW 5 /* for the two variable points; the base point's is in tables.h */
 #define MULTIPLES (1 << (WINDOW - 2))
+#define MOST_DIGITS (HALF_BITS / (BASE_WINDOW < WINDOW ? BASE_WINDOW : WINDOW) + 1)
 
 /* The non-zero digits of a factor, lowest first. Each is odd, and they lie a window apart. */
 typedef struct {
-    uint8_t count, position[HALF_BITS / WINDOW + 1];
-    int8_t digit[HALF_BITS / WINDOW + 1];
+    uint8_t count, position[MOST_DIGITS];
+    int8_t digit[MOST_DIGITS];
 } digits;
 
 /* The two terms' factors, then the low and the high half of the base point's. */

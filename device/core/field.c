@@ -43,3 +43,14 @@ void gold448_fe_inverse_sqrt(fe *r, const fe *a)
 {
     INVERSE_SQRT_CHAIN(fe, r, a, fe_mul, fe_sqr_times);
 }
+
+#ifdef GOLD448_COMPACT
+/* a^(p - 2) = (a^((p - 3) / 4))^4 a */
+void gold448_fe_invert(fe *r, const fe *a)
+{
+    fe root;
+    gold448_fe_inverse_sqrt(&root, a);
+    fe_sqr_times(&root, &root, 2);
+    fe_mul(r, &root, a);
+}
+#endif

@@ -6,6 +6,8 @@
  * suffice for 448 bits (P. Wuille's bound); further steps change nothing. For a = 0, d stays 0. */
 #include "field.h"
 
+#ifndef GOLD448_COMPACT /* which inverts by exponentiation, in field.c */
+
 #ifdef GOLD448_KERNEL_C64
 typedef int64_t limb;
 typedef uint64_t unsigned_limb;
@@ -232,3 +234,5 @@ void gold448_fe_invert(fe *r, const fe *a)
     }
     number_to_fe(r, &d, SIGN_OF(f.at[LIMBS - 1]));
 }
+
+#endif

@@ -30,7 +30,7 @@ typedef struct {
 #define POINT_AFFINE 2u   /* the addend's z is 1, and is not read */
 #define POINT_SUBTRACT 4u /* subtract the addend */
 
-/* ---- A kernel may replace these three; point.c has the portable ones. Constant time. ---- */
+/* ---- A kernel may replace these three; see point.c and lookup.c. Constant time. ---- */
 
 /* Does not read t. */
 void gold448_point_double(point *p, unsigned options);

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 P = 2**448 - 2**224 - 1
 L = 2**446 - 0x8335DC163BB124B65129C96FDE933D8D723A70AADC873D6D54A7BB0D
@@ -13,11 +14,23 @@ BASE_Y = int(
     16,
 )
 
+
+class Combs(NamedTuple):
+    """See comb.c."""
+
+    count: int
+    teeth: int
+    spacing: int
+
+    @property
+    def entries(self) -> int:
+        return 1 << (self.teeth - 1)
+
+
 # Five teeth balance the cost of scanning a row against the number of additions. Twice the combs
 # would double the table to save four doublings.
-COMBS, COMB_TEETH, COMB_SPACING = 10, 5, 9
-COMB_ENTRIES = 1 << (COMB_TEETH - 1)
-BASE_WINDOW = 7
+FAST, COMPACT = Combs(10, 5, 9), Combs(3, 3, 50)
+WIDEST_WINDOW = 7
 
 Point = tuple[int, int]
 
@@ -49,22 +62,22 @@ def _twisted_base() -> Point:
     return _divide(2 * x * y, y * y - x * x), _divide(y * y + x * x, 2 - y * y - x * x)
 
 
-def _comb_rows() -> Iterator[list[Point]]:
+def _comb_rows(combs: Combs) -> Iterator[list[Point]]:
     # A half for the signed digits, and a quarter for the way back to Ed448.
     tooth = _multiply(pow(8, -1, L), _twisted_base())
-    for _ in range(COMBS):
+    for _ in range(combs.count):
         row = [(0, 1)]
-        for index in range(COMB_TEETH):
+        for index in range(combs.teeth):
             negative = (-tooth[0] % P, tooth[1])
-            choices = [tooth] if index == COMB_TEETH - 1 else [negative, tooth]
+            choices = [tooth] if index == combs.teeth - 1 else [negative, tooth]
             row = [_add(entry, choice) for choice in choices for entry in row]
-            tooth = _multiply(1 << COMB_SPACING, tooth)
+            tooth = _multiply(1 << combs.spacing, tooth)
         yield row
 
 
 def _odd_multiples(p: Point) -> list[Point]:
     twice, row = _add(p, p), [p]
-    while len(row) < 1 << (BASE_WINDOW - 2):
+    while len(row) < 1 << (WIDEST_WINDOW - 2):
         row.append(_add(row[-1], twice))
     return row
 
@@ -100,8 +113,34 @@ def _entry(p: Point) -> str:
     return "  {" + ",\n   ".join(map(_words, coordinates)) + "},\n"
 
 
-def _rows(rows: list[list[Point]]) -> str:
-    return "{\n" + "".join(" {\n" + "".join(map(_entry, row)) + " },\n" for row in rows) + "}"
+def _by_profile(compact: str, fast: str) -> str:
+    return f"#ifdef GOLD448_COMPACT\n{compact}#else\n{fast}#endif"
+
+
+def _comb_shape(combs: Combs) -> str:
+    names = "COMBS", "COMB_TEETH", "COMB_SPACING"
+    return "".join(f"#define {name} {value}\n" for name, value in zip(names, combs, strict=True))
+
+
+def _comb_table(combs: Combs) -> str:
+    bits = combs.count * combs.teeth * combs.spacing
+    if not 449 <= bits <= 480:
+        raise ValueError("the combs must cover a 448-bit scalar plus the offset, in 15 words")
+    rows = "".join(" {\n" + "".join(map(_entry, row)) + " },\n" for row in _comb_rows(combs))
+    return (
+        f"const scalar gold448_comb_offset = {{{_words((2**bits - 1) * pow(2, -1, L) % L)}}};\n"
+        f"const table_entry gold448_comb_table[COMBS][COMB_ENTRIES] = {{\n{rows}}};\n"
+    )
+
+
+def _multiples_row(p: Point) -> str:
+    """A narrower window takes the start of the row."""
+    entries = [_entry(multiple) for multiple in _odd_multiples(p)]
+    text = "".join(entries[:4])
+    for window in range(5, WIDEST_WINDOW + 1):
+        more = "".join(entries[1 << (window - 3) : 1 << (window - 2)])
+        text += f"#if BASE_WINDOW >= {window}\n{more}#endif\n"
+    return f" {{\n{text} }},\n"
 
 
 def header() -> str:
@@ -113,15 +152,19 @@ def header() -> str:
 #include "point.h"
 
 /* See comb.c. */
-#define COMBS {COMBS}
-#define COMB_TEETH {COMB_TEETH}
-#define COMB_SPACING {COMB_SPACING}
-#define COMB_ENTRIES {COMB_ENTRIES}
+{_by_profile(_comb_shape(COMPACT), _comb_shape(FAST))}
+#define COMB_ENTRIES (1u << (COMB_TEETH - 1))
 extern const scalar gold448_comb_offset;
 extern const table_entry gold448_comb_table[COMBS][COMB_ENTRIES];
 
 /* The odd multiples of B and of [2^224] B. */
-#define BASE_WINDOW {BASE_WINDOW}
+#if defined(GOLD448_COMPACT)
+#define BASE_WINDOW 4
+#elif defined(GOLD448_KERNEL_C64)
+#define BASE_WINDOW {WIDEST_WINDOW}
+#else
+#define BASE_WINDOW 6 /* 7 would save 2% of a verification, for 5 KB */
+#endif
 extern const table_entry gold448_base_multiples[2][1 << (BASE_WINDOW - 2)];
 
 #define KECCAK_RHO {{{", ".join(map(str, keccak_rho()))}}}
@@ -133,20 +176,16 @@ extern const uint64_t gold448_keccak_constants[24];
 
 def source() -> str:
     """The text of tables.c."""
-    bits = COMBS * COMB_TEETH * COMB_SPACING
-    if not 449 <= bits <= 480:
-        raise ValueError("the combs must cover a 448-bit scalar plus the offset, in 15 words")
     base = _twisted_base()
-    multiples = [_odd_multiples(base), _odd_multiples(_multiply(1 << 224, base))]
+    multiples = _multiples_row(base) + _multiples_row(_multiply(1 << 224, base))
     constants = "".join(f"  {constant:#018x},\n" for constant in keccak_constants())
     return f"""\
 #include "tables.h"
 
-const scalar gold448_comb_offset = {{{_words((2**bits - 1) * pow(2, -1, L) % L)}}};
+{_by_profile(_comb_table(COMPACT), _comb_table(FAST))}
 
-const table_entry gold448_comb_table[COMBS][COMB_ENTRIES] = {_rows(list(_comb_rows()))};
-
-const table_entry gold448_base_multiples[2][1 << (BASE_WINDOW - 2)] = {_rows(multiples)};
+const table_entry gold448_base_multiples[2][1 << (BASE_WINDOW - 2)] = {{
+{multiples}}};
 
 const uint64_t gold448_keccak_constants[24] = {{
 {constants}}};

@@ -49,12 +49,20 @@ def firmware(board: str = "stm32f407", variant: Variant = _SHIPPED) -> Path:
 
 
 def arm_library(
-    variant: Variant = _SHIPPED, *, cpu: str = "cortex-m4", extra: Sequence[Path] = ()
+    variant: Variant = _SHIPPED,
+    *,
+    cpu: str = "cortex-m4",
+    extra: Sequence[Path] = (),
+    only: Sequence[str] = (),
 ) -> Path:
-    """An ELF of the library and `extra` sources, with no firmware, for an emulator to call."""
+    """An ELF of the library and `extra` sources, with no firmware, for an emulator to call.
+
+    With `only`, it holds just what those functions need.
+    """
     tools = toolchain.cortex_m(variant, cpu)
     objects = _library(tools, "cS", [variant.root / "device/boards/memory.c", *extra])
-    return tools.link("library.elf", ["--no-gc-sections", "-T", _BARE / "library.ld", *objects])
+    roots = [f"--undefined={name}" for name in only] or ["--no-gc-sections"]
+    return tools.link("library.elf", [*roots, "-T", _BARE / "library.ld", *objects])
 
 
 def host_library(variant: Variant = _SHIPPED, *, extra: Sequence[Path] = ()) -> Path:
@@ -130,13 +138,16 @@ def _with_protocol(tools: Toolchain, sources: list[Path], includes: list[Path]) 
     sources = [*sources, *sorted(generated.glob("*.c"))]
     sources += [runtime / name for name in nanopb.FILES if name.endswith(".c")]
     folders = [root / "device" / name for name in ("core", "firmware", "boards")]
-    defines = [f'GOLD448_BUILD="{_build_name(root)}"', "PB_BUFFER_ONLY", "PB_NO_ERRMSG"]
+    defines = [f'GOLD448_BUILD="{_build_name(tools.variant)}"', "PB_BUFFER_ONLY", "PB_NO_ERRMSG"]
     return tools.compile(sources, [*folders, generated, runtime, *includes], defines)
 
 
-def _build_name(root: Path) -> str:
-    """The version and a short hash of the sources, which a device reports."""
+def _build_name(variant: Variant) -> str:
+    """The version, a short hash of the sources and any profile, which a device reports."""
+    root = variant.root
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     kinds = {".c", ".h", ".S", ".ld", ".toml", ".proto", ".options"}
     paths = sorted([*root.glob("device/**/*"), *root.glob("proto/*")])
-    return f"{project['version']}+{digest(*(path for path in paths if path.suffix in kinds))[:8]}"
+    sources = digest(*(path for path in paths if path.suffix in kinds))[:8]
+    profile = ".compact" if "GOLD448_COMPACT" in variant.defines else ""
+    return f"{project['version']}+{sources}{profile}"

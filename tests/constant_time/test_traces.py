@@ -28,6 +28,8 @@ BUILDS = {
     },
     "gcc-Os-c32": Variant("gcc", "-Os", PORTABLE),
     "clang-O2-c32": Variant("clang", "-O2", PORTABLE),
+    "zig-Os-compact": Variant("zig", "-Os", ("GOLD448_COMPACT",)),
+    "gcc-Os-compact": Variant("gcc", "-Os", ("GOLD448_COMPACT",)),
 }
 PROGRAMS = {"gcc": "arm-none-eabi-gcc", "clang": "clang"}
 

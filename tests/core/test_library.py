@@ -20,7 +20,7 @@ SMALL_ORDER = [(0, 1), (0, P - 1), (1, 0), (P - 1, 0)]
 # The C kernels run with their bounds checked: a formula that breaks one traps.
 @pytest.fixture(params=[*kernels.NAMES, "ifma"], scope="module")
 def call(request):
-    checks = () if request.param == "m4" else ("GOLD448_CHECK_BOUNDS",)
+    checks = () if request.param.startswith("m4") else ("GOLD448_CHECK_BOUNDS",)
     return kernels.library(request.param, *checks).call
 
 
@@ -143,8 +143,9 @@ def test_streaming_out_of_order_is_refused(call):
 
 
 @pytest.mark.parametrize("operation", ["x448", "x448_public", "key_init", "sign", "stream"])
-def test_nothing_that_depends_on_a_secret_stays_on_the_stack(operation):
-    library = kernels.library("m4")
+@pytest.mark.parametrize("kernel", ["m4", "m4-compact"])
+def test_nothing_that_depends_on_a_secret_stays_on_the_stack(kernel, operation):
+    library = kernels.library(kernel)
     call = library.call
     run = {
         "x448": lambda seed: call("gold448_x448", bytes(56), seed[:56], pack(5, 56)),

@@ -70,6 +70,6 @@ def test_a_chain_that_outgrows_its_bounds_is_refused():
         formula.sub(a, a, b)
     with pytest.raises(GenerationError, match="b can exceed"):
         formula.finish(b)
-    formula.doubling_factors(b, a)
+    formula.doubling_factors(b, a, a)
     with pytest.raises(GenerationError, match="b can exceed"):
         formula.sqr(a, b)

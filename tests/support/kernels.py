@@ -15,7 +15,7 @@ from unicorn import arm_const
 import buildsys
 from buildsys.toolchain import IFMA_FLAGS
 
-NAMES = ["c64", "c32", "m4"]
+NAMES = ["c64", "c32", "m4", "m4-compact"]
 _CPU_INFO = Path("/proc/cpuinfo")
 HAS_IFMA = _CPU_INFO.exists() and "avx512ifma" in _CPU_INFO.read_text()
 EXPORTS = Path(__file__).with_name("exports.c")
@@ -81,6 +81,8 @@ class ArmLibrary:
 def variant(kernel, *defines, root=buildsys.ROOT):
     if kernel == "ifma" and HAS_IFMA:
         return buildsys.Variant(defines=defines, flags=IFMA_FLAGS, root=root)
+    if kernel == "m4-compact":
+        return buildsys.Variant(optimize="-Os", defines=(*defines, "GOLD448_COMPACT"), root=root)
     selector = {"c32": ["GOLD448_KERNEL_C32"], "ifma": ["GOLD448_EMULATE_IFMA"]}.get(kernel, [])
     return buildsys.Variant(defines=(*defines, *selector), root=root)
 
@@ -88,6 +90,6 @@ def variant(kernel, *defines, root=buildsys.ROOT):
 @functools.cache
 def library(kernel, *defines, root=buildsys.ROOT):
     build = variant(kernel, *defines, root=root)
-    if kernel == "m4":
+    if kernel.startswith("m4"):
         return ArmLibrary(buildsys.arm_library(build, extra=[EXPORTS]))
     return HostLibrary(buildsys.host_library(build, extra=[EXPORTS]))

@@ -6,6 +6,8 @@
     .syntax unified
     .thumb
 
+#ifndef GOLD448_COMPACT
+
 // See ladder.h.
     .section .text.gold448_ladder, "ax", %progbits
     .balign 4
@@ -778,6 +780,345 @@ gold448_point_lookup:
     add sp, #28
     pop.w {r4-r11, pc}
     .size gold448_point_lookup, . - gold448_point_lookup
+#else
+
+// See ladder.h.
+    .section .text.gold448_ladder, "ax", %progbits
+    .balign 4
+    .global gold448_ladder
+    .type gold448_ladder, %function
+gold448_ladder:
+    push.w {r4-r11, lr}
+    sub sp, #388
+    str r0, [sp, #0]
+    str r1, [sp, #4]
+    str r2, [sp, #8]
+    str r3, [sp, #12]
+    add r0, sp, #24
+    movs r1, #1
+    movs r2, #0
+    movs r3, #0
+    stm r0!, {r1}
+    stm r0!, {r2, r3}
+    stm r0!, {r2, r3}
+    stm r0!, {r2, r3}
+    stm r0!, {r2, r3}
+    stm r0!, {r2, r3}
+    stm r0!, {r2, r3}
+    stm r0!, {r2, r3}
+    add r0, sp, #84
+    movs r1, #0
+    movs r2, #0
+    movs r3, #0
+    stm r0!, {r1}
+    stm r0!, {r2, r3}
+    stm r0!, {r2, r3}
+    stm r0!, {r2, r3}
+    stm r0!, {r2, r3}
+    stm r0!, {r2, r3}
+    stm r0!, {r2, r3}
+    stm r0!, {r2, r3}
+    ldr r6, [sp, #8]
+    add r0, sp, #144
+    add r1, r6, #0
+    ldm r1!, {r2-r9}
+    stm r0!, {r2-r9}
+    ldm r1!, {r2-r8}
+    stm r0!, {r2-r8}
+    add r0, sp, #204
+    movs r1, #1
+    movs r2, #0
+    movs r3, #0
+    stm r0!, {r1}
+    stm r0!, {r2, r3}
+    stm r0!, {r2, r3}
+    stm r0!, {r2, r3}
+    stm r0!, {r2, r3}
+    stm r0!, {r2, r3}
+    stm r0!, {r2, r3}
+    stm r0!, {r2, r3}
+    movw r0, #447
+    str r0, [sp, #16]
+    movs r0, #0
+    str r0, [sp, #20]
+1:
+    add r0, sp, #24
+    add r1, sp, #84
+    add r2, sp, #24
+    add r3, sp, #84
+    bl gold448_m4_pair                  // x2, z2 = x2 +- z2
+    add r0, sp, #144
+    add r1, sp, #204
+    add r2, sp, #144
+    add r3, sp, #204
+    bl gold448_m4_pair                  // x3, z3 = x3 +- z3
+    ldr r2, [sp, #16]
+    ldr r3, [sp, #12]
+    ldr r1, [sp, #20]
+    lsrs r0, r2, #3
+    and r4, r2, #7
+    ldrb r3, [r3, r0]
+    lsrs r3, r4
+    sbfx r3, r3, #0, #1                 // this bit of k, as a mask
+    str r3, [sp, #20]
+    eors r1, r3
+    add r0, sp, #24
+    bl gold448_m4_choose                // choose a, b
+    add r0, sp, #204
+    add r1, sp, #204
+    add r2, sp, #24
+    bl gold448_m4_mul                   // z3 = z3 * x2
+    add r0, sp, #144
+    add r1, sp, #144
+    add r2, sp, #84
+    bl gold448_m4_mul                   // x3 = x3 * z2
+    add r0, sp, #144
+    add r1, sp, #204
+    add r2, sp, #204
+    add r3, sp, #144
+    bl gold448_m4_pair                  // x3, z3 = z3 +- x3
+    add r0, sp, #144
+    add r1, sp, #144
+    add r2, sp, #144
+    bl gold448_m4_mul                   // x3 = x3 * x3
+    add r0, sp, #204
+    add r1, sp, #204
+    add r2, sp, #204
+    bl gold448_m4_mul                   // z3 = z3 * z3
+    ldr r6, [sp, #8]
+    add r0, sp, #204
+    add r1, sp, #204
+    add r2, r6, #0
+    bl gold448_m4_mul                   // z3 = z3 * u
+    add r0, sp, #264
+    add r1, sp, #264
+    add r2, sp, #264
+    bl gold448_m4_mul                   // a = a * a
+    add r0, sp, #324
+    add r1, sp, #324
+    add r2, sp, #324
+    bl gold448_m4_mul                   // b = b * b
+    add r0, sp, #24
+    add r1, sp, #264
+    add r2, sp, #324
+    bl gold448_m4_mul                   // x2 = a * b
+    add r0, sp, #84
+    add r1, sp, #324
+    add r2, sp, #264
+    add r3, sp, #324
+    bl gold448_m4_pair                  // z2, b = a +- b
+    add r0, sp, #264
+    add r1, sp, #324
+    bl gold448_m4_add_scaled            // a += 39081 b
+    add r0, sp, #84
+    add r1, sp, #264
+    add r2, sp, #324
+    bl gold448_m4_mul                   // z2 = a * b
+    ldr r0, [sp, #16]
+    subs r0, #1
+    str r0, [sp, #16]
+    bpl 1b
+    ldr r4, [sp, #0]
+    add r0, r4, #0
+    add r1, sp, #24
+    ldm r1!, {r2-r9}
+    stm r0!, {r2-r9}
+    ldm r1!, {r2-r8}
+    stm r0!, {r2-r8}
+    ldr r5, [sp, #4]
+    add r0, r5, #0
+    add r1, sp, #84
+    ldm r1!, {r2-r9}
+    stm r0!, {r2-r9}
+    ldm r1!, {r2-r8}
+    stm r0!, {r2-r8}
+    add sp, #388
+    pop.w {r4-r11, pc}
+    .size gold448_ladder, . - gold448_ladder
+
+// See point.h.
+    .section .text.gold448_point_double, "ax", %progbits
+    .balign 4
+    .global gold448_point_double
+    .type gold448_point_double, %function
+gold448_point_double:
+    push.w {r4-r11, lr}
+    sub sp, #268
+    str r0, [sp, #0]
+    str r1, [sp, #4]
+    ldr r4, [sp, #0]
+    add r0, sp, #144
+    add r1, r4, #0
+    add r2, r4, #0
+    bl gold448_m4_mul                   // g = x * x
+    ldr r4, [sp, #0]
+    add r0, sp, #204
+    add r1, r4, #60
+    add r2, r4, #60
+    bl gold448_m4_mul                   // h = y * y
+    add r0, sp, #204
+    add r1, sp, #144
+    add r2, sp, #204
+    add r3, sp, #144
+    bl gold448_m4_pair                  // h, g = h +- g
+    ldr r4, [sp, #0]
+    add r0, sp, #24
+    add r1, r4, #0
+    add r2, r4, #60
+    bl gold448_m4_add                   // e = x + y
+    add r0, sp, #24
+    add r1, sp, #24
+    add r2, sp, #24
+    bl gold448_m4_mul                   // e = e * e
+    add r0, sp, #24
+    add r1, sp, #24
+    add r2, sp, #204
+    bl gold448_m4_sub                   // e = e - h
+    ldr r4, [sp, #0]
+    add r0, sp, #84
+    add r1, r4, #120
+    add r2, r4, #120
+    bl gold448_m4_mul                   // f = z * z
+    add r0, sp, #84
+    add r1, sp, #84
+    add r2, sp, #84
+    bl gold448_m4_add                   // f = f + f
+    add r0, sp, #84
+    add r1, sp, #84
+    add r2, sp, #144
+    bl gold448_m4_sub                   // f = f - g
+    ldr r4, [sp, #0]
+    add r0, r4, #0
+    add r1, sp, #24
+    add r2, sp, #84
+    bl gold448_m4_mul                   // x = e * f
+    ldr r4, [sp, #0]
+    add r0, r4, #60
+    add r1, sp, #144
+    add r2, sp, #204
+    bl gold448_m4_mul                   // y = g * h
+    ldr r4, [sp, #0]
+    add r0, r4, #120
+    add r1, sp, #84
+    add r2, sp, #144
+    bl gold448_m4_mul                   // z = f * g
+    ldr r0, [sp, #4]
+    tst r0, #1
+    bne 2f
+    ldr r4, [sp, #0]
+    add r0, r4, #180
+    add r1, sp, #24
+    add r2, sp, #204
+    bl gold448_m4_mul                   // t = e * h
+2:
+    add sp, #268
+    pop.w {r4-r11, pc}
+    .size gold448_point_double, . - gold448_point_double
+
+// See point.h.
+    .section .text.gold448_point_add, "ax", %progbits
+    .balign 4
+    .global gold448_point_add
+    .type gold448_point_add, %function
+gold448_point_add:
+    push.w {r4-r11, lr}
+    sub sp, #268
+    str r0, [sp, #0]
+    str r1, [sp, #4]
+    str r2, [sp, #8]
+    ldr r4, [sp, #0]
+    add r0, sp, #204
+    add r1, sp, #24
+    add r2, r4, #60
+    add r3, r4, #0
+    bl gold448_m4_pair                  // h, e = y +- x
+    ldr r4, [sp, #0]
+    ldr r5, [sp, #4]
+    add r0, sp, #144
+    add r1, r4, #180
+    add r2, r5, #120
+    bl gold448_m4_mul                   // g = t * product
+    ldr r0, [sp, #8]
+    tst r0, #2
+    bne 2f
+    ldr r4, [sp, #0]
+    ldr r5, [sp, #4]
+    add r0, r4, #120
+    add r1, r4, #120
+    add r2, r5, #180
+    bl gold448_m4_mul                   // z = z * q_z
+2:
+    ldr r0, [sp, #8]
+    tst r0, #4
+    beq 3f
+    ldr r5, [sp, #4]
+    add r0, sp, #204
+    add r1, sp, #204
+    add r2, r5, #60
+    bl gold448_m4_mul                   // h = h * difference
+    ldr r5, [sp, #4]
+    add r0, sp, #24
+    add r1, sp, #24
+    add r2, r5, #0
+    bl gold448_m4_mul                   // e = e * sum
+    ldr r4, [sp, #0]
+    add r0, sp, #144
+    add r1, sp, #84
+    add r2, r4, #120
+    add r3, sp, #144
+    bl gold448_m4_pair                  // g, f = z +- g
+    b 4f
+3:
+    ldr r5, [sp, #4]
+    add r0, sp, #204
+    add r1, sp, #204
+    add r2, r5, #0
+    bl gold448_m4_mul                   // h = h * sum
+    ldr r5, [sp, #4]
+    add r0, sp, #24
+    add r1, sp, #24
+    add r2, r5, #60
+    bl gold448_m4_mul                   // e = e * difference
+    ldr r4, [sp, #0]
+    add r0, sp, #84
+    add r1, sp, #144
+    add r2, r4, #120
+    add r3, sp, #144
+    bl gold448_m4_pair                  // f, g = z +- g
+4:
+    add r0, sp, #204
+    add r1, sp, #24
+    add r2, sp, #204
+    add r3, sp, #24
+    bl gold448_m4_pair                  // h, e = h +- e
+    ldr r4, [sp, #0]
+    add r0, r4, #0
+    add r1, sp, #24
+    add r2, sp, #84
+    bl gold448_m4_mul                   // x = e * f
+    ldr r4, [sp, #0]
+    add r0, r4, #60
+    add r1, sp, #144
+    add r2, sp, #204
+    bl gold448_m4_mul                   // y = g * h
+    ldr r4, [sp, #0]
+    add r0, r4, #120
+    add r1, sp, #84
+    add r2, sp, #144
+    bl gold448_m4_mul                   // z = f * g
+    ldr r0, [sp, #8]
+    tst r0, #1
+    bne 6f
+    ldr r4, [sp, #0]
+    add r0, r4, #180
+    add r1, sp, #24
+    add r2, sp, #204
+    bl gold448_m4_mul                   // t = e * h
+6:
+    add sp, #268
+    pop.w {r4-r11, pc}
+    .size gold448_point_add, . - gold448_point_add
+#endif
 #endif
 
 #if defined(__ELF__) && defined(__linux__)

@@ -6,6 +6,8 @@
     .syntax unified
     .thumb
 
+#ifndef GOLD448_COMPACT
+
 // r = a b (mod p), below 6 * 2^448. Needs a b < 2^926.
 // Preserves no register.
     .section .text.gold448_m4_mul, "ax", %progbits
@@ -820,167 +822,6 @@ gold448_m4_sqr:
     bx lr
     .size gold448_m4_sqr, . - gold448_m4_sqr
 
-// r = a + b
-// Preserves no register.
-    .section .text.gold448_m4_add, "ax", %progbits
-    .balign 4
-    .global gold448_m4_add
-    .type gold448_m4_add, %function
-gold448_m4_add:
-    ldr.n r3, [r1, #0]                  // a0
-    ldr.n r4, [r2, #0]                  // b0
-    adds.w r3, r3, r4                   // r0
-    ldr.n r4, [r1, #4]                  // a1
-    ldr.n r5, [r2, #4]                  // b1
-    str.w r3, [r0, #0]                  // r0
-    adcs.w r3, r4, r5                   // r1
-    ldr.n r4, [r1, #8]                  // a2
-    ldr.n r5, [r2, #8]                  // b2
-    str.w r3, [r0, #4]                  // r1
-    adcs.w r3, r4, r5                   // r2
-    ldr.n r4, [r1, #12]                 // a3
-    ldr.n r5, [r2, #12]                 // b3
-    str.w r3, [r0, #8]                  // r2
-    adcs.w r3, r4, r5                   // r3
-    ldr.n r4, [r1, #16]                 // a4
-    ldr.n r5, [r2, #16]                 // b4
-    str.w r3, [r0, #12]                 // r3
-    adcs.w r3, r4, r5                   // r4
-    ldr.n r4, [r1, #20]                 // a5
-    ldr.n r5, [r2, #20]                 // b5
-    str.w r3, [r0, #16]                 // r4
-    adcs.w r3, r4, r5                   // r5
-    ldr.n r4, [r1, #24]                 // a6
-    ldr.n r5, [r2, #24]                 // b6
-    str.w r3, [r0, #20]                 // r5
-    adcs.w r3, r4, r5                   // r6
-    ldr.n r4, [r1, #28]                 // a7
-    ldr.n r5, [r2, #28]                 // b7
-    str.w r3, [r0, #24]                 // r6
-    adcs.w r3, r4, r5                   // r7
-    ldr.n r4, [r1, #32]                 // a8
-    ldr.n r5, [r2, #32]                 // b8
-    str.w r3, [r0, #28]                 // r7
-    adcs.w r3, r4, r5                   // r8
-    ldr.n r4, [r1, #36]                 // a9
-    ldr.n r5, [r2, #36]                 // b9
-    str.w r3, [r0, #32]                 // r8
-    adcs.w r3, r4, r5                   // r9
-    ldr.n r4, [r1, #40]                 // a10
-    ldr.n r5, [r2, #40]                 // b10
-    str.w r3, [r0, #36]                 // r9
-    adcs.w r3, r4, r5                   // r10
-    ldr.n r4, [r1, #44]                 // a11
-    ldr.n r5, [r2, #44]                 // b11
-    str.w r3, [r0, #40]                 // r10
-    adcs.w r3, r4, r5                   // r11
-    ldr.n r4, [r1, #48]                 // a12
-    ldr.n r5, [r2, #48]                 // b12
-    str.w r3, [r0, #44]                 // r11
-    adcs.w r3, r4, r5                   // r12
-    ldr.n r4, [r1, #52]                 // a13
-    ldr.n r5, [r2, #52]                 // b13
-    str.w r3, [r0, #48]                 // r12
-    adcs.w r3, r4, r5                   // r13
-    ldr.n r1, [r1, #56]                 // a14
-    ldr.n r2, [r2, #56]                 // b14
-    str.w r3, [r0, #52]                 // r13
-    adcs.w r1, r1, r2                   // r14
-    str.w r1, [r0, #56]                 // r14
-    bx lr
-    .size gold448_m4_add, . - gold448_m4_add
-
-// r = a + 64 p - b. Needs b <= 64 p.
-// Preserves no register.
-    .section .text.gold448_m4_sub, "ax", %progbits
-    .balign 4
-    .global gold448_m4_sub
-    .type gold448_m4_sub, %function
-gold448_m4_sub:
-    ldr.n r3, [r1, #0]                  // a0
-    ldr.n r4, [r2, #0]                  // b0
-    mvn r8, #63                         // 0xffffffc0
-    movs.w r9, #0                       // 0x0
-    movs.w r10, #1                      // 0x1
-    umaal r3, r9, r8, r10               // biased0
-    subs.w r3, r3, r4                   // r0
-    ldr.n r4, [r1, #4]                  // a1
-    ldr.n r5, [r2, #4]                  // b1
-    str.w r3, [r0, #0]                  // r0
-    mvn r8, #0                          // 0xffffffff
-    umaal r4, r9, r8, r10               // biased1
-    sbcs.w r3, r4, r5                   // r1
-    ldr.n r4, [r1, #8]                  // a2
-    ldr.n r5, [r2, #8]                  // b2
-    str.w r3, [r0, #4]                  // r1
-    umaal r4, r9, r8, r10               // biased2
-    sbcs.w r3, r4, r5                   // r2
-    ldr.n r4, [r1, #12]                 // a3
-    ldr.n r5, [r2, #12]                 // b3
-    str.w r3, [r0, #8]                  // r2
-    umaal r4, r9, r8, r10               // biased3
-    sbcs.w r3, r4, r5                   // r3
-    ldr.n r4, [r1, #16]                 // a4
-    ldr.n r5, [r2, #16]                 // b4
-    str.w r3, [r0, #12]                 // r3
-    umaal r4, r9, r8, r10               // biased4
-    sbcs.w r3, r4, r5                   // r4
-    ldr.n r4, [r1, #20]                 // a5
-    ldr.n r5, [r2, #20]                 // b5
-    str.w r3, [r0, #16]                 // r4
-    umaal r4, r9, r8, r10               // biased5
-    sbcs.w r3, r4, r5                   // r5
-    ldr.n r4, [r1, #24]                 // a6
-    ldr.n r5, [r2, #24]                 // b6
-    str.w r3, [r0, #20]                 // r5
-    umaal r4, r9, r8, r10               // biased6
-    sbcs.w r3, r4, r5                   // r6
-    ldr.n r4, [r1, #28]                 // a7
-    ldr.n r5, [r2, #28]                 // b7
-    str.w r3, [r0, #24]                 // r6
-    mvn r11, #64                        // 0xffffffbf
-    umaal r4, r9, r11, r10              // biased7
-    sbcs.w r3, r4, r5                   // r7
-    ldr.n r4, [r1, #32]                 // a8
-    ldr.n r5, [r2, #32]                 // b8
-    str.w r3, [r0, #28]                 // r7
-    umaal r4, r9, r8, r10               // biased8
-    sbcs.w r3, r4, r5                   // r8
-    ldr.n r4, [r1, #36]                 // a9
-    ldr.n r5, [r2, #36]                 // b9
-    str.w r3, [r0, #32]                 // r8
-    umaal r4, r9, r8, r10               // biased9
-    sbcs.w r3, r4, r5                   // r9
-    ldr.n r4, [r1, #40]                 // a10
-    ldr.n r5, [r2, #40]                 // b10
-    str.w r3, [r0, #36]                 // r9
-    umaal r4, r9, r8, r10               // biased10
-    sbcs.w r3, r4, r5                   // r10
-    ldr.n r4, [r1, #44]                 // a11
-    ldr.n r5, [r2, #44]                 // b11
-    str.w r3, [r0, #40]                 // r10
-    umaal r4, r9, r8, r10               // biased11
-    sbcs.w r3, r4, r5                   // r11
-    ldr.n r4, [r1, #48]                 // a12
-    ldr.n r5, [r2, #48]                 // b12
-    str.w r3, [r0, #44]                 // r11
-    umaal r4, r9, r8, r10               // biased12
-    sbcs.w r3, r4, r5                   // r12
-    ldr.n r4, [r1, #52]                 // a13
-    ldr.n r5, [r2, #52]                 // b13
-    str.w r3, [r0, #48]                 // r12
-    umaal r4, r9, r8, r10               // biased13
-    sbcs.w r3, r4, r5                   // r13
-    ldr.n r1, [r1, #56]                 // a14
-    ldr.n r2, [r2, #56]                 // b14
-    str.w r3, [r0, #52]                 // r13
-    movs.w r8, #63                      // 0x3f
-    umaal r1, r9, r8, r10               // biased14
-    sbcs.w r1, r1, r2                   // r14
-    str.w r1, [r0, #56]                 // r14
-    bx lr
-    .size gold448_m4_sub, . - gold448_m4_sub
-
 // r = 2 a + 64 p - b. Needs b <= 64 p.
 // Preserves no register.
     .section .text.gold448_m4_twice_sub, "ax", %progbits
@@ -1082,128 +923,6 @@ gold448_m4_twice_sub:
     str.w r1, [r0, #56]                 // r14
     bx lr
     .size gold448_m4_twice_sub, . - gold448_m4_twice_sub
-
-// (s, d) = a + 32 p +- b. Needs b <= 32 p.
-// Preserves no register.
-    .section .text.gold448_m4_pair, "ax", %progbits
-    .balign 4
-    .global gold448_m4_pair
-    .type gold448_m4_pair, %function
-gold448_m4_pair:
-    ldr.n r4, [r2, #0]                  // a0
-    ldr.n r5, [r3, #0]                  // b0
-    mvn r8, #31                         // 0xffffffe0
-    movs.w r9, #0                       // 0x0
-    movs.w r10, #1                      // 0x1
-    umaal r4, r9, r8, r10               // biased0
-    subs.w r6, r4, r5                   // difference0
-    movs.w r8, #0                       // 0x0
-    umaal r4, r8, r5, r10               // sum0
-    ldr.n r5, [r2, #4]                  // a1
-    ldr.n r7, [r3, #4]                  // b1
-    str.n r4, [r0, #0]                  // sum0
-    str.n r6, [r1, #0]                  // difference0
-    mvn r11, #0                         // 0xffffffff
-    umaal r5, r9, r11, r10              // biased1
-    sbcs.w r4, r5, r7                   // difference1
-    umaal r5, r8, r7, r10               // sum1
-    ldr.n r6, [r2, #8]                  // a2
-    ldr.n r7, [r3, #8]                  // b2
-    str.n r5, [r0, #4]                  // sum1
-    str.n r4, [r1, #4]                  // difference1
-    umaal r6, r9, r11, r10              // biased2
-    sbcs.w r4, r6, r7                   // difference2
-    umaal r6, r8, r7, r10               // sum2
-    ldr.n r5, [r2, #12]                 // a3
-    ldr.n r7, [r3, #12]                 // b3
-    str.n r6, [r0, #8]                  // sum2
-    str.n r4, [r1, #8]                  // difference2
-    umaal r5, r9, r11, r10              // biased3
-    sbcs.w r4, r5, r7                   // difference3
-    umaal r5, r8, r7, r10               // sum3
-    ldr.n r6, [r2, #16]                 // a4
-    ldr.n r7, [r3, #16]                 // b4
-    str.n r5, [r0, #12]                 // sum3
-    str.n r4, [r1, #12]                 // difference3
-    umaal r6, r9, r11, r10              // biased4
-    sbcs.w r4, r6, r7                   // difference4
-    umaal r6, r8, r7, r10               // sum4
-    ldr.n r5, [r2, #20]                 // a5
-    ldr.n r7, [r3, #20]                 // b5
-    str.n r6, [r0, #16]                 // sum4
-    str.n r4, [r1, #16]                 // difference4
-    umaal r5, r9, r11, r10              // biased5
-    sbcs.w r4, r5, r7                   // difference5
-    umaal r5, r8, r7, r10               // sum5
-    ldr.n r6, [r2, #24]                 // a6
-    ldr.n r7, [r3, #24]                 // b6
-    str.n r5, [r0, #20]                 // sum5
-    str.n r4, [r1, #20]                 // difference5
-    umaal r6, r9, r11, r10              // biased6
-    sbcs.w r4, r6, r7                   // difference6
-    umaal r6, r8, r7, r10               // sum6
-    ldr.n r5, [r2, #28]                 // a7
-    ldr.n r7, [r3, #28]                 // b7
-    str.n r6, [r0, #24]                 // sum6
-    str.n r4, [r1, #24]                 // difference6
-    mvn r12, #32                        // 0xffffffdf
-    umaal r5, r9, r12, r10              // biased7
-    sbcs.w r4, r5, r7                   // difference7
-    umaal r5, r8, r7, r10               // sum7
-    ldr.n r6, [r2, #32]                 // a8
-    ldr.n r7, [r3, #32]                 // b8
-    str.n r5, [r0, #28]                 // sum7
-    str.n r4, [r1, #28]                 // difference7
-    umaal r6, r9, r11, r10              // biased8
-    sbcs.w r4, r6, r7                   // difference8
-    umaal r6, r8, r7, r10               // sum8
-    ldr.n r5, [r2, #36]                 // a9
-    ldr.n r7, [r3, #36]                 // b9
-    str.n r6, [r0, #32]                 // sum8
-    str.n r4, [r1, #32]                 // difference8
-    umaal r5, r9, r11, r10              // biased9
-    sbcs.w r4, r5, r7                   // difference9
-    umaal r5, r8, r7, r10               // sum9
-    ldr.n r6, [r2, #40]                 // a10
-    ldr.n r7, [r3, #40]                 // b10
-    str.n r5, [r0, #36]                 // sum9
-    str.n r4, [r1, #36]                 // difference9
-    umaal r6, r9, r11, r10              // biased10
-    sbcs.w r4, r6, r7                   // difference10
-    umaal r6, r8, r7, r10               // sum10
-    ldr.n r5, [r2, #44]                 // a11
-    ldr.n r7, [r3, #44]                 // b11
-    str.n r6, [r0, #40]                 // sum10
-    str.n r4, [r1, #40]                 // difference10
-    umaal r5, r9, r11, r10              // biased11
-    sbcs.w r4, r5, r7                   // difference11
-    umaal r5, r8, r7, r10               // sum11
-    ldr.n r6, [r2, #48]                 // a12
-    ldr.n r7, [r3, #48]                 // b12
-    str.n r5, [r0, #44]                 // sum11
-    str.n r4, [r1, #44]                 // difference11
-    umaal r6, r9, r11, r10              // biased12
-    sbcs.w r4, r6, r7                   // difference12
-    umaal r6, r8, r7, r10               // sum12
-    ldr.n r5, [r2, #52]                 // a13
-    ldr.n r7, [r3, #52]                 // b13
-    str.n r6, [r0, #48]                 // sum12
-    str.n r4, [r1, #48]                 // difference12
-    umaal r5, r9, r11, r10              // biased13
-    sbcs.w r4, r5, r7                   // difference13
-    umaal r5, r8, r7, r10               // sum13
-    ldr.n r2, [r2, #56]                 // a14
-    ldr.n r3, [r3, #56]                 // b14
-    str.n r5, [r0, #52]                 // sum13
-    str.n r4, [r1, #52]                 // difference13
-    movs.w r11, #31                     // 0x1f
-    umaal r2, r9, r11, r10              // biased14
-    sbcs.w r4, r2, r3                   // difference14
-    umaal r2, r8, r3, r10               // sum14
-    str.n r2, [r0, #56]                 // sum14
-    str.n r4, [r1, #56]                 // difference14
-    bx lr
-    .size gold448_m4_pair, . - gold448_m4_pair
 
 // On a..f at r0: (c, d) = c + 32 p +- d, then (e, f) = r1 ? (c, d) : (a, b).
 // Preserves no register.
@@ -1540,6 +1259,611 @@ gold448_m4_doubling_factors:
     str.n r2, [r1, #56]                 // e14
     bx lr
     .size gold448_m4_doubling_factors, . - gold448_m4_doubling_factors
+#else
+
+// r = a b (mod p), below 6 * 2^448. Needs a b < 2^926.
+// Preserves no register.
+    .section .text.gold448_m4_mul, "ax", %progbits
+    .balign 4
+    .global gold448_m4_mul
+    .type gold448_m4_mul, %function
+gold448_m4_mul:
+    push {r0, lr}
+    sub sp, #44
+    movs r3, #0
+    movs r4, #0
+    movs r5, #0
+    movs r6, #0
+    movs r7, #0
+    push {r3-r7}
+    push {r3-r7}
+    push {r3-r7}
+    adds r2, #1                         // the pointer's two low bits count the passes
+    .balign 4
+1:
+    sub sp, #20
+    bic r3, r2, #3
+    str r2, [sp, #120]
+    ldr.w r8, [r3, #0]                  // b0
+    ldr.w r9, [r3, #4]                  // b1
+    ldr.w r10, [r3, #8]                 // b2
+    ldr.w r11, [r3, #12]                // b3
+    ldr.w r12, [r3, #16]                // b4
+    ldr.w r0, [r1, #0]                  // a0
+    ldr.w lr, [sp, #76]                 // t0
+    movs.w r7, #0                       // 0x0
+    umull r2, r6, r7, r7                // 0, 0
+    umull r5, r4, r7, r7                // 0, 0
+    umaal r2, lr, r0, r8                // t0 += a0 * b0
+    umaal lr, r6, r0, r9                // t1 += a0 * b1
+    umaal r6, r5, r0, r10               // t2 += a0 * b2
+    umaal r5, r4, r0, r11               // t3 += a0 * b3
+    umaal r4, r7, r0, r12               // t4 += a0 * b4
+    ldr.n r0, [r1, #4]                  // a1
+    ldr.n r3, [sp, #72]                 // t1
+    str.w r2, [sp, #76]                 // t0
+    umaal r3, lr, r0, r8                // t1 += a1 * b0
+    umaal lr, r6, r0, r9                // t2 += a1 * b1
+    umaal r6, r5, r0, r10               // t3 += a1 * b2
+    umaal r5, r4, r0, r11               // t4 += a1 * b3
+    umaal r4, r7, r0, r12               // t5 += a1 * b4
+    ldr.n r0, [r1, #8]                  // a2
+    ldr.n r2, [sp, #68]                 // t2
+    str.w r3, [sp, #72]                 // t1
+    umaal r2, lr, r0, r8                // t2 += a2 * b0
+    umaal lr, r6, r0, r9                // t3 += a2 * b1
+    umaal r6, r5, r0, r10               // t4 += a2 * b2
+    umaal r5, r4, r0, r11               // t5 += a2 * b3
+    umaal r4, r7, r0, r12               // t6 += a2 * b4
+    ldr.n r0, [r1, #12]                 // a3
+    ldr.n r3, [sp, #64]                 // t3
+    str.w r2, [sp, #68]                 // t2
+    umaal r3, lr, r0, r8                // t3 += a3 * b0
+    umaal lr, r6, r0, r9                // t4 += a3 * b1
+    umaal r6, r5, r0, r10               // t5 += a3 * b2
+    umaal r5, r4, r0, r11               // t6 += a3 * b3
+    umaal r4, r7, r0, r12               // t7 += a3 * b4
+    ldr.n r0, [r1, #16]                 // a4
+    ldr.n r2, [sp, #60]                 // t4
+    str.w r3, [sp, #64]                 // t3
+    umaal r2, lr, r0, r8                // t4 += a4 * b0
+    umaal lr, r6, r0, r9                // t5 += a4 * b1
+    umaal r6, r5, r0, r10               // t6 += a4 * b2
+    umaal r5, r4, r0, r11               // t7 += a4 * b3
+    umaal r4, r7, r0, r12               // t8 += a4 * b4
+    ldr.n r0, [r1, #20]                 // a5
+    ldr.n r3, [sp, #56]                 // t5
+    str.w r2, [sp, #60]                 // t4
+    umaal r3, lr, r0, r8                // t5 += a5 * b0
+    umaal lr, r6, r0, r9                // t6 += a5 * b1
+    umaal r6, r5, r0, r10               // t7 += a5 * b2
+    umaal r5, r4, r0, r11               // t8 += a5 * b3
+    umaal r4, r7, r0, r12               // t9 += a5 * b4
+    ldr.n r0, [r1, #24]                 // a6
+    ldr.n r2, [sp, #52]                 // t6
+    str.w r3, [sp, #56]                 // t5
+    umaal r2, lr, r0, r8                // t6 += a6 * b0
+    umaal lr, r6, r0, r9                // t7 += a6 * b1
+    umaal r6, r5, r0, r10               // t8 += a6 * b2
+    umaal r5, r4, r0, r11               // t9 += a6 * b3
+    umaal r4, r7, r0, r12               // t10 += a6 * b4
+    ldr.n r0, [r1, #28]                 // a7
+    ldr.n r3, [sp, #48]                 // t7
+    str.w r2, [sp, #52]                 // t6
+    umaal r3, lr, r0, r8                // t7 += a7 * b0
+    umaal lr, r6, r0, r9                // t8 += a7 * b1
+    umaal r6, r5, r0, r10               // t9 += a7 * b2
+    umaal r5, r4, r0, r11               // t10 += a7 * b3
+    umaal r4, r7, r0, r12               // t11 += a7 * b4
+    ldr.n r0, [r1, #32]                 // a8
+    ldr.n r2, [sp, #44]                 // t8
+    str.w r3, [sp, #48]                 // t7
+    umaal r2, lr, r0, r8                // t8 += a8 * b0
+    umaal lr, r6, r0, r9                // t9 += a8 * b1
+    umaal r6, r5, r0, r10               // t10 += a8 * b2
+    umaal r5, r4, r0, r11               // t11 += a8 * b3
+    umaal r4, r7, r0, r12               // t12 += a8 * b4
+    ldr.n r0, [r1, #36]                 // a9
+    ldr.n r3, [sp, #40]                 // t9
+    str.w r2, [sp, #44]                 // t8
+    umaal r3, lr, r0, r8                // t9 += a9 * b0
+    umaal lr, r6, r0, r9                // t10 += a9 * b1
+    umaal r6, r5, r0, r10               // t11 += a9 * b2
+    umaal r5, r4, r0, r11               // t12 += a9 * b3
+    umaal r4, r7, r0, r12               // t13 += a9 * b4
+    ldr.n r0, [r1, #40]                 // a10
+    ldr.n r2, [sp, #36]                 // t10
+    str.w r3, [sp, #40]                 // t9
+    umaal r2, lr, r0, r8                // t10 += a10 * b0
+    umaal lr, r6, r0, r9                // t11 += a10 * b1
+    umaal r6, r5, r0, r10               // t12 += a10 * b2
+    umaal r5, r4, r0, r11               // t13 += a10 * b3
+    umaal r4, r7, r0, r12               // t14 += a10 * b4
+    ldr.n r0, [r1, #44]                 // a11
+    ldr.n r3, [sp, #32]                 // t11
+    str.w r2, [sp, #36]                 // t10
+    umaal r3, lr, r0, r8                // t11 += a11 * b0
+    umaal lr, r6, r0, r9                // t12 += a11 * b1
+    umaal r6, r5, r0, r10               // t13 += a11 * b2
+    umaal r5, r4, r0, r11               // t14 += a11 * b3
+    umaal r4, r7, r0, r12               // t15 += a11 * b4
+    ldr.n r0, [r1, #48]                 // a12
+    ldr.n r2, [sp, #28]                 // t12
+    str.w r3, [sp, #32]                 // t11
+    umaal r2, lr, r0, r8                // t12 += a12 * b0
+    umaal lr, r6, r0, r9                // t13 += a12 * b1
+    umaal r6, r5, r0, r10               // t14 += a12 * b2
+    umaal r5, r4, r0, r11               // t15 += a12 * b3
+    umaal r4, r7, r0, r12               // t16 += a12 * b4
+    ldr.n r0, [r1, #52]                 // a13
+    ldr.n r3, [sp, #24]                 // t13
+    str.w r2, [sp, #28]                 // t12
+    umaal r3, lr, r0, r8                // t13 += a13 * b0
+    umaal lr, r6, r0, r9                // t14 += a13 * b1
+    umaal r6, r5, r0, r10               // t15 += a13 * b2
+    umaal r5, r4, r0, r11               // t16 += a13 * b3
+    umaal r4, r7, r0, r12               // t17 += a13 * b4
+    ldr.n r0, [r1, #56]                 // a14
+    ldr.n r2, [sp, #20]                 // t14
+    str.w r3, [sp, #24]                 // t13
+    umaal r2, lr, r0, r8                // t14 += a14 * b0
+    umaal lr, r6, r0, r9                // t15 += a14 * b1
+    umaal r6, r5, r0, r10               // t16 += a14 * b2
+    umaal r5, r4, r0, r11               // t17 += a14 * b3
+    umaal r4, r7, r0, r12               // t18 += a14 * b4
+    str.w r2, [sp, #20]                 // t14
+    str.w lr, [sp, #16]                 // t15
+    str.n r6, [sp, #12]                 // t16
+    str.n r5, [sp, #8]                  // t17
+    str.n r4, [sp, #4]                  // t18
+    str.n r7, [sp, #0]                  // t19
+    // r1 still points to a
+    ldr r2, [sp, #120]
+    adds r2, #21
+    lsls r3, r2, #30
+    bne.w 1b
+    .balign 4
+    ldr.w r0, [sp, #4]                  // t28
+    add.w r8, r0, r0                    // 2E
+    add.w r9, r8, r0                    // 3E
+    movs.w r10, #1                      // 0x1
+    ldr.n r0, [sp, #164]                // &r
+    ldr.n r1, [sp, #116]                // t0
+    ldr.n r2, [sp, #60]                 // t14
+    ldr.n r3, [sp, #32]                 // t21
+    adds.w r11, r2, r3                  // S0
+    umaal r1, r8, r11, r10              // r0
+    umaal r11, r9, r3, r10              // S0 + D0
+    ldr.n r2, [sp, #112]                // t1
+    ldr.n r3, [sp, #56]                 // t15
+    ldr.n r4, [sp, #28]                 // t22
+    str.n r1, [r0, #0]                  // r0
+    adcs.w r12, r3, r4                  // S1
+    umaal r2, r8, r12, r10              // r1
+    umaal r12, r9, r4, r10              // S1 + D1
+    ldr.n r1, [sp, #108]                // t2
+    ldr.n r3, [sp, #52]                 // t16
+    ldr.n r4, [sp, #24]                 // t23
+    str.n r2, [r0, #4]                  // r1
+    adcs.w lr, r3, r4                   // S2
+    umaal r1, r8, lr, r10               // r2
+    umaal lr, r9, r4, r10               // S2 + D2
+    ldr.n r2, [sp, #104]                // t3
+    ldr.n r3, [sp, #48]                 // t17
+    ldr.n r4, [sp, #20]                 // t24
+    str.n r1, [r0, #8]                  // r2
+    adcs.w r7, r3, r4                   // S3
+    umaal r2, r8, r7, r10               // r3
+    umaal r7, r9, r4, r10               // S3 + D3
+    ldr.n r1, [sp, #100]                // t4
+    ldr.n r3, [sp, #44]                 // t18
+    ldr.n r4, [sp, #16]                 // t25
+    str.n r2, [r0, #12]                 // r3
+    adcs.w r6, r3, r4                   // S4
+    umaal r1, r8, r6, r10               // r4
+    umaal r6, r9, r4, r10               // S4 + D4
+    ldr.n r2, [sp, #96]                 // t5
+    ldr.n r3, [sp, #40]                 // t19
+    ldr.n r4, [sp, #12]                 // t26
+    str.n r1, [r0, #16]                 // r4
+    adcs.w r5, r3, r4                   // S5
+    umaal r2, r8, r5, r10               // r5
+    umaal r5, r9, r4, r10               // S5 + D5
+    ldr.n r1, [sp, #92]                 // t6
+    ldr.n r3, [sp, #36]                 // t20
+    ldr.n r4, [sp, #8]                  // t27
+    str.n r2, [r0, #20]                 // r5
+    adcs.w r3, r3, r4                   // S6
+    umaal r1, r8, r3, r10               // r6
+    umaal r3, r9, r4, r10               // S6 + D6
+    adc r8, r8, #0                      // carry into r7
+    adc r9, r9, #0                      // carry into r14
+    ldr.n r2, [sp, #88]                 // t7
+    str.n r1, [r0, #24]                 // r6
+    umaal r2, r8, r11, r10              // r7
+    ldr.n r1, [sp, #84]                 // t8
+    str.n r2, [r0, #28]                 // r7
+    umaal r1, r8, r12, r10              // r8
+    ldr.n r2, [sp, #80]                 // t9
+    str.n r1, [r0, #32]                 // r8
+    umaal r2, r8, lr, r10               // r9
+    ldr.n r1, [sp, #76]                 // t10
+    str.n r2, [r0, #36]                 // r9
+    umaal r1, r8, r7, r10               // r10
+    ldr.n r2, [sp, #72]                 // t11
+    str.n r1, [r0, #40]                 // r10
+    umaal r2, r8, r6, r10               // r11
+    ldr.n r1, [sp, #68]                 // t12
+    str.n r2, [r0, #44]                 // r11
+    umaal r1, r8, r5, r10               // r12
+    ldr.w r2, [sp, #64]                 // t13
+    ldr.w lr, [sp, #168]                // return address
+    str.w r1, [r0, #48]                 // r12
+    umaal r2, r8, r3, r10               // r13
+    str.w r2, [r0, #52]                 // r13
+    add.w r1, r8, r9                    // r14
+    str.w r1, [r0, #56]                 // r14
+    add.w sp, sp, #172
+    bx lr
+    .size gold448_m4_mul, . - gold448_m4_mul
+
+// r = a^2 (mod p), below 6 * 2^448. Needs a^2 < 2^926.
+// Preserves no register.
+    .section .text.gold448_m4_sqr, "ax", %progbits
+    .balign 4
+    .global gold448_m4_sqr
+    .type gold448_m4_sqr, %function
+gold448_m4_sqr:
+    mov r2, r1
+    b.w gold448_m4_mul
+    .size gold448_m4_sqr, . - gold448_m4_sqr
+
+// On a..f at r0: (e, f) = r1 ? (c, d) : (a, b).
+// Preserves no register.
+    .section .text.gold448_m4_choose, "ax", %progbits
+    .balign 4
+    .global gold448_m4_choose
+    .type gold448_m4_choose, %function
+gold448_m4_choose:
+    uadd8 r1, r1, r1
+    add r1, r0, #120
+    push {r1, lr}
+    add lr, r0, #240
+1:
+    ldm r0!, {r2-r6}
+    ldm r1!, {r7-r11}
+    sel r2, r7, r2
+    sel r3, r8, r3
+    sel r4, r9, r4
+    sel r5, r10, r5
+    sel r6, r11, r6
+    stm lr!, {r2-r6}
+    ldr r2, [sp]
+    cmp r0, r2
+    bne 1b
+    pop {r1, pc}
+    .size gold448_m4_choose, . - gold448_m4_choose
+
+// a += 39081 b
+// Preserves no register.
+    .section .text.gold448_m4_add_scaled, "ax", %progbits
+    .balign 4
+    .global gold448_m4_add_scaled
+    .type gold448_m4_add_scaled, %function
+gold448_m4_add_scaled:
+    push.w {lr}
+    movw r12, #39081
+    mov lr, #0
+    ldm r0, {r2-r6}
+    ldm r1!, {r7-r11}
+    umaal r2, lr, r7, r12
+    umaal r3, lr, r8, r12
+    umaal r4, lr, r9, r12
+    umaal r5, lr, r10, r12
+    umaal r6, lr, r11, r12
+    stm.w r0!, {r2-r6}
+    ldm r0, {r2-r6}
+    ldm r1!, {r7-r11}
+    umaal r2, lr, r7, r12
+    umaal r3, lr, r8, r12
+    umaal r4, lr, r9, r12
+    umaal r5, lr, r10, r12
+    umaal r6, lr, r11, r12
+    stm.w r0!, {r2-r6}
+    ldm r0, {r2-r6}
+    ldm r1!, {r7-r11}
+    umaal r2, lr, r7, r12
+    umaal r3, lr, r8, r12
+    umaal r4, lr, r9, r12
+    umaal r5, lr, r10, r12
+    umaal r6, lr, r11, r12
+    stm.w r0!, {r2-r6}
+    pop {pc}
+    .size gold448_m4_add_scaled, . - gold448_m4_add_scaled
+#endif
+
+// r = a + b
+// Preserves no register.
+    .section .text.gold448_m4_add, "ax", %progbits
+    .balign 4
+    .global gold448_m4_add
+    .type gold448_m4_add, %function
+gold448_m4_add:
+    ldr.n r3, [r1, #0]                  // a0
+    ldr.n r4, [r2, #0]                  // b0
+    adds.w r3, r3, r4                   // r0
+    ldr.n r4, [r1, #4]                  // a1
+    ldr.n r5, [r2, #4]                  // b1
+    str.w r3, [r0, #0]                  // r0
+    adcs.w r3, r4, r5                   // r1
+    ldr.n r4, [r1, #8]                  // a2
+    ldr.n r5, [r2, #8]                  // b2
+    str.w r3, [r0, #4]                  // r1
+    adcs.w r3, r4, r5                   // r2
+    ldr.n r4, [r1, #12]                 // a3
+    ldr.n r5, [r2, #12]                 // b3
+    str.w r3, [r0, #8]                  // r2
+    adcs.w r3, r4, r5                   // r3
+    ldr.n r4, [r1, #16]                 // a4
+    ldr.n r5, [r2, #16]                 // b4
+    str.w r3, [r0, #12]                 // r3
+    adcs.w r3, r4, r5                   // r4
+    ldr.n r4, [r1, #20]                 // a5
+    ldr.n r5, [r2, #20]                 // b5
+    str.w r3, [r0, #16]                 // r4
+    adcs.w r3, r4, r5                   // r5
+    ldr.n r4, [r1, #24]                 // a6
+    ldr.n r5, [r2, #24]                 // b6
+    str.w r3, [r0, #20]                 // r5
+    adcs.w r3, r4, r5                   // r6
+    ldr.n r4, [r1, #28]                 // a7
+    ldr.n r5, [r2, #28]                 // b7
+    str.w r3, [r0, #24]                 // r6
+    adcs.w r3, r4, r5                   // r7
+    ldr.n r4, [r1, #32]                 // a8
+    ldr.n r5, [r2, #32]                 // b8
+    str.w r3, [r0, #28]                 // r7
+    adcs.w r3, r4, r5                   // r8
+    ldr.n r4, [r1, #36]                 // a9
+    ldr.n r5, [r2, #36]                 // b9
+    str.w r3, [r0, #32]                 // r8
+    adcs.w r3, r4, r5                   // r9
+    ldr.n r4, [r1, #40]                 // a10
+    ldr.n r5, [r2, #40]                 // b10
+    str.w r3, [r0, #36]                 // r9
+    adcs.w r3, r4, r5                   // r10
+    ldr.n r4, [r1, #44]                 // a11
+    ldr.n r5, [r2, #44]                 // b11
+    str.w r3, [r0, #40]                 // r10
+    adcs.w r3, r4, r5                   // r11
+    ldr.n r4, [r1, #48]                 // a12
+    ldr.n r5, [r2, #48]                 // b12
+    str.w r3, [r0, #44]                 // r11
+    adcs.w r3, r4, r5                   // r12
+    ldr.n r4, [r1, #52]                 // a13
+    ldr.n r5, [r2, #52]                 // b13
+    str.w r3, [r0, #48]                 // r12
+    adcs.w r3, r4, r5                   // r13
+    ldr.n r1, [r1, #56]                 // a14
+    ldr.n r2, [r2, #56]                 // b14
+    str.w r3, [r0, #52]                 // r13
+    adcs.w r1, r1, r2                   // r14
+    str.w r1, [r0, #56]                 // r14
+    bx lr
+    .size gold448_m4_add, . - gold448_m4_add
+
+// r = a + 64 p - b. Needs b <= 64 p.
+// Preserves no register.
+    .section .text.gold448_m4_sub, "ax", %progbits
+    .balign 4
+    .global gold448_m4_sub
+    .type gold448_m4_sub, %function
+gold448_m4_sub:
+    ldr.n r3, [r1, #0]                  // a0
+    ldr.n r4, [r2, #0]                  // b0
+    mvn r8, #63                         // 0xffffffc0
+    movs.w r9, #0                       // 0x0
+    movs.w r10, #1                      // 0x1
+    umaal r3, r9, r8, r10               // biased0
+    subs.w r3, r3, r4                   // r0
+    ldr.n r4, [r1, #4]                  // a1
+    ldr.n r5, [r2, #4]                  // b1
+    str.w r3, [r0, #0]                  // r0
+    mvn r8, #0                          // 0xffffffff
+    umaal r4, r9, r8, r10               // biased1
+    sbcs.w r3, r4, r5                   // r1
+    ldr.n r4, [r1, #8]                  // a2
+    ldr.n r5, [r2, #8]                  // b2
+    str.w r3, [r0, #4]                  // r1
+    umaal r4, r9, r8, r10               // biased2
+    sbcs.w r3, r4, r5                   // r2
+    ldr.n r4, [r1, #12]                 // a3
+    ldr.n r5, [r2, #12]                 // b3
+    str.w r3, [r0, #8]                  // r2
+    umaal r4, r9, r8, r10               // biased3
+    sbcs.w r3, r4, r5                   // r3
+    ldr.n r4, [r1, #16]                 // a4
+    ldr.n r5, [r2, #16]                 // b4
+    str.w r3, [r0, #12]                 // r3
+    umaal r4, r9, r8, r10               // biased4
+    sbcs.w r3, r4, r5                   // r4
+    ldr.n r4, [r1, #20]                 // a5
+    ldr.n r5, [r2, #20]                 // b5
+    str.w r3, [r0, #16]                 // r4
+    umaal r4, r9, r8, r10               // biased5
+    sbcs.w r3, r4, r5                   // r5
+    ldr.n r4, [r1, #24]                 // a6
+    ldr.n r5, [r2, #24]                 // b6
+    str.w r3, [r0, #20]                 // r5
+    umaal r4, r9, r8, r10               // biased6
+    sbcs.w r3, r4, r5                   // r6
+    ldr.n r4, [r1, #28]                 // a7
+    ldr.n r5, [r2, #28]                 // b7
+    str.w r3, [r0, #24]                 // r6
+    mvn r11, #64                        // 0xffffffbf
+    umaal r4, r9, r11, r10              // biased7
+    sbcs.w r3, r4, r5                   // r7
+    ldr.n r4, [r1, #32]                 // a8
+    ldr.n r5, [r2, #32]                 // b8
+    str.w r3, [r0, #28]                 // r7
+    umaal r4, r9, r8, r10               // biased8
+    sbcs.w r3, r4, r5                   // r8
+    ldr.n r4, [r1, #36]                 // a9
+    ldr.n r5, [r2, #36]                 // b9
+    str.w r3, [r0, #32]                 // r8
+    umaal r4, r9, r8, r10               // biased9
+    sbcs.w r3, r4, r5                   // r9
+    ldr.n r4, [r1, #40]                 // a10
+    ldr.n r5, [r2, #40]                 // b10
+    str.w r3, [r0, #36]                 // r9
+    umaal r4, r9, r8, r10               // biased10
+    sbcs.w r3, r4, r5                   // r10
+    ldr.n r4, [r1, #44]                 // a11
+    ldr.n r5, [r2, #44]                 // b11
+    str.w r3, [r0, #40]                 // r10
+    umaal r4, r9, r8, r10               // biased11
+    sbcs.w r3, r4, r5                   // r11
+    ldr.n r4, [r1, #48]                 // a12
+    ldr.n r5, [r2, #48]                 // b12
+    str.w r3, [r0, #44]                 // r11
+    umaal r4, r9, r8, r10               // biased12
+    sbcs.w r3, r4, r5                   // r12
+    ldr.n r4, [r1, #52]                 // a13
+    ldr.n r5, [r2, #52]                 // b13
+    str.w r3, [r0, #48]                 // r12
+    umaal r4, r9, r8, r10               // biased13
+    sbcs.w r3, r4, r5                   // r13
+    ldr.n r1, [r1, #56]                 // a14
+    ldr.n r2, [r2, #56]                 // b14
+    str.w r3, [r0, #52]                 // r13
+    movs.w r8, #63                      // 0x3f
+    umaal r1, r9, r8, r10               // biased14
+    sbcs.w r1, r1, r2                   // r14
+    str.w r1, [r0, #56]                 // r14
+    bx lr
+    .size gold448_m4_sub, . - gold448_m4_sub
+
+// (s, d) = a + 32 p +- b. Needs b <= 32 p.
+// Preserves no register.
+    .section .text.gold448_m4_pair, "ax", %progbits
+    .balign 4
+    .global gold448_m4_pair
+    .type gold448_m4_pair, %function
+gold448_m4_pair:
+    ldr.n r4, [r2, #0]                  // a0
+    ldr.n r5, [r3, #0]                  // b0
+    mvn r8, #31                         // 0xffffffe0
+    movs.w r9, #0                       // 0x0
+    movs.w r10, #1                      // 0x1
+    umaal r4, r9, r8, r10               // biased0
+    subs.w r6, r4, r5                   // difference0
+    movs.w r8, #0                       // 0x0
+    umaal r4, r8, r5, r10               // sum0
+    ldr.n r5, [r2, #4]                  // a1
+    ldr.n r7, [r3, #4]                  // b1
+    str.n r4, [r0, #0]                  // sum0
+    str.n r6, [r1, #0]                  // difference0
+    mvn r11, #0                         // 0xffffffff
+    umaal r5, r9, r11, r10              // biased1
+    sbcs.w r4, r5, r7                   // difference1
+    umaal r5, r8, r7, r10               // sum1
+    ldr.n r6, [r2, #8]                  // a2
+    ldr.n r7, [r3, #8]                  // b2
+    str.n r5, [r0, #4]                  // sum1
+    str.n r4, [r1, #4]                  // difference1
+    umaal r6, r9, r11, r10              // biased2
+    sbcs.w r4, r6, r7                   // difference2
+    umaal r6, r8, r7, r10               // sum2
+    ldr.n r5, [r2, #12]                 // a3
+    ldr.n r7, [r3, #12]                 // b3
+    str.n r6, [r0, #8]                  // sum2
+    str.n r4, [r1, #8]                  // difference2
+    umaal r5, r9, r11, r10              // biased3
+    sbcs.w r4, r5, r7                   // difference3
+    umaal r5, r8, r7, r10               // sum3
+    ldr.n r6, [r2, #16]                 // a4
+    ldr.n r7, [r3, #16]                 // b4
+    str.n r5, [r0, #12]                 // sum3
+    str.n r4, [r1, #12]                 // difference3
+    umaal r6, r9, r11, r10              // biased4
+    sbcs.w r4, r6, r7                   // difference4
+    umaal r6, r8, r7, r10               // sum4
+    ldr.n r5, [r2, #20]                 // a5
+    ldr.n r7, [r3, #20]                 // b5
+    str.n r6, [r0, #16]                 // sum4
+    str.n r4, [r1, #16]                 // difference4
+    umaal r5, r9, r11, r10              // biased5
+    sbcs.w r4, r5, r7                   // difference5
+    umaal r5, r8, r7, r10               // sum5
+    ldr.n r6, [r2, #24]                 // a6
+    ldr.n r7, [r3, #24]                 // b6
+    str.n r5, [r0, #20]                 // sum5
+    str.n r4, [r1, #20]                 // difference5
+    umaal r6, r9, r11, r10              // biased6
+    sbcs.w r4, r6, r7                   // difference6
+    umaal r6, r8, r7, r10               // sum6
+    ldr.n r5, [r2, #28]                 // a7
+    ldr.n r7, [r3, #28]                 // b7
+    str.n r6, [r0, #24]                 // sum6
+    str.n r4, [r1, #24]                 // difference6
+    mvn r12, #32                        // 0xffffffdf
+    umaal r5, r9, r12, r10              // biased7
+    sbcs.w r4, r5, r7                   // difference7
+    umaal r5, r8, r7, r10               // sum7
+    ldr.n r6, [r2, #32]                 // a8
+    ldr.n r7, [r3, #32]                 // b8
+    str.n r5, [r0, #28]                 // sum7
+    str.n r4, [r1, #28]                 // difference7
+    umaal r6, r9, r11, r10              // biased8
+    sbcs.w r4, r6, r7                   // difference8
+    umaal r6, r8, r7, r10               // sum8
+    ldr.n r5, [r2, #36]                 // a9
+    ldr.n r7, [r3, #36]                 // b9
+    str.n r6, [r0, #32]                 // sum8
+    str.n r4, [r1, #32]                 // difference8
+    umaal r5, r9, r11, r10              // biased9
+    sbcs.w r4, r5, r7                   // difference9
+    umaal r5, r8, r7, r10               // sum9
+    ldr.n r6, [r2, #40]                 // a10
+    ldr.n r7, [r3, #40]                 // b10
+    str.n r5, [r0, #36]                 // sum9
+    str.n r4, [r1, #36]                 // difference9
+    umaal r6, r9, r11, r10              // biased10
+    sbcs.w r4, r6, r7                   // difference10
+    umaal r6, r8, r7, r10               // sum10
+    ldr.n r5, [r2, #44]                 // a11
+    ldr.n r7, [r3, #44]                 // b11
+    str.n r6, [r0, #40]                 // sum10
+    str.n r4, [r1, #40]                 // difference10
+    umaal r5, r9, r11, r10              // biased11
+    sbcs.w r4, r5, r7                   // difference11
+    umaal r5, r8, r7, r10               // sum11
+    ldr.n r6, [r2, #48]                 // a12
+    ldr.n r7, [r3, #48]                 // b12
+    str.n r5, [r0, #44]                 // sum11
+    str.n r4, [r1, #44]                 // difference11
+    umaal r6, r9, r11, r10              // biased12
+    sbcs.w r4, r6, r7                   // difference12
+    umaal r6, r8, r7, r10               // sum12
+    ldr.n r5, [r2, #52]                 // a13
+    ldr.n r7, [r3, #52]                 // b13
+    str.n r6, [r0, #48]                 // sum12
+    str.n r4, [r1, #48]                 // difference12
+    umaal r5, r9, r11, r10              // biased13
+    sbcs.w r4, r5, r7                   // difference13
+    umaal r5, r8, r7, r10               // sum13
+    ldr.n r2, [r2, #56]                 // a14
+    ldr.n r3, [r3, #56]                 // b14
+    str.n r5, [r0, #52]                 // sum13
+    str.n r4, [r1, #52]                 // difference13
+    movs.w r11, #31                     // 0x1f
+    umaal r2, r9, r11, r10              // biased14
+    sbcs.w r4, r2, r3                   // difference14
+    umaal r2, r8, r3, r10               // sum14
+    str.n r2, [r0, #56]                 // sum14
+    str.n r4, [r1, #56]                 // difference14
+    bx lr
+    .size gold448_m4_pair, . - gold448_m4_pair
 
 // See field.h.
     .section .text.gold448_fe_mul, "ax", %progbits

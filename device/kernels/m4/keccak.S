@@ -2,7 +2,7 @@
 /* clang-format off */
 #include "../../core/config.h"
 
-#ifdef GOLD448_KERNEL_M4
+#ifdef GOLD448_KERNEL_M4_FAST
     .syntax unified
     .thumb
 

@@ -2,7 +2,7 @@
  * a 64-bit rotation becomes two 32-bit ones. */
 #include "../../core/keccak.h"
 
-#ifdef GOLD448_KERNEL_M4
+#ifdef GOLD448_KERNEL_M4_FAST
 
 /* Exchanges the bits under `mask` with those `distance` above them. */
 GOLD448_INLINE uint32_t exchange(uint32_t word, uint32_t mask, unsigned distance)

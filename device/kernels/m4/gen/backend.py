@@ -141,10 +141,15 @@ def function(name: str, comment: str, lines: list[str]) -> str:
     )
 
 
-def file(functions: list[str]) -> str:
-    """A source file that is empty unless the Cortex-M4 kernel is selected."""
+def by_profile(compact: list[str], fast: list[str]) -> str:
+    """Functions that depend on -DGOLD448_COMPACT."""
+    return f"\n#ifndef GOLD448_COMPACT\n{''.join(fast)}#else\n{''.join(compact)}#endif\n"
+
+
+def file(functions: list[str], macro: str = "GOLD448_KERNEL_M4") -> str:
+    """A source file that is empty unless config.h defines the macro."""
     return (
-        '#include "../../core/config.h"\n\n#ifdef GOLD448_KERNEL_M4\n'
+        f'#include "../../core/config.h"\n\n#ifdef {macro}\n'
         f"    .syntax unified\n    .thumb\n{''.join(functions)}#endif\n\n"
         '#if defined(__ELF__) && defined(__linux__)\n    .section .note.GNU-stack, "", %progbits\n'
         "#endif\n"

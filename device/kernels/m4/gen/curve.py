@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from core.tables import COMB_ENTRIES
+from core.tables import FAST
 
-from .backend import RESTORE, SAVE, assemble, file, function
+from .backend import RESTORE, SAVE, assemble, by_profile, file, function
 from .block import SP, WORD, Block, Value
 from .field import PREFIX
 from .formula import UNIT, Element, Formula
@@ -18,9 +18,9 @@ def _nothing() -> None:
     pass
 
 
-def ladder() -> list[str]:
+def ladder(compact: bool) -> list[str]:
     """gold448_ladder(x, z, u, k)"""
-    f = Formula(arguments=4)
+    f = Formula(arguments=4, compact=compact)
     [x], [z], [u] = f.struct(0, x=0), f.struct(1, z=0), f.struct(2, u=1)
     x2, z2, x3, z3, a, b = state = f.local("x2", "z2", "x3", "z3", "a", "b")
     position, previous = f"[sp, #{f.SCRATCH}]", f"[sp, #{f.SCRATCH + 4}]"
@@ -34,7 +34,7 @@ def ladder() -> list[str]:
     f.lines.append(f"{step}:")
     f.bounds |= dict.fromkeys((x2, z2, x3, z3), UNIT - 1)  # the loop's invariant
     f.pair(x2, z2, x2, z2)
-    f.lines += [
+    change_of_bit = [
         f"ldr r2, {position}",
         "ldr r3, [sp, #12]",
         f"ldr r1, {previous}",
@@ -46,7 +46,7 @@ def ladder() -> list[str]:
         f"str r3, {previous}",
         "eors r1, r3",
     ]
-    f.pair_and_choose(state)
+    f.pair_and_choose(state, change_of_bit)
     f.mul(z3, z3, x2)
     f.mul(x3, x3, z2)
     f.pair(x3, z3, z3, x3)
@@ -56,7 +56,7 @@ def ladder() -> list[str]:
     f.sqr(a, a)
     f.sqr(b, b)
     f.mul(x2, a, b)
-    f.doubling_factors(a, b)
+    f.doubling_factors(a, b, scratch=z2)
     f.mul(z2, a, b)
     f.require_within(UNIT - 1, x2, z2, x3, z3)
     f.lines += [f"ldr r0, {position}", "subs r0, #1", f"str r0, {position}", f"bpl {step}b"]
@@ -78,9 +78,9 @@ def _from_fractions(
     return formula.finish(*point)
 
 
-def double() -> list[str]:
+def double(compact: bool) -> list[str]:
     """gold448_point_double(p, options)"""
-    formula = Formula(arguments=2)
+    formula = Formula(arguments=2, compact=compact)
     x, y, z, _ = point = formula.struct(0, x=1, y=1, z=1, t=1)
     e, f, g, h = fractions = formula.local("e", "f", "g", "h")
     formula.sqr(g, x)
@@ -94,9 +94,9 @@ def double() -> list[str]:
     return _from_fractions(formula, 1, point, fractions)
 
 
-def add() -> list[str]:
+def add(compact: bool) -> list[str]:
     """gold448_point_add(p, q, options)"""
-    formula = Formula(arguments=3)
+    formula = Formula(arguments=3, compact=compact)
     x, y, z, t = point = formula.struct(0, x=1, y=1, z=1, t=1)
     q_sum, q_difference, q_product, q_z = formula.struct(1, sum=8, difference=8, product=8, q_z=8)
     e, f, g, h = fractions = formula.local("e", "f", "g", "h")
@@ -129,7 +129,7 @@ def _scan() -> Block:
     row, countdown = asm.argument("r1", "&row"), asm.argument("r2", "index")
     ones = asm.compute("mov.w {0}, #0x01010101", "a one in each byte")
     chosen = [asm.load(row, 4 * i, f"word {i}") for i in range(7)]
-    for entry in range(1, COMB_ENTRIES):
+    for entry in range(1, FAST.entries):
         countdown = asm.compute("ssub8 {0}, {1}, {2}", f"index - {entry}", countdown, ones)
         for part in range(4), range(4, 7):
             words = [asm.load(row, ENTRY_SIZE * entry + 4 * i, f"entry {entry}") for i in part]
@@ -183,15 +183,19 @@ def lookup() -> list[str]:
     return [*lines, "add sp, #28", RESTORE]
 
 
+def _formulas(compact: bool) -> list[str]:
+    return [
+        function("gold448_ladder", "See ladder.h.", ladder(compact)),
+        function("gold448_point_double", "See point.h.", double(compact)),
+        function("gold448_point_add", "See point.h.", add(compact)),
+    ]
+
+
 def source() -> str:
-    """The text of curve.S."""
+    """The text of curve.S. The compact profile scans tables in C."""
     scan = ["str.w lr, [sp, #4]", *assemble(_scan()), "ldr pc, [sp, #4]"]
-    return file(
-        [
-            function("gold448_ladder", "See ladder.h.", ladder()),
-            function("gold448_point_double", "See point.h.", double()),
-            function("gold448_point_add", "See point.h.", add()),
-            function(f"{PREFIX}scan", "A part of gold448_point_lookup, in its frame.", scan),
-            function("gold448_point_lookup", "See point.h.", lookup()),
-        ]
-    )
+    scanning = [
+        function(f"{PREFIX}scan", "A part of gold448_point_lookup, in its frame.", scan),
+        function("gold448_point_lookup", "See point.h.", lookup()),
+    ]
+    return file([by_profile(_formulas(True), _formulas(False) + scanning)])

@@ -28,7 +28,8 @@ class Formula:
 
     SCRATCH = 16
 
-    def __init__(self, arguments: int) -> None:
+    def __init__(self, arguments: int, compact: bool = False) -> None:
+        self.compact = compact
         self.lines: list[str] = []
         self.bounds: dict[Element, int] = {}
         self._arguments = arguments
@@ -108,7 +109,7 @@ class Formula:
     def mul(self, r: Element, a: Element, b: Element) -> None:
         self.require_within(PRODUCT_BOUND, b)
         self.require_within(PRODUCT_BOUND // max(self.bounds[b], 1), a)
-        if a == b:
+        if a == b and not self.compact:
             self._call("sqr", f"{r.name} = {a.name}^2", r, a)
         else:
             self._call("mul", f"{r.name} = {a.name} * {b.name}", r, a, b)
@@ -132,6 +133,10 @@ class Formula:
         self._call("sub", f"{r.name} = {a.name} - {b.name}", r, a, b)
 
     def twice_sub(self, r: Element, a: Element, b: Element) -> None:
+        if self.compact:
+            self.add(r, a, a)
+            self.sub(r, r, b)
+            return
         self.bounds[r] = self._biased(a, b, SUBTRACT_BIAS) + self.bounds[a]
         self._call("twice_sub", f"{r.name} = 2 {a.name} - {b.name}", r, a, b)
 
@@ -143,18 +148,26 @@ class Formula:
         self._pair_bounds(s, d, a, b)
         self._call("pair", f"{s.name}, {d.name} = {a.name} +- {b.name}", s, d, a, b)
 
-    def pair_and_choose(self, adjacent: list[Element]) -> None:
-        """Expects the mask in r1."""
+    def pair_and_choose(self, adjacent: list[Element], mask_to_r1: list[str]) -> None:
         a, b, c, d, e, f = adjacent
         self.require_within(OPERAND_BOUND, a, b)
-        self._pair_bounds(c, d, c, d)
+        note = f"choose {e.name}, {f.name}"
+        if self.compact:
+            self.pair(c, d, c, d)
+        else:
+            self._pair_bounds(c, d, c, d)
+            note = f"{c.name}, {d.name} = {c.name} +- {d.name}; {note}"
         self.bounds[e] = max(self.bounds[a], self.bounds[c])
         self.bounds[f] = max(self.bounds[b], self.bounds[d])
-        note = f"{c.name}, {d.name} = {c.name} +- {d.name}; choose {e.name}, {f.name}"
-        self._call("pair_and_choose", note, a)
+        self.lines += mask_to_r1
+        self._call("choose" if self.compact else "pair_and_choose", note, a)
 
-    def doubling_factors(self, a: Element, b: Element) -> None:
+    def doubling_factors(self, a: Element, b: Element, scratch: Element) -> None:
         biased = self._biased(a, b, PAIR_BIAS)
+        note = f"{a.name} += {A24} {b.name}"
+        if self.compact:
+            self.pair(scratch, b, a, b)
+            self._call("add_scaled", note, a, b)
+        else:
+            self._call("doubling_factors", f"{b.name} = {a.name} - {b.name}; {note}", a, b)
         self.bounds[a], self.bounds[b] = (1 + A24) * biased, biased
-        note = f"{b.name} = {a.name} - {b.name}; {a.name} += {A24} {b.name}"
-        self._call("doubling_factors", note, a, b)

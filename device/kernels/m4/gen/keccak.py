@@ -164,4 +164,6 @@ def source() -> str:
         f"add.w sp, sp, #{FRAME}",
         RESTORE,
     ]
-    return file([function("gold448_keccak_f1600", "See keccak.h.", lines)])
+    return file(
+        [function("gold448_keccak_f1600", "See keccak.h.", lines)], "GOLD448_KERNEL_M4_FAST"
+    )

@@ -7,6 +7,8 @@ word (Anastasova et al. 2023; with the order of memory accesses of Lenngren 2025
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Callable
+from typing import NamedTuple
 
 from .block import SP, WORD, Block, GenerationError, Op, Value
 
@@ -14,16 +16,25 @@ WORDS = 15
 PRODUCT_BOUND = 2**926 - 1  # callers keep a b within this
 RESULT_BOUND = 6 * 2**448 - 1
 
-# The frame: the product's columns, then three saved registers.
-RESULT_SLOT, B_SLOT, RETURN_SLOT, FRAME = 100, 104, 108, 112
+
+class Frame(NamedTuple):
+    """Where the result's pointer and the return address lie, above the product's columns."""
+
+    result: int
+    back: int
+    size: int
+
+
+FRAME, B_SLOT = Frame(result=100, back=108, size=112), 104
 KEPT_FROM = 24  # the top columns go to the reduction in registers
 
 
 class Columns:
     """A sum under construction. Column c has weight 2^(32 c), and may hold several words."""
 
-    def __init__(self, asm: Block) -> None:
+    def __init__(self, asm: Block, slot: Callable[[int], int] = lambda column: 4 * column) -> None:
         self.asm = asm
+        self.slot = slot  # a column's offset from sp
         self.words: dict[int, list[Value]] = defaultdict(list)
         self.on_stack: set[int] = set()
         self.zero: Value | None = None  # while there is a register to spare for it
@@ -44,7 +55,7 @@ class Columns:
     def fetch(self, column: int) -> None:
         if column in self.on_stack:
             self.on_stack.remove(column)
-            self.words[column].append(self.asm.load(SP, 4 * column, f"t{column}"))
+            self.words[column].append(self.asm.load(SP, self.slot(column), f"t{column}"))
 
     def add_product(self, column: int, a: Value, b: Value, absorb: bool = True) -> None:
         """Add a b, absorbing two of the column's words."""
@@ -59,6 +70,15 @@ class Columns:
         words.append(low)
         self.words[column + 1].append(high)
 
+    def add_row(self, i: int, first: int, a_pointer: Value, b: list[Value]) -> None:
+        """Add a_i times the five words b, of which the lowest is word number `first`."""
+        a = self.asm.load(a_pointer, 4 * i, f"a{i}")
+        self.fetch(i + first)
+        if i == 0:
+            self.open(range(first, first + 5))
+        for j, b_j in enumerate(b, first):
+            self.add_product(i + j, a, b_j)
+
     def take(self, column: int) -> Value:
         """Remove a finished column."""
         self.fetch(column)
@@ -68,15 +88,15 @@ class Columns:
 
     def park(self, *columns: int) -> None:
         for column in columns:
-            self.asm.store(self.take(column), SP, 4 * column, f"t{column}")
+            self.asm.store(self.take(column), SP, self.slot(column), f"t{column}")
             self.on_stack.add(column)
 
 
 def _enter(asm: Block) -> Value:
     """Open the frame, and return the pointer to a."""
-    asm.emit(Op(f"sub.w sp, sp, #{FRAME}", (), ()))
-    asm.store(asm.argument("r0", "&r"), SP, RESULT_SLOT)
-    asm.store(asm.argument("lr", "return address"), SP, RETURN_SLOT)
+    asm.emit(Op(f"sub.w sp, sp, #{FRAME.size}", (), ()))
+    asm.store(asm.argument("r0", "&r"), SP, FRAME.result)
+    asm.store(asm.argument("lr", "return address"), SP, FRAME.back)
     return asm.argument("r1", "&a")
 
 
@@ -108,18 +128,13 @@ def multiply() -> Block:
         if first == 0:
             _first_rows(t, a_pointer, b)
         for i in range(0 if first else 5, WORDS):
-            a = asm.load(a_pointer, 4 * i, f"a{i}")
-            t.fetch(i + first)
-            if i == 0:
-                t.open(range(first, first + 5))
-            for j, b_j in enumerate(b, first):
-                t.add_product(i + j, a, b_j)
+            t.add_row(i, first, a_pointer, b)
             if i + first < KEPT_FROM:
                 t.park(i + first)
         if first < 10:
             b_pointer = asm.load(SP, B_SLOT, "&b")
             t.park(*range(first + WORDS, first + WORDS + 5))
-    _reduce(t)
+    reduce(t, FRAME)
     return asm
 
 
@@ -155,11 +170,11 @@ def square() -> Block:
             t.park(*range(first + WORDS, end + WORDS))
     if flag is not None:
         del asm.unused[flag]  # the top bit of a13, which the last `and` has accounted for
-    _reduce(t)
+    reduce(t, FRAME)
     return asm
 
 
-def _reduce(t: Columns) -> None:
+def reduce(t: Columns, frame: Frame) -> None:
     """Store the sum mod p, and return from the routine.
 
     With phi = 2^224, phi^2 = phi + 1. So A + B phi + C phi^2 + D phi^3 + E phi^4 becomes
@@ -168,11 +183,12 @@ def _reduce(t: Columns) -> None:
     asm = t.asm
     e = t.take(28)
     e.bound = min(PRODUCT_BOUND >> 32 * 28, WORD)
-    t.take(29).bound = PRODUCT_BOUND >> 32 * 29
+    for word in t.words[29]:
+        word.bound = PRODUCT_BOUND >> 32 * 29
     low_carry = asm.add(e, e, "2E")
     high_carry = asm.add(low_carry, e, "3E")
     one = asm.constant(1)
-    result = asm.load(SP, RESULT_SLOT, "&r")
+    result = asm.load(SP, frame.result, "&r")
 
     flag: Value | None = None
     high = []
@@ -190,7 +206,7 @@ def _reduce(t: Columns) -> None:
     for i, partial in enumerate(high, 7):
         b = t.take(i)
         if i == 13:
-            back = asm.load(SP, RETURN_SLOT, "return address")
+            back = asm.load(SP, frame.back, "return address")
             back.register = "lr"  # if it is free: `bx lr` is a cycle faster
         word, low_carry = asm.umaal(b, low_carry, partial, one, f"r{i}")
         asm.store(word, result, 4 * i)
@@ -198,5 +214,5 @@ def _reduce(t: Columns) -> None:
     if (top.bound + 1 << 448) - 1 > RESULT_BOUND:
         raise GenerationError(f"the top word of a product can reach {top.bound}")
     asm.store(top, result, 56)
-    asm.emit(Op(f"add.w sp, sp, #{FRAME}", (), ()))
+    asm.emit(Op(f"add.w sp, sp, #{frame.size}", (), ()))
     asm.emit(Op("bx {0}", (), (back,)))

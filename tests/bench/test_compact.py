@@ -1,0 +1,44 @@
+"""The compact profile's flash, each part linked alone with memcpy and memset, and its cycles."""
+
+import pytest
+from elftools.elf.elffile import ELFFile
+
+import buildsys
+from buildsys import Variant
+from gold448.bench import image
+from gold448.sim.meter import Meter
+from support import needs
+
+
+def variant(compiler="zig"):
+    return Variant(compiler, optimize="-Os", defines=("GOLD448_COMPACT",))
+
+
+def linked_alone(functions, compiler):
+    with buildsys.arm_library(variant(compiler), only=functions).open("rb") as file:
+        return sum(segment["p_filesz"] for segment in ELFFile(file).iter_segments("PT_LOAD"))
+
+
+PLAIN = [name for name in buildsys.products.kept_functions() if not name.endswith("_hardened")]
+
+
+@pytest.mark.parametrize("compiler", ["zig", pytest.param("gcc", marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    ("functions", "budget"),
+    [(["gold448_x448"], 2_560), (["gold448_ed448_verify"], 10_240), (PLAIN, 15_000)],
+    ids=["x448", "verify", "everything"],
+)
+def test_flash(functions, budget, compiler):
+    if compiler == "gcc":
+        needs.program("arm-none-eabi-gcc")
+    size = linked_alone(functions, compiler)
+    assert budget / 2 < size <= budget
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "budget"),
+    [("x448", 2_836_000), ("ed448_verify", 4_000_000), ("ed448_sign", 2_000_000)],
+)
+def test_cycles(name, budget):
+    assert budget / 2 < image.measure(Meter(buildsys.arm_library(variant())), name).cycles <= budget
