@@ -13,10 +13,11 @@ from gold448_cli import console
 
 
 @contextmanager
-def open_backend(device: str | None, cross_check: bool | None) -> Iterator[Backend]:
+def open_backend(device: str | None, cross_check: bool | None, hardened: bool) -> Iterator[Backend]:
     """Open a backend for work that involves no secret."""
     if device is not None:
-        with gold448.connect(device, cross_check=cross_check is not False) as connection:
+        checked = cross_check is not False
+        with gold448.connect(device, cross_check=checked, hardened=hardened) as connection:
             yield connection
     elif cross_check:
         from gold448.backends.crosscheck import CrossCheckBackend
@@ -28,11 +29,11 @@ def open_backend(device: str | None, cross_check: bool | None) -> Iterator[Backe
 
 @contextmanager
 def open_backend_for_secret(
-    device: str | None, cross_check: bool | None, insecure_link: bool
+    device: str | None, cross_check: bool | None, insecure_link: bool, hardened: bool
 ) -> Iterator[Backend]:
     """Open a backend that will be given a private key, minding the link that it travels over."""
     exposed = device is not None and check_link(device, insecure_link)
-    with open_backend(device, cross_check) as backend:
+    with open_backend(device, cross_check, hardened) as backend:
         if exposed:
             warn_of_link(backend)
         yield backend

@@ -33,6 +33,26 @@ def device(function: _F) -> _F:
     )(function)
 
 
+def hardened(function: Callable[..., None]) -> Callable[..., None]:
+    """Add --hardened, to a command that has --device."""
+
+    @click.option(
+        "--hardened",
+        is_flag=True,
+        help="Have the device guard private keys against side channels and faults.",
+    )
+    @functools.wraps(function)
+    def check(**given: object) -> None:
+        if given["hardened"] and given["device"] is None:
+            raise InputError(
+                "--hardened is a mode of a device, and no device was named",
+                "give --device or set GOLD448_DEVICE; sim is the emulated board",
+            )
+        function(**given)
+
+    return check
+
+
 def named_device(spec: str | None) -> str:
     if spec is None:
         raise InputError(

@@ -57,8 +57,9 @@ def check_label(label: str | None, slot: Slot | None) -> str:
 
 
 @contextmanager
-def opened(slot: Slot, cross_check: bool | None) -> Iterator[gold448.Device]:
-    with gold448.connect(slot.device, cross_check=cross_check is not False) as device:
+def opened(slot: Slot, cross_check: bool | None, hardened: bool) -> Iterator[gold448.Device]:
+    checked = cross_check is not False
+    with gold448.connect(slot.device, cross_check=checked, hardened=hardened) as device:
         yield device
 
 
@@ -108,7 +109,8 @@ def public_key(key: KeyInfo) -> RawKey:
 
 def summary(key: KeyInfo) -> str:
     label = f' "{key.label}"' if key.label else ""
-    return f"the {key.algorithm} key{label} ({fingerprint(public_key(key))})"
+    mode = "hardened " * key.hardened
+    return f"the {mode}{key.algorithm} key{label} ({fingerprint(public_key(key))})"
 
 
 def facts(key: KeyInfo) -> dict[str, object]:
@@ -117,6 +119,7 @@ def facts(key: KeyInfo) -> dict[str, object]:
         "type": key.algorithm.lower(),
         "label": key.label,
         "origin": "generated" if key.generated else "imported",
+        "hardened": key.hardened,
         "public_key": key.public_key.hex(),
         "fingerprint": fingerprint(public_key(key)),
     }

@@ -128,16 +128,18 @@ class Device:
         return self._backend.exchanger(secret)
 
 
-def connect(spec: str, *, cross_check: bool = True) -> Device:
+def connect(spec: str, *, cross_check: bool = True, hardened: bool = False) -> Device:
     """Open `"sim"`, a serial port, a USB serial number or a pyserial URL.
 
     The link is not encrypted, and a private key that is not stored on the device travels over it.
     With `cross_check`, the host computes each result too, and withholds any that differs.
+    With `hardened`, the device guards each use of a private key against side channels and faults,
+    and a key that is stored through this connection requires that for good.
 
     Raises:
-        DeviceError: The device cannot be reached.
+        DeviceError: The device cannot be reached, or does not offer the hardened mode.
         ValueError: `spec` is malformed.
     """
     from gold448.backends.device import DeviceBackend  # Brings in pyserial and protobuf.
 
-    return Device(DeviceBackend.open(spec), cross_check=cross_check)
+    return Device(DeviceBackend.open(spec, hardened=hardened), cross_check=cross_check)

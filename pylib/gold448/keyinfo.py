@@ -17,6 +17,7 @@ class KeyInfo(NamedTuple):
     label: str
     generated: bool  # on the device, rather than imported
     public_key: bytes
+    hardened: bool = False  # the device uses it in the hardened mode only
 
 
 def checked_label(label: str) -> bytes:

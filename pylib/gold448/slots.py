@@ -149,6 +149,12 @@ class Slots:
         key = self._read(slot, self._request("slot", store_key=request | source).slot)
         if key is None or key.algorithm != algorithm:
             raise DeviceError(f"{self._device.name} did not store the key", CHECK_FIRMWARE)
+        if self._device.hardened and not key.hardened:
+            raise DeviceError(
+                f"{self._name(slot)} holds the key, but does not require the hardened mode",
+                f"delete it: gold448 device delete slot:{slot} {self._option}",
+                CHECK_FIRMWARE,
+            )
         return key
 
     def _read(self, slot: int, reply: Any) -> KeyInfo | None:
@@ -162,7 +168,7 @@ class Slots:
         if len(public) != SIZES[algorithm] or not _is_usable(RawKey(algorithm, public, False)):
             raise DeviceError(f"{self._name(slot)} gives an unusable public key", CHECK_FIRMWARE)
         label = printable(reply.label.decode(errors="replace"))
-        return KeyInfo(slot, algorithm.value, label, reply.generated, public)
+        return KeyInfo(slot, algorithm.value, label, reply.generated, public, reply.hardened)
 
     def _survey(self) -> tuple[list[KeyInfo], list[int]]:
         """Return the keys that can be read, and the numbers of the damaged slots."""
@@ -183,11 +189,11 @@ class Slots:
 
     def _request(self, expected: str, **fields: Any) -> Any:
         self._check_has_store()
-        with self._explained():
+        with self._explained(storing="store_key" in fields):
             return self._device.request(expected, **fields)
 
     @contextlib.contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _explained(self, *, storing: bool = False) -> Iterator[None]:
         try:
             yield
         except RefusedError as error:
@@ -202,9 +208,10 @@ class Slots:
                     "check its power supply, and that its flash is not write-protected",
                     f"to see what it holds now, run: gold448 device keys {self._option}",
                 ) from None
-            if error.code == "RANDOMNESS":
+            if error.code == "RANDOMNESS" and storing:
+                other_way = "" if self._device.hardened else ", or import a key"
                 raise DeviceError(
-                    f"{error}; nothing was stored", "reset it and try again, or import a key"
+                    f"{error}; nothing was stored", f"reset it and try again{other_way}"
                 ) from None
             raise
 

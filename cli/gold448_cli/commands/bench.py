@@ -26,6 +26,7 @@ _PROFILE_LINES = 10
 
 @click.command("bench")
 @options.device
+@options.hardened
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 @click.option("--profile", is_flag=True, help="Show where the cycles go. Needs the sim.")
 @click.option(
@@ -34,7 +35,9 @@ _PROFILE_LINES = 10
     metavar="MHZ",
     help="Run the device at this clock meanwhile. At 24, an STM32F4's flash has no wait states.",
 )
-def command(device: str | None, as_json: bool, profile: bool, clock: int | None) -> None:
+def command(
+    device: str | None, hardened: bool, as_json: bool, profile: bool, clock: int | None
+) -> None:
     """Measure each operation, on this computer or on a device.
 
     On this computer, whichever of cryptography, PyCryptodome and libdecaf are installed are
@@ -54,7 +57,7 @@ def command(device: str | None, as_json: bool, profile: bool, clock: int | None)
 
     from gold448.bench.device import run
 
-    report = run(device, profile=profile, clock_hz=clock and clock * 1_000_000)
+    report = run(device, profile=profile, clock_hz=clock and clock * 1_000_000, hardened=hardened)
     if as_json:
         click.echo(json.dumps(dataclasses.asdict(report), indent=2))
         return
@@ -81,7 +84,8 @@ def _show_host(as_json: bool) -> None:
 
 def _show_device(report: Report) -> None:
     clock = f", {report.clock_hz / 1e6:g} MHz" if report.clock_hz else ""
-    click.echo(printable(f"{report.device}, build {report.build}{clock}"))
+    mode = ", hardened" * report.hardened
+    click.echo(printable(f"{report.device}, build {report.build}{clock}{mode}"))
     click.echo(f"{_COUNTERS[report.counted_by]}\n")
     rows = [["Operation", "Cycles", "ms", "Stack", "Flash", "Best peer", "Ratio", "Peer"]]
     for name, row in report.operations.items():
@@ -101,6 +105,8 @@ def _show_device(report: Report) -> None:
         click.echo(f"Messages have 64 bytes, and verification is a mean over {VERIFY_KEYS} keys.")
         click.echo("A ratio above 1 is faster than the peer, whose count has no wait states.")
         click.echo("Our field rows include saving registers, which the ladder does only once.")
+    if report.hardened:
+        click.echo("Only the rows with a private key are hardened. Drawing randomness is left out.")
     if any(row.flash_bytes for row in report.operations.values()):
         click.echo("Stack and flash are bytes, from the firmware's ELF. Operations share flash.")
     else:

@@ -57,6 +57,7 @@ _ROW = "{:<10}{:>8}{:>8}{:>9}{:>9}"
 @click.option("--json", type=options.PATH, metavar="FILE", help="Write a JSON report.")
 @click.option("--html", type=options.PATH, metavar="FILE", help="Write an HTML report.")
 @options.device
+@options.hardened
 def command(
     suites: tuple[str, ...],
     level: str,
@@ -65,6 +66,7 @@ def command(
     vectors: tuple[str, ...],
     fail_fast: bool,
     device: str | None,
+    hardened: bool,
     **paths: str | None,
 ) -> None:
     """Test the host or a device for right answers.
@@ -82,6 +84,7 @@ def command(
 
     outputs = _outputs(paths, vectors)
     arguments = [] if device is None else ["--device", device]
+    arguments += ["--hardened"] * hardened
     arguments += [word for path in vectors for word in ("--vectors", path)]
     plan = runner.Plan(
         seed=secrets.randbits(32) if seed is None else seed,
@@ -98,7 +101,7 @@ def command(
         write_together(*((o, reports.render(report, kind).encode()) for kind, o in outputs.items()))
 
     try:
-        report = _run(device, plan, screen)
+        report = _run(device, hardened, plan, screen)
     except DeviceError as error:
         from gold448.conformance.results import Report
 
@@ -127,7 +130,7 @@ def _outputs(paths: dict[str, str | None], vectors: tuple[str, ...]) -> dict[str
     return {kind: Output(path, replace=True, inputs=vectors) for kind, path in given.items()}
 
 
-def _run(device: str | None, plan: Plan, screen: _Screen) -> Report:
+def _run(device: str | None, hardened: bool, plan: Plan, screen: _Screen) -> Report:
     from gold448.backends.device import DeviceBackend
     from gold448.backends.native import NATIVE
     from gold448.conformance import runner
@@ -135,7 +138,8 @@ def _run(device: str | None, plan: Plan, screen: _Screen) -> Report:
     with contextlib.ExitStack() as stack:
         backend: Backend = NATIVE
         if device is not None:  # Not cross-checked, so that the suites see the wrong answers.
-            backend = stack.enter_context(contextlib.closing(DeviceBackend.open(device)))
+            opened = DeviceBackend.open(device, hardened=hardened)
+            backend = stack.enter_context(contextlib.closing(opened))
         screen.say(f"Testing {backend.name} at the {plan.level} level with seed {plan.seed}")
         screen.say()
         screen.say(_ROW.format("suite", "passed", "failed", "skipped", "seconds"))

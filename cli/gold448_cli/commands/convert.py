@@ -39,6 +39,7 @@ _ENCRYPTABLE = ("pem", "der")
 @options.new_password
 @options.key_file
 @options.device
+@options.hardened
 @options.cross_check
 @options.insecure_link
 def command(
@@ -52,6 +53,7 @@ def command(
     new_password_env: str | None,
     key_options: KeyOptions,
     device: str | None,
+    hardened: bool,
     cross_check: bool | None,
     insecure_link: bool,
 ) -> None:
@@ -59,6 +61,7 @@ def command(
 
     A private key stays private: for its public half, use pubkey. It is shown unencrypted on a
     terminal only with -o -. With -o slot:N it is stored on the device, and KEY is left as it is.
+    With --hardened too, the slot requires that mode for good.
 
     \b
     Examples:
@@ -83,10 +86,12 @@ def command(
             raise click.UsageError("a key in a slot has no --format and no password")
         exposed = check_link(slot.device, insecure_link)
         secret = _key_to_import(key_path, key_options, encrypt)
-        return _import(secret, slot, label, force, cross_check, exposed)
+        return _import(secret, slot, label, force, cross_check, exposed, hardened)
     if source_of("device") is ParameterSource.COMMANDLINE:
         inputs.refuse_slot(key_path)
         raise click.UsageError("convert uses --device only with -o slot:N")
+    if hardened:
+        raise click.UsageError("convert uses --hardened only with -o slot:N")
 
     source = keyfiles.load(key_path, key_options, private=key_options.private is True)
     _check_intent(source, key_options, encrypt)
@@ -128,9 +133,15 @@ def _key_to_import(path: str, key_options: KeyOptions, encrypt: bool | None) -> 
 
 
 def _import(
-    key: RawKey, slot: slots.Slot, label: str, force: bool, cross_check: bool | None, exposed: bool
+    key: RawKey,
+    slot: slots.Slot,
+    label: str,
+    force: bool,
+    cross_check: bool | None,
+    exposed: bool,
+    hardened: bool,
 ) -> None:
-    with slots.opened(slot, cross_check) as device:
+    with slots.opened(slot, cross_check, hardened) as device:
         replace = slots.may_replace(device, slot, generate=False, force=force)
         if exposed:
             warn_of_link(device)

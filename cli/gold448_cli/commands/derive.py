@@ -56,6 +56,7 @@ _DEFAULT_LENGTH = 32
 @options.key_file
 @click.option("--peer-kid", metavar="ID", help="Pick the peer from a key set.  [default: --kid]")
 @options.device
+@options.hardened
 @options.cross_check
 @options.insecure_link
 def command(
@@ -72,6 +73,7 @@ def command(
     key_options: KeyOptions,
     peer_kid: str | None,
     device: str | None,
+    hardened: bool,
     cross_check: bool | None,
     insecure_link: bool,
 ) -> None:
@@ -118,13 +120,13 @@ def command(
             )
         theirs = public_half(read_key_file(peer, peer_options, Algorithm.X448)).value
         check_link(slot.device, insecure_link, "the shared secret")
-        with slots.opened(slot, cross_check) as connection:
+        with slots.opened(slot, cross_check, hardened) as connection:
             stored = slots.occupant(connection, slot, Algorithm.X448, "nothing was derived")
             shared = slots.store_of(connection).exchanger(stored).exchange(theirs)
     else:
         secret = read_key_file(key, our_options, Algorithm.X448, private=True).value
         theirs = public_half(read_key_file(peer, peer_options, Algorithm.X448)).value
-        with open_backend_for_secret(device, cross_check, insecure_link) as backend:
+        with open_backend_for_secret(device, cross_check, insecure_link, hardened) as backend:
             shared = backend.exchanger(secret).exchange(theirs)
     if kdf is not None:
         shared = kdf(shared)

@@ -58,15 +58,16 @@ def list_candidates(as_json: bool) -> None:
 
 @command.command()
 @options.device
+@options.hardened
 @options.as_json
-def info(device: str | None, as_json: bool) -> None:
+def info(device: str | None, hardened: bool, as_json: bool) -> None:
     """Show what a device says about itself.
 
     \b
     Example:
       gold448 device info --device sim
     """
-    with gold448.connect(options.named_device(device)) as connection:
+    with gold448.connect(options.named_device(device), hardened=hardened) as connection:
         name, facts = connection.name, connection.info
     capabilities = sorted(facts.capabilities)
     if as_json:

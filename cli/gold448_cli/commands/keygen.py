@@ -37,6 +37,7 @@ _SIZES = {Algorithm.ED448: ED448_KEY_SIZE, Algorithm.X448: X448_KEY_SIZE}
 @options.new_password
 @options.as_json
 @options.device
+@options.hardened
 @options.cross_check
 @options.insecure_link
 def command(
@@ -49,6 +50,7 @@ def command(
     new_password_env: str | None,
     as_json: bool,
     device: str | None,
+    hardened: bool,
     cross_check: bool | None,
     insecure_link: bool,
 ) -> None:
@@ -57,6 +59,7 @@ def command(
     Writes KEY (PKCS#8 PEM, mode 0600) and KEY.pub. With -o -, prints the private key alone.
 
     With -o slot:N the device makes the key and keeps it, and only the public key is printed.
+    With --hardened too, the slot requires that mode for good.
 
     \b
     Example:
@@ -69,7 +72,7 @@ def command(
     if slot is not None:
         if encrypt or new_password_file is not None or new_password_env is not None:
             raise click.UsageError("a key in a slot cannot have a password")
-        return _generate_in(slot, algorithm, label, force, as_json)
+        return _generate_in(slot, algorithm, label, force, as_json, hardened)
 
     sources = [new_password_file]
     private_file = Output(output, replace=force, inputs=sources, private=True)
@@ -81,7 +84,7 @@ def command(
     password = passwords.new(encrypt, new_password_file, new_password_env)
 
     key = RawKey(algorithm, os.urandom(_SIZES[algorithm]), private=True)
-    with open_backend_for_secret(device, cross_check, insecure_link) as backend:
+    with open_backend_for_secret(device, cross_check, insecure_link, hardened) as backend:
         public = public_half(key, backend)
 
     private_pem = write_key(key, "pem", password)
@@ -103,10 +106,10 @@ def command(
 
 
 def _generate_in(
-    slot: slots.Slot, algorithm: Algorithm, label: str, force: bool, as_json: bool
+    slot: slots.Slot, algorithm: Algorithm, label: str, force: bool, as_json: bool, hardened: bool
 ) -> None:
     destination = Output("-", replace=False)
-    with slots.opened(slot, None) as device:
+    with slots.opened(slot, None, hardened) as device:
         replace = slots.may_replace(device, slot, generate=True, force=force)
         key = slots.store_of(device).generate(slot.number, algorithm, label, replace)
     if as_json:

@@ -28,6 +28,7 @@ from gold448_cli.outputs import Output
 @options.force
 @options.key_file
 @options.device
+@options.hardened
 @options.cross_check
 @options.insecure_link
 def command(
@@ -39,6 +40,7 @@ def command(
     force: bool,
     key_options: KeyOptions,
     device: str | None,
+    hardened: bool,
     cross_check: bool | None,
     insecure_link: bool,
 ) -> None:
@@ -58,13 +60,13 @@ def command(
     inputs.check_one_stdin(*sources)
     destination = Output(output, replace=force, inputs=sources, binary=form in BINARY_FORMATS)
     if slot := slots.parse(key_path, device):
-        with slots.opened(slot, cross_check) as connection:
+        with slots.opened(slot, cross_check, hardened) as connection:
             stored = slots.occupant(connection, slot, None, "there is no public key")
         key = slots.public_key(stored)
     else:
         key = read_key_file(key_path, key_options)
     if key.private:
-        with open_backend_for_secret(device, cross_check, insecure_link) as backend:
+        with open_backend_for_secret(device, cross_check, insecure_link, hardened) as backend:
             key = public_half(key, backend)
     if as_json:
         facts = {

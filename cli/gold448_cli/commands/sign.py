@@ -43,6 +43,7 @@ from gold448_cli.progress import Progress
 @options.signing_mode
 @options.key_file
 @options.device
+@options.hardened
 @options.cross_check
 @options.insecure_link
 def command(
@@ -56,6 +57,7 @@ def command(
     prehash: bool,
     key_options: KeyOptions,
     device: str | None,
+    hardened: bool,
     cross_check: bool | None,
     insecure_link: bool,
 ) -> None:
@@ -93,7 +95,7 @@ def command(
         return batch.finish()
 
     serial_passes = 0 if device is None or prehash else 2
-    with _open_key(key, key_options, device, cross_check, insecure_link) as signer:
+    with _open_key(key, key_options, device, hardened, cross_check, insecure_link) as signer:
         for file, destination in jobs:
             progress = Progress(inputs.label(file), device=device, serial_passes=serial_passes)
             with batch.attempt(file):
@@ -109,16 +111,17 @@ def _open_key(
     key: str,
     key_options: KeyOptions,
     device: str | None,
+    hardened: bool,
     cross_check: bool | None,
     insecure_link: bool,
 ) -> Iterator[Ed448PrivateKey]:
     if slot := slots.parse(key, device):
-        with slots.opened(slot, cross_check) as connection:
+        with slots.opened(slot, cross_check, hardened) as connection:
             stored = slots.occupant(connection, slot, Algorithm.ED448, "nothing was signed")
             yield cast(Ed448PrivateKey, connection._bind(stored))
     else:
         seed = read_key_file(key, key_options, Algorithm.ED448, private=True).value
-        with open_backend_for_secret(device, cross_check, insecure_link) as backend:
+        with open_backend_for_secret(device, cross_check, insecure_link, hardened) as backend:
             yield Ed448PrivateKey.from_private_bytes(seed, backend=backend)
 
 

@@ -11,14 +11,15 @@ from gold448.errors import InputError, StoreError
 from gold448.keyinfo import KeyInfo
 from gold448_cli import console, options, slots
 
-_COLUMNS = ("slot", "type", "origin", "fingerprint", "label")
+_COLUMNS = ("slot", "type", "origin", "mode", "fingerprint", "label")
 _force = click.option("--force", is_flag=True, help="Do not ask first.")
 
 
 @click.command()
 @options.device
+@options.hardened
 @options.as_json
-def keys(device: str | None, as_json: bool) -> None:
+def keys(device: str | None, hardened: bool, as_json: bool) -> None:
     """List the keys on a device.
 
     Exits with 3 if the store is damaged, after listing the keys that can still be used.
@@ -27,7 +28,7 @@ def keys(device: str | None, as_json: bool) -> None:
     Example:
       gold448 device keys --device sim:store=token.flash
     """
-    with gold448.connect(options.named_device(device)) as connection:
+    with gold448.connect(options.named_device(device), hardened=hardened) as connection:
         try:
             found = connection.keys()
         except StoreError as error:
@@ -45,6 +46,8 @@ def _show(found: list[KeyInfo], as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(facts, indent=2))
     else:
+        for each in facts:
+            each["mode"] = "hardened" if each["hardened"] else "any"
         rows = [[str(each[column]) for column in _COLUMNS] for each in facts]
         console.table([[column.upper() for column in _COLUMNS], *rows])
 
@@ -53,7 +56,8 @@ def _show(found: list[KeyInfo], as_json: bool) -> None:
 @click.argument("name", metavar="slot:N")
 @_force
 @options.device
-def delete(name: str, force: bool, device: str | None) -> None:
+@options.hardened
+def delete(name: str, force: bool, device: str | None, hardened: bool) -> None:
     """Destroy one key on a device, after asking.
 
     \b
@@ -63,7 +67,7 @@ def delete(name: str, force: bool, device: str | None) -> None:
     slot = slots.parse(name, options.named_device(device))
     if slot is None:
         raise InputError(f"{name} is not a slot", "write it as slot:N, as in slot:0")
-    with slots.opened(slot, None) as connection:
+    with slots.opened(slot, None, hardened) as connection:
         key = slots.store_of(connection).describe(slot.number)
         if key is not None:
             slots.confirm(f"{slot} holds {slots.summary(key)}", "Delete it", force)
@@ -74,7 +78,8 @@ def delete(name: str, force: bool, device: str | None) -> None:
 @click.command()
 @_force
 @options.device
-def erase(force: bool, device: str | None) -> None:
+@options.hardened
+def erase(force: bool, device: str | None, hardened: bool) -> None:
     """Destroy every key on a device, after asking.
 
     This also clears a store that is damaged, is in a newer format, or holds other data. The
@@ -84,7 +89,7 @@ def erase(force: bool, device: str | None) -> None:
     Example:
       gold448 device erase --device sim:store=token.flash
     """
-    with gold448.connect(options.named_device(device)) as connection:
+    with gold448.connect(options.named_device(device), hardened=hardened) as connection:
         if not force:
             slots.confirm(_contents(connection, str(device)), "Erase the store", force)
         connection.erase_keys()

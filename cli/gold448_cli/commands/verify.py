@@ -41,6 +41,7 @@ from gold448_cli.progress import Progress
 @options.signing_mode
 @options.key_file
 @options.device
+@options.hardened
 @options.cross_check
 # Accepted so that a script can give every command the same device options; no secret is sent.
 @click.option("--insecure-link", is_flag=True, hidden=True, expose_value=False)
@@ -54,6 +55,7 @@ def command(
     prehash: bool,
     key_options: KeyOptions,
     device: str | None,
+    hardened: bool,
     cross_check: bool | None,
 ) -> None:
     """Check the Ed448 signatures of files.
@@ -72,7 +74,7 @@ def command(
     inputs.check_one_stdin(*files, key, signature_path, key_options.password_file)
     context_bytes = options.context_bytes(context, context_hex)
     if slot := slots.parse(key, device):
-        with slots.opened(slot, cross_check) as connection:
+        with slots.opened(slot, cross_check, hardened) as connection:
             stored = slots.occupant(connection, slot, Algorithm.ED448, "nothing was verified")
         public = stored.public_key
     else:
@@ -88,7 +90,7 @@ def command(
         return batch.finish()
 
     serial_passes = 0 if device is None or prehash else 1
-    with open_backend(device, cross_check) as backend:
+    with open_backend(device, cross_check, hardened) as backend:
         verifier = Ed448PublicKey.from_public_bytes(public, backend=backend)
         for file, signature in jobs:
             with batch.attempt(file), inputs.open_input(file) as opened:

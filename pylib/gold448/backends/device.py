@@ -64,16 +64,23 @@ class Representation(NamedTuple):
 class DeviceBackend:
     """A connected device. Its results are not checked here, beyond their form."""
 
-    def __init__(self, port: Port, spec: Spec) -> None:
+    def __init__(self, port: Port, spec: Spec, *, hardened: bool = False) -> None:
         """Greet the device on an open port, which this object then owns."""
         self.is_sim = spec.is_sim
         self.is_network = spec.is_network
         self.spec = spec
-        self._channel = Channel(port, spec.text)
+        self.hardened = hardened
+        self._channel = Channel(port, spec.text, hardened=hardened)
         self.lock = threading.RLock()
         self._closed = False
         try:
             self.info = _read_info(spec.text, self._channel.hello())
+            # A device that does not know the flag would ignore it, and compute in the plain mode.
+            if hardened and "hardened" not in self.info.capabilities:
+                raise DeviceError(
+                    f"{self.name} does not offer the hardened mode; no key was used",
+                    "it needs a random number generator, as on the stm32f407, and current firmware",
+                )
             if spec.faster_baud and "baud" in self.info.capabilities:
                 self._channel.speed_up(spec.faster_baud)
         except BaseException:
@@ -81,10 +88,10 @@ class DeviceBackend:
             raise
 
     @classmethod
-    def open(cls, spec: str) -> DeviceBackend:
+    def open(cls, spec: str, *, hardened: bool = False) -> DeviceBackend:
         """Connect to `sim`, a port, a USB serial number or a pyserial URL."""
         parsed = parse(spec)
-        return cls(open_port(parsed), parsed)
+        return cls(open_port(parsed), parsed, hardened=hardened)
 
     @property
     def name(self) -> str:

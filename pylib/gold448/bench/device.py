@@ -10,7 +10,7 @@ from statistics import mean
 from typing import Any
 
 from gold448.backends.device import DeviceBackend
-from gold448.bench.workload import OPERATIONS, VERIFY_KEYS, P, sample
+from gold448.bench.workload import HARDENED, OPERATIONS, VERIFY_KEYS, P, sample, symbol_of
 from gold448.errors import DeviceError, InputError
 from gold448.link import images, messages
 from gold448.link.channel import RefusedError
@@ -39,21 +39,27 @@ class Report:
     build: str
     clock_hz: int | None
     counted_by: str | None
+    hardened: bool = False
     operations: dict[str, Row] = field(default_factory=dict)
 
 
-def run(spec: str, *, profile: bool = False, clock_hz: int | None = None) -> Report:
+def run(
+    spec: str, *, profile: bool = False, clock_hz: int | None = None, hardened: bool = False
+) -> Report:
     """Measure the device that `spec` names, and check each answer that is counted."""
     sim = parse(spec).sim
     if profile and sim is None:
         raise InputError("only the sim can be profiled", "give --device sim")
-    with contextlib.closing(DeviceBackend.open(spec)) as device, _clocked(device, clock_hz):
+    device = DeviceBackend.open(spec, hardened=hardened)
+    with contextlib.closing(device), _clocked(device, clock_hz):
         info = device.info
         counts = "cycles" in info.capabilities
         counter = ("model" if sim else "dwt") if counts else None
-        report = Report(device.name, info.build, info.clock_hz or None, counter)
+        report = Report(device.name, info.build, info.clock_hz or None, counter, hardened)
         for name, operation in OPERATIONS.items():
             row = report.operations[name] = Row(operation.peer, operation.peer_cycles)
+            if hardened and name in HARDENED:  # The peers have no such protection.
+                row.peer = row.peer_cycles = None
             row.cycles = _count(device, name) if counts else None
             if row.cycles and info.clock_hz:
                 row.milliseconds = 1000 * row.cycles / info.clock_hz
@@ -87,11 +93,12 @@ def _clocked(device: DeviceBackend, hz: int | None) -> Iterator[None]:
 
 def _find_image(sim: SimOptions | None, board: str, build: str) -> Path | None:
     if sim is not None:
-        return sim.elf or images.firmware_path(sim.board)
-    if board not in images.boards():
+        return sim.image()
+    profile = "compact" if build.endswith(".compact") else images.DEFAULT_PROFILE
+    if board not in images.boards(profile):
         return None
     # A build's name is the version and a hash of the sources.
-    elf = images.firmware_path(board)
+    elf = images.firmware_path(board, profile)
     return elf if "+" in build and build.encode() + b"\0" in elf.read_bytes() else None
 
 
@@ -101,8 +108,9 @@ def _add_image_figures(report: Report, elf: Path, profile: bool) -> None:
 
     meter = Meter(elf)
     for name, row in report.operations.items():
-        if profile or OPERATIONS[name].symbol in meter.program.names():
-            cost = image.measure(meter, name, VERIFY_KEYS if profile else 1)
+        if profile or symbol_of(name, report.hardened) in meter.program.names():
+            keys = VERIFY_KEYS if profile else 1
+            cost = image.measure(meter, name, keys, hardened=report.hardened)
             row.stack_bytes, row.flash_bytes = cost.stack, cost.flash
             row.profile = cost.profile if profile else None
 

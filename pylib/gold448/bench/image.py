@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from typing import NamedTuple
 
-from gold448.bench.workload import OPERATIONS, VERIFY_KEYS, sample
+from gold448.bench.workload import VERIFY_KEYS, sample, symbol_of
 from gold448.errors import DeviceError
 from gold448.sim.meter import Call, Meter
 
 _KEY_SIZE, _ELEMENT_SIZE = 256, 60
+_RANDOM = bytes(range(64))  # Any will do: it changes neither the result nor the cycles.
 
 
 class Cost(NamedTuple):
@@ -21,15 +22,17 @@ class Cost(NamedTuple):
     profile: dict[str, int]  # the costliest function first
 
 
-def measure(meter: Meter, name: str, verify_keys: int = VERIFY_KEYS) -> Cost:
+def measure(
+    meter: Meter, name: str, verify_keys: int = VERIFY_KEYS, *, hardened: bool = False
+) -> Cost:
     """Measure one of OPERATIONS."""
     count = verify_keys if name == "ed448_verify" else 1
-    calls = [_call(meter, name, index) for index in range(count)]
+    calls = [_call(meter, name, index, hardened) for index in range(count)]
     profile = sum((call.profile for call in calls), Counter[str]())
     return Cost(
         cycles=round(profile.total() / count),
         stack=max(call.stack for call in calls),
-        flash=meter.program.flash(OPERATIONS[name].symbol),
+        flash=meter.program.flash(symbol_of(name, hardened)),
         profile={function: round(cycles / count) for function, cycles in profile.most_common()},
     )
 
@@ -45,21 +48,22 @@ def library_functions(meter: Meter) -> list[str]:
     return [name for name in names if meter.program.find(name).is_code]
 
 
-def _call(meter: Meter, name: str, index: int) -> Call:
-    symbol, given = OPERATIONS[name].symbol, sample(index)
+def _call(meter: Meter, name: str, index: int, hardened: bool) -> Call:
+    symbol, given = symbol_of(name, hardened), sample(index)
     content = (given.message, len(given.message), 0, 0)
+    random = [_RANDOM] if hardened else []
     if name == "x448":
-        call = meter.call(symbol, bytes(56), given.scalar, given.peer)
+        call = meter.call(symbol, bytes(56), given.scalar, given.peer, *random)
         right = call.outputs[0] == given.shared
     elif name == "x448_public":
-        call = meter.call(symbol, bytes(56), given.scalar)
+        call = meter.call(symbol, bytes(56), given.scalar, *random)
         right = call.outputs[0] == given.x448_public
     elif name == "ed448_keygen":
-        call = meter.call(symbol, bytes(_KEY_SIZE), given.seed)
+        call = meter.call(symbol, bytes(_KEY_SIZE), given.seed, *random)
         right = given.public in call.outputs[0]
     elif name == "ed448_sign":
-        key = _call(meter, "ed448_keygen", index).outputs[0]
-        call = meter.call(symbol, bytes(114), key, *content)
+        key = _call(meter, "ed448_keygen", index, hardened).outputs[0]
+        call = meter.call(symbol, bytes(114), key, *content, *random)
         right = call.outputs[0] == given.signature
     elif name == "ed448_verify":
         call = meter.call(symbol, given.signature, given.public, *content)

@@ -31,6 +31,13 @@ OPERATIONS = {
     "field_sqr": Operation("Field square", "gold448_fe_sqr", _LENNGREN, 356),
     "field_invert": Operation("Field invert", "gold448_fe_invert"),
 }
+# The operations that take a secret, and so have a hardened twin.
+HARDENED = ("x448", "x448_public", "ed448_keygen", "ed448_sign")
+
+
+def symbol_of(name: str, hardened: bool) -> str:
+    """Name the C function that does an operation in the given mode."""
+    return OPERATIONS[name].symbol + "_hardened" * (hardened and name in HARDENED)
 
 
 class Sample(NamedTuple):

@@ -45,6 +45,8 @@ def identify(backend: Backend) -> dict[str, str]:
         "protocol": str(info.protocol_version),
         "capabilities": ", ".join(sorted(info.capabilities)),
     }
+    if backend.hardened:
+        identity["mode"] = "hardened"
     if backend.is_sim:
         identity["cycles"] = "from a model, not from silicon"
     return identity

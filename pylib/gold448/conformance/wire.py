@@ -29,6 +29,7 @@ class Wire:
     def __init__(self, device: DeviceBackend) -> None:
         device._channel.slow_down()  # A faster rate would lapse during a pause.
         self._port = device._channel.port
+        self._mode = device._channel.mode
         self._name = device.name
         self._reader = frames.Reader()
         self.id = secrets.randbelow(1 << 31)  # of the latest request
@@ -37,7 +38,7 @@ class Wire:
     def payload(self, **fields: Any) -> bytes:
         """Encode a Request under the next id."""
         self.id += 1
-        return messages.encode_request(id=self.id, **fields)
+        return messages.encode_request(id=self.id, **fields | self._mode)
 
     def call(self, **fields: Any) -> str:
         return self.send(frames.encode(self.payload(**fields)))

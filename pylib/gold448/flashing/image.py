@@ -13,7 +13,7 @@ from elftools.common.exceptions import ELFError
 from elftools.elf.elffile import ELFFile
 
 from gold448.errors import InputError
-from gold448.link.images import firmware_path
+from gold448.link.images import DEFAULT_PROFILE, firmware_path
 
 _HEX_DATA, _HEX_END, _HEX_UPPER_ADDRESS = 0, 1, 4
 _HEX_LINE = 16
@@ -53,12 +53,11 @@ class Image:
         return "".join([*lines, _hex_record(_HEX_END, 0, b"")]).encode()
 
 
-def load(board: str, elf: Path | None = None) -> Image:
+def load(board: str, elf: Path | None = None, profile: str = DEFAULT_PROFILE) -> Image:
     """Read a board's shipped image, or `elf` in its place. Refuses one that overlaps the store."""
-    shipped = firmware_path(board)
-    facts = tomllib.loads(shipped.with_suffix(".toml").read_text())
+    facts = tomllib.loads(firmware_path(board).with_suffix(".toml").read_text())
     start, size = facts.get("store", (0, 0))
-    store, elf = range(start, start + size), elf or shipped
+    store, elf = range(start, start + size), elf or firmware_path(board, profile)
     segments = _segments(elf)
     if any(_overlap(range(at, at + len(data)), store) for at, data in segments):
         raise InputError(

@@ -43,6 +43,7 @@ _REFUSALS = {
     "STORE_FOREIGN": "its key store holds other data",
     "FLASH": "erasing or programming its flash failed",
     "RANDOMNESS": "its random number generator failed the health check",
+    "FAULT": "it detected a fault in its own computation, and withheld the result",
 }
 _CHECK_FIRMWARE = "check that the device's firmware matches this version of gold448"
 
@@ -54,6 +55,10 @@ class RefusedError(DeviceError):
         hint = _CHECK_FIRMWARE
         if code in ("STATE", "OFFSET"):
             hint = "try again: a reset, a long pause or a delayed frame ends an operation"
+        elif code == "FAULT":
+            hint = "check its power supply and clock, and whether someone has tampered with it"
+        elif code == "RANDOMNESS":
+            hint = "reset it and try again"
         super().__init__(f"{device} refused: {_REFUSALS.get(code, f'error {code}')}", hint)
         self.code = code
 
@@ -61,8 +66,9 @@ class RefusedError(DeviceError):
 class Channel:
     """Numbers requests, matches replies and retries. Not safe to share between threads."""
 
-    def __init__(self, port: Port, name: str) -> None:
+    def __init__(self, port: Port, name: str, *, hardened: bool = False) -> None:
         self.port = port
+        self.mode = {"hardened": True} if hardened else {}  # fields for every call
         self._name = name
         self._reader = frames.Reader()
         self._heard = self._echoed = self._has_answered = False
@@ -85,7 +91,7 @@ class Channel:
         seconds = (HELLO_SECONDS if "chunk" in fields else WORK_SECONDS) * self._slowness
         if _WRITES & fields.keys():
             seconds += _WRITE_SECONDS
-        return self._expect(expected, self._transact(fields, seconds, ATTEMPTS))
+        return self._expect(expected, self._transact(fields | self.mode, seconds, ATTEMPTS))
 
     def speed_up(self, baud: int) -> None:
         """Move to `baud` if the port, the device and the line all manage it."""

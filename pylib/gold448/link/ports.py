@@ -12,7 +12,6 @@ import serial
 from serial.tools import list_ports
 
 from gold448.errors import DeviceError, InputError
-from gold448.link.images import firmware_path
 from gold448.link.spec import SimOptions, Spec
 
 BAUD_RATE = 115200
@@ -61,8 +60,7 @@ def open_port(spec: Spec) -> Port:
 def _sim_url(options: SimOptions) -> str:
     if _SIM_PACKAGE not in serial.protocol_handler_packages:
         serial.protocol_handler_packages.append(_SIM_PACKAGE)
-    shipped = firmware_path(options.board)
-    query = {"board": options.board, "elf": os.fspath(options.elf or shipped)}
+    query = {"board": options.board, "elf": os.fspath(options.image())}
     if options.store:
         query["store"] = os.fspath(options.store)
     return f"gold448sim://?{urlencode(query, errors='surrogateescape')}"
