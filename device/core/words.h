@@ -18,6 +18,9 @@
     defined(GOLD448_MSAN) /* the sanitizer loses track of a value in assembly */
 #define HIDE_VALUE(variable) ((variable) = (volatile __typeof__(variable)){variable})
 #define COMPILER_FENCE(memory) ((void)(memory))
+#elif defined(__GNUC__) && defined(__AVR__) /* clang has no "r" operand wider than 16 bits here */
+#define HIDE_VALUE(variable) ((variable) = (volatile __typeof__(variable)){variable})
+#define COMPILER_FENCE(memory) __asm__ volatile("" : : "r"(memory) : "memory")
 #elif defined(__GNUC__)
 #define HIDE_VALUE(variable) __asm__("" : "+r"(variable))
 #define COMPILER_FENCE(memory) __asm__ volatile("" : : "r"(memory) : "memory")
