@@ -19,10 +19,11 @@ from .products import (
     host_library,
     host_program,
 )
-from .toolchain import Variant
+from .toolchain import COMPACT, Variant
 
 __all__ = [
     "CACHE",
+    "COMPACT",
     "ROOT",
     "BuildError",
     "Variant",

@@ -5,18 +5,21 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from . import nanopb, products, protocol
+from . import c_library, nanopb, products, protocol
 from .common import ROOT
+from .toolchain import COMPACT
 
 _PACKAGE = ROOT / "pylib" / "gold448"
 
 # Each part gives its files, by their paths inside the package.
 PARTS: dict[str, Callable[[], dict[str, Path]]] = {
     "proto": lambda: {"_built/gold448.desc": protocol.descriptor()},
+    "export": lambda: {"_built/c-library.zip": c_library.archive()},
     "native": products.extensions,
     "firmware": lambda: {
         "_built/NANOPB-LICENSE.txt": nanopb.runtime() / "LICENSE.txt",
         **{f"_built/{board}.elf": products.firmware(board) for board in products.boards()},
+        "_built/compact/stm32f407.elf": products.firmware("stm32f407", COMPACT),
         **{
             f"_built/{board}.toml": ROOT / "device/boards" / board / "board.toml"
             for board in products.boards()
@@ -31,7 +34,7 @@ def refresh(part: str) -> None:
         target = _PACKAGE / name
         if target.exists() and target.read_bytes() == built.read_bytes():
             continue
-        target.parent.mkdir(exist_ok=True)
+        target.parent.mkdir(parents=True, exist_ok=True)
         # Replace, never rewrite: a running process may have the old file mapped.
         draft = target.with_name(f"{target.name}.{os.getpid()}")
         shutil.copy(built, draft)

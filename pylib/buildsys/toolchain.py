@@ -36,6 +36,9 @@ class Variant:
     root: Path = ROOT  # holds device/ and, for firmware, proto/
 
 
+COMPACT = Variant(optimize="-Os", defines=("GOLD448_COMPACT",))
+
+
 @dataclass(frozen=True)
 class Toolchain:
     """A variant's commands for one target. Each starts with the program."""

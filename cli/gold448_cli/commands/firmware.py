@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import signal
+from pathlib import Path
 
 import click
 
+from gold448_cli.commands.flash import profile_option
 from gold448_cli.console import note
 
 
 @click.group("firmware")
 def command() -> None:
-    """Find the firmware that ships with gold448, or run it for other tools.
+    """Find or run the firmware that ships, or export its C library.
 
     \b
     Example:
@@ -21,6 +23,7 @@ def command() -> None:
 
 @command.command()
 @click.option("--board", metavar="NAME", default="stm32f407", show_default=True, help="The board.")
+@profile_option
 @click.option(
     "--format",
     "suffix",
@@ -29,7 +32,7 @@ def command() -> None:
     show_default=True,
     help="bin and hex are for other programmers, and are written into your cache folder.",
 )
-def path(board: str, suffix: str) -> None:
+def path(board: str, profile: str, suffix: str) -> None:
     """Print the path of a board's image.
 
     \b
@@ -40,12 +43,32 @@ def path(board: str, suffix: str) -> None:
     from gold448.link.images import firmware_path
 
     if suffix == "elf":
-        click.echo(firmware_path(board))
+        click.echo(firmware_path(board, profile))
         return
-    image = load(board)
+    image = load(board, profile=profile)
     click.echo(export(image, suffix))
     if suffix == "bin":
         note(f"program it at {image.span.start:#010x}; a full chip erase destroys stored keys")
+
+
+@command.command("export")
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+def export_library(folder: Path) -> None:
+    """Write the C library into DIR, for your own firmware.
+
+    DIR must be new or empty. It gets the header, the C and assembly sources, a CMake target and an
+    example that verifies an image at boot. Building them needs no Python.
+
+    \b
+    Example:
+      gold448 firmware export third_party/gold448
+    """
+    from gold448._export import export_sources
+    from gold448_cli.staging import signals_deferred
+
+    with signals_deferred():
+        export_sources(folder)
+    note(f"wrote the C library to {folder}; start with {folder / 'README.md'}")
 
 
 # Not GOLD448_DEVICE, which may well name this very server.
@@ -55,7 +78,7 @@ def path(board: str, suffix: str) -> None:
     metavar="SPEC",
     default="sim",
     show_default=True,
-    help="The sim and its options: sim:board=NAME,elf=FILE.",
+    help="The sim and its options: sim:board=NAME,elf=FILE or sim:profile=compact.",
 )
 @click.option(
     "--port",

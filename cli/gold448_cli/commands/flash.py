@@ -10,13 +10,24 @@ from gold448_cli.console import note
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
+profile_option = click.option(
+    "--profile",
+    type=click.Choice(["fast", "compact"]),
+    default="fast",
+    show_default=True,
+    help="compact takes less flash and more cycles, and is shipped for the stm32f407.",
+)
+
 
 @click.command("flash")
 @click.option("--board", metavar="NAME", required=True, help="stm32f407 or nucleo-f411re.")
+@profile_option
 @click.option("--probe", metavar="ID", help="The debug probe, if several are attached.")
 @click.option("--elf", type=_FILE, help="Your own build, in place of the shipped image.")
 @click.option("--pack", type=_FILE, help="The chip's CMSIS pack, if pyOCD has not installed it.")
-def command(board: str, probe: str | None, elf: Path | None, pack: Path | None) -> None:
+def command(
+    board: str, profile: str, probe: str | None, elf: Path | None, pack: Path | None
+) -> None:
     """Program a board's firmware, and keep its stored keys.
 
     Needs pyOCD: pip install 'gold448[flash]'. Replaces whatever program the board has, erases only
@@ -29,5 +40,7 @@ def command(board: str, probe: str | None, elf: Path | None, pack: Path | None) 
     from gold448.flashing.image import load
     from gold448.flashing.probe import flash
 
-    flash(load(board, elf), probe_id=probe, pack=pack)
+    if elf and profile != "fast":
+        raise click.UsageError("--elf and --profile both choose an image; give only one of them")
+    flash(load(board, elf, profile), probe_id=probe, pack=pack)
     note(f"flashed and verified the {board}; find its port with: gold448 device list")

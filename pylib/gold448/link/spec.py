@@ -10,10 +10,10 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from gold448.errors import InputError
-from gold448.link.images import DEFAULT_BOARD
+from gold448.link.images import DEFAULT_BOARD, DEFAULT_PROFILE, firmware_path
 
 _FORMS = "a device is sim, a serial port, a USB serial number or a pyserial URL"
-_SIM_FORM = "the sim's options are written sim:board=NAME,elf=FILE,store=FILE"
+_SIM_FORM = "the sim's options are written sim:board=NAME,elf=FILE,store=FILE,profile=compact"
 _BAUD_SUFFIX = re.compile(r"(.+)@([0-9]{1,20})(:fixed)?")
 _BAUD_FORM = "PORT@921600 asks for a faster rate; PORT@9600:fixed is for a device with only one"
 _FIXED_RATES, _FASTER_RATES = range(300, 12_000_001), range(115_200, 12_000_001)
@@ -28,6 +28,12 @@ class SimOptions:
     board: str = DEFAULT_BOARD
     elf: Path | None = None
     store: Path | None = None
+    profile: str = DEFAULT_PROFILE
+
+    def image(self) -> Path:
+        """Return the ELF to run. Raises InputError for an unknown board or profile."""
+        shipped = firmware_path(self.board, self.profile)
+        return self.elf or shipped
 
 
 @dataclass(frozen=True)
@@ -70,14 +76,17 @@ def _sim_options(text: str) -> SimOptions:
     options: dict[str, str] = {}
     for item in text.split(",") if text else ():
         name, _, value = item.partition("=")
-        if name not in ("board", "elf", "store"):
+        if name not in ("board", "elf", "store", "profile"):
             raise InputError(f"the sim has no option {name!r}", _SIM_FORM)
         if not value or name in options:
             raise InputError(f"the sim's option {name!r} needs exactly one value", _SIM_FORM)
         options[name] = value
+    if "elf" in options and "profile" in options:
+        raise InputError("the sim's elf and profile both choose an image", "give only one of them")
     # A shell leaves a ~ alone in the middle of a word.
     files = {name: Path(os.path.expanduser(value)) for name, value in options.items()}
-    return SimOptions(options.get("board", DEFAULT_BOARD), files.get("elf"), files.get("store"))
+    board, profile = options.get("board", DEFAULT_BOARD), options.get("profile", DEFAULT_PROFILE)
+    return SimOptions(board, files.get("elf"), files.get("store"), profile)
 
 
 def _leaves_this_machine(url: str) -> bool:

@@ -1,0 +1,59 @@
+"""Packs the C library as `gold448 firmware export` writes it.
+
+The sources go into one folder under distinct names, since many build systems name an object after
+its source alone, and they find their headers with no include path.
+"""
+
+import os
+import re
+import zipfile
+from pathlib import Path, PurePosixPath
+
+from .common import ROOT, cached, digest
+
+_KERNELS = ("c32", "c64", "m4")
+_HOST_ONLY = ("prepared.c",)
+_INCLUDE = re.compile(r'(?<=^#include ")[^"]+', re.MULTILINE)
+_NO_EXECUTABLE_STACK = """
+#if defined(__linux__) && defined(__ELF__)
+    .section .note.GNU-stack, "", %progbits
+#endif
+"""
+
+
+def archive(root: Path = ROOT) -> Path:
+    """A zip file of the export."""
+    device = (root / "device").resolve()
+    names = _exported_names(device)
+    files = {str(name): _adapted(source, names) for source, name in names.items()}
+
+    def make(output: Path) -> None:
+        with zipfile.ZipFile(output, "w") as packed:
+            for name, text in sorted(files.items()):
+                packed.writestr(zipfile.ZipInfo(name), text)  # With no date, so that it repeats.
+
+    return cached("c-library.zip", digest("c-library", *files, *files.values()), make)
+
+
+def _exported_names(device: Path) -> dict[Path, PurePosixPath]:
+    names = {path: path.name for path in sorted(device.glob("export/[!.]*"))}
+    for path in sorted(device.glob("example/[!.]*")):
+        names[path] = f"example/{path.name}"
+    for path in sorted(device.glob("core/*.[chS]")):
+        if path.name not in _HOST_ONLY:
+            names[path] = f"src/gold448_{path.name}"
+    for kernel in _KERNELS:
+        for path in sorted(device.glob(f"kernels/{kernel}/*.[chS]")):
+            names[path] = f"src/gold448_{kernel}_{path.name}"
+    names[device / "core/gold448.h"] = "gold448.h"
+    return {path: PurePosixPath(name) for path, name in names.items() if path.is_file()}
+
+
+def _adapted(source: Path, names: dict[Path, PurePosixPath]) -> str:
+    def new_path(include: re.Match[str]) -> str:
+        header = names.get((source.parent / include[0]).resolve())
+        return os.path.relpath(header, names[source].parent) if header else include[0]
+
+    text = _INCLUDE.sub(new_path, source.read_text(encoding="utf-8"))
+    text = text.replace("defined(__AVX512IFMA__)", "0 /* the AVX-512 kernel is not exported */")
+    return text + _NO_EXECUTABLE_STACK if source.suffix == ".S" else text
