@@ -1,26 +1,28 @@
 /* Ed448 keys and signing (RFC 8032, sections 5.2.5 and 5.2.6). */
-#include "ed448.h"
+#include "ed448_sign.h"
+
 #include "edwards.h"
 #include "shake.h"
 #include "wipe.h"
 
-/* A key holds the hash of its seed (scalar, then prefix) and the public key. */
-#define KEY_SCALAR(key) ((key)->opaque)
-#define KEY_PREFIX(key) ((key)->opaque + 57)
-#define KEY_PUBLIC(key) ((key)->opaque + 114)
-
-enum { IDLE, FIRST_PASS, SECOND_PASS };
+/* Each round is a bijection of the sum and of the word, so damage to one word always shows. */
+uint32_t gold448_ed448_key_checksum(const gold448_ed448_key *key)
+{
+    uint32_t sum = 1;
+    for (const uint8_t *word = key->opaque; word < KEY_CHECKSUM(key); word += 4) {
+        sum = (sum ^ load_word(word)) * 0x9e3779b1;
+        sum ^= sum >> 15;
+    }
+    return sum;
+}
 
 GOLD448_NOINLINE static void expand(gold448_ed448_key *key, const uint8_t seed[57])
 {
-    gold448_hash hash;
     scalar secret;
-    gold448_shake_init(&hash);
-    gold448_shake_absorb(&hash, seed, GOLD448_ED448_KEY_SIZE);
-    gold448_wipe(key, sizeof *key);
-    gold448_shake_finish(&hash, KEY_SCALAR(key), ED448_HASH_SIZE);
+    key_hash_seed(key, seed);
     gold448_scalar_clamp(&secret, KEY_SCALAR(key));
     gold448_edwards_mul_base(KEY_PUBLIC(key), &secret);
+    key_seal(key);
 }
 
 void gold448_ed448_key_init(gold448_ed448_key *key, const uint8_t seed[57])
@@ -100,36 +102,39 @@ int gold448_ed448ph_sign(uint8_t sig[114], const gold448_ed448_key *key, const u
     return sign(sig, key, &(domain){1, ctx, ctx_len}, digest, GOLD448_ED448_DIGEST_SIZE);
 }
 
-static int abandon(gold448_ed448_signer *signer, int error)
+static unsigned challenge_hashes(const gold448_ed448_signer *signer)
 {
-    gold448_wipe(signer, sizeof *signer);
-    return error;
-}
-
-static void start_pass(gold448_ed448_signer *signer, uint8_t pass)
-{
-    const domain dom = {0, signer->ctx, signer->ctx_len};
-    gold448_ed448_hash_start(&signer->nonce_hash, &dom, KEY_PREFIX(&signer->key), NULL);
-    if (pass == SECOND_PASS)
-        gold448_ed448_hash_start(&signer->challenge_hash, &dom, signer->r,
-                                 KEY_PUBLIC(&signer->key));
-    signer->pass = pass;
-    gold448_wipe_signing_stack();
+    return signer->pass == HARDENED_PASS ? 2 : 1;
 }
 
 int gold448_ed448_sign_init(gold448_ed448_signer *signer, const gold448_ed448_key *key,
                             const uint8_t *ctx, size_t ctx_len)
 {
+    /* The first pass hashes the caller's context and the second our copy, so a bad copy shows. */
+    const domain dom = {0, ctx, ctx_len};
+    signer->ctx_len = (uint8_t)ctx_len;
+    COMPILER_FENCE(&dom);
     if (ctx_len > GOLD448_ED448_CONTEXT_MAX)
         return abandon(signer, GOLD448_ERR_CONTEXT_LENGTH);
-    signer->key = *key;
     gold448_copy(signer->ctx, ctx, ctx_len);
-    signer->ctx_len = (uint8_t)ctx_len;
-    start_pass(signer, FIRST_PASS);
+    signer->key = *key;
+    gold448_ed448_hash_start(&signer->nonce_hash, &dom, KEY_PREFIX(&signer->key), NULL);
+    signer->pass = FIRST_PASS;
+    gold448_wipe_signing_stack();
     return GOLD448_OK;
 }
 
-/* Both hashes take the same private copy, so they agree even if `data` changes meanwhile. */
+void gold448_ed448_start_second_pass(gold448_ed448_signer *signer, uint8_t pass)
+{
+    const domain dom = {0, signer->ctx, signer->ctx_len};
+    signer->pass = pass;
+    for (unsigned i = 0; i < challenge_hashes(signer); i++)
+        gold448_ed448_hash_start(&signer->challenge_hash[i], &dom, signer->r,
+                                 KEY_PUBLIC(&signer->key));
+    gold448_ed448_hash_start(&signer->nonce_hash, &dom, KEY_PREFIX(&signer->key), NULL);
+}
+
+/* All hashes take the same private copy, so they agree even if `data` changes meanwhile. */
 GOLD448_NOINLINE static void absorb_twice(gold448_ed448_signer *signer, const uint8_t *data,
                                           size_t size)
 {
@@ -139,7 +144,8 @@ GOLD448_NOINLINE static void absorb_twice(gold448_ed448_signer *signer, const ui
         gold448_copy(copy, data, taken);
         COMPILER_FENCE(copy);
         gold448_shake_absorb(&signer->nonce_hash, copy, taken);
-        gold448_shake_absorb(&signer->challenge_hash, copy, taken);
+        for (unsigned i = 0; i < challenge_hashes(signer); i++)
+            gold448_shake_absorb(&signer->challenge_hash[i], copy, taken);
         data += taken;
         size -= taken;
     }
@@ -149,7 +155,7 @@ int gold448_ed448_sign_update(gold448_ed448_signer *signer, const uint8_t *data,
 {
     if (signer->pass == FIRST_PASS)
         gold448_shake_absorb(&signer->nonce_hash, data, size);
-    else if (signer->pass == SECOND_PASS)
+    else if (signer->pass == SECOND_PASS || signer->pass == HARDENED_PASS)
         absorb_twice(signer, data, size);
     else
         return abandon(signer, GOLD448_ERR_STATE);
@@ -163,7 +169,8 @@ int gold448_ed448_sign_rewind(gold448_ed448_signer *signer)
         return abandon(signer, GOLD448_ERR_STATE);
     gold448_shake_finish(&signer->nonce_hash, signer->nonce_digest, ED448_HASH_SIZE);
     commit(signer->r, signer->nonce_digest);
-    start_pass(signer, SECOND_PASS);
+    gold448_ed448_start_second_pass(signer, SECOND_PASS);
+    gold448_wipe_signing_stack();
     return GOLD448_OK;
 }
 
@@ -172,7 +179,7 @@ GOLD448_NOINLINE static int finish(gold448_ed448_signer *signer, uint8_t sig[114
     uint8_t again[ED448_HASH_SIZE];
     gold448_shake_finish(&signer->nonce_hash, again, sizeof again);
     const uint32_t same = gold448_mask_if_equal(again, signer->nonce_digest, sizeof again);
-    respond(sig, &signer->key, signer->r, signer->nonce_digest, &signer->challenge_hash, same);
+    respond(sig, &signer->key, signer->r, signer->nonce_digest, signer->challenge_hash, same);
     return error_if(~same, GOLD448_ERR_MESSAGE_CHANGED);
 }
 

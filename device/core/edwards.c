@@ -92,26 +92,36 @@ decoding gold448_edwards_decode_vartime(point *r, const uint8_t encoded[57])
     return gold448_edwards_decode_end_vartime(r, &d, encoded);
 }
 
+void gold448_edwards_encode(uint8_t encoded[57], point *p)
+{
+    from_twist(p);
+    gold448_fe_invert(&p->z, &p->z);
+    fe_mul(&p->x, &p->x, &p->z);
+    fe_mul(&p->y, &p->y, &p->z);
+    gold448_fe_to_bytes(encoded, &p->y);
+    encoded[56] = (uint8_t)(gold448_fe_parity(&p->x) << 7);
+}
+
+/* u = y^2 / x^2 maps Ed448's base point to Curve448's (RFC 7748, section 4.2). */
+void gold448_montgomery_encode(uint8_t u[56], point *p)
+{
+    from_twist(p);
+    gold448_fe_invert(&p->x, &p->x);
+    fe_mul(&p->y, &p->y, &p->x);
+    fe_sqr(&p->y, &p->y);
+    gold448_fe_to_bytes(u, &p->y);
+}
+
 void gold448_edwards_mul_base(uint8_t encoded[57], const scalar *k)
 {
     point p;
     gold448_point_mul_base(&p, k);
-    from_twist(&p);
-    gold448_fe_invert(&p.z, &p.z);
-    fe_mul(&p.x, &p.x, &p.z);
-    fe_mul(&p.y, &p.y, &p.z);
-    gold448_fe_to_bytes(encoded, &p.y);
-    encoded[56] = (uint8_t)(gold448_fe_parity(&p.x) << 7);
+    gold448_edwards_encode(encoded, &p);
 }
 
-/* u = y^2 / x^2 maps Ed448's base point to Curve448's (RFC 7748, section 4.2). */
 void gold448_montgomery_mul_base(uint8_t u[56], const scalar *k)
 {
     point p;
     gold448_point_mul_base(&p, k);
-    from_twist(&p);
-    gold448_fe_invert(&p.x, &p.x);
-    fe_mul(&p.y, &p.y, &p.x);
-    fe_sqr(&p.y, &p.y);
-    gold448_fe_to_bytes(u, &p.y);
+    gold448_montgomery_encode(u, &p);
 }

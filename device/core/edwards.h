@@ -18,6 +18,10 @@ typedef struct {
 void gold448_edwards_decode_begin(decoder *d, const uint8_t encoded[57]);
 decoding gold448_edwards_decode_end_vartime(point *r, decoder *d, const uint8_t encoded[57]);
 
+/* The two encodings below, of a point as gold448_point_mul_base gives it. They destroy p. */
+void gold448_edwards_encode(uint8_t encoded[57], point *p);
+void gold448_montgomery_encode(uint8_t u[56], point *p);
+
 /* The encoding of [k] B on Ed448. Constant time. */
 void gold448_edwards_mul_base(uint8_t encoded[57], const scalar *k);
 

@@ -19,6 +19,7 @@ extern "C" {
 #define GOLD448_ED448_SIGNATURE_SIZE 114
 #define GOLD448_ED448_DIGEST_SIZE 64
 #define GOLD448_ED448_CONTEXT_MAX 255
+#define GOLD448_RANDOM_SIZE 64
 
 /* What the functions that return int return. */
 enum {
@@ -32,7 +33,8 @@ enum {
     GOLD448_ERR_CONTEXT_LENGTH = -7,  /* the context has more than 255 bytes */
     GOLD448_ERR_ZERO_SECRET = -8,     /* X448 gave zero: the peer's key has small order */
     GOLD448_ERR_MESSAGE_CHANGED = -9, /* the two signing passes saw different messages */
-    GOLD448_ERR_STATE = -10           /* a streaming call came out of order */
+    GOLD448_ERR_STATE = -10,          /* a streaming call came out of order */
+    GOLD448_ERR_FAULT = -11           /* hardened mode found a damaged key or computation */
 };
 
 /* Overwrites memory with zeros, in a way that the compiler cannot drop. */
@@ -92,7 +94,7 @@ void gold448_prehash_final(gold448_hash *hash, uint8_t digest[64]);
  * `final` and every failure wipe the signer; wipe it yourself if you abandon it. */
 
 typedef struct {
-    gold448_hash nonce_hash, challenge_hash;
+    gold448_hash nonce_hash, challenge_hash[2];
     gold448_ed448_key key;
     uint8_t nonce_digest[114], r[57], ctx[255], ctx_len, pass;
 } gold448_ed448_signer;
@@ -114,6 +116,34 @@ int gold448_ed448_verify_init(gold448_ed448_verifier *verifier, const uint8_t si
                               const uint8_t public_key[57], const uint8_t *ctx, size_t ctx_len);
 int gold448_ed448_verify_update(gold448_ed448_verifier *verifier, const uint8_t *data, size_t size);
 int gold448_ed448_verify_final(gold448_ed448_verifier *verifier);
+
+/* ---- Hardened mode, for devices that an attacker can hold ----
+ *
+ * The same results as the plain functions, from blinded scalars and randomised coordinates.
+ * `random` must be secret, and fresh from a random generator for each call.
+ *
+ * Key expansion and signing also run twice, and give GOLD448_ERR_FAULT if the runs differ or the
+ * key is damaged. Use an output only after GOLD448_OK. */
+
+int gold448_x448_hardened(uint8_t shared[56], const uint8_t secret[56], const uint8_t peer[56],
+                          const uint8_t random[64]);
+void gold448_x448_public_hardened(uint8_t public_key[56], const uint8_t secret[56],
+                                  const uint8_t random[64]);
+
+int gold448_ed448_key_init_hardened(gold448_ed448_key *key, const uint8_t seed[57],
+                                    const uint8_t random[64]);
+int gold448_ed448_sign_hardened(uint8_t sig[114], const gold448_ed448_key *key, const uint8_t *msg,
+                                size_t msg_len, const uint8_t *ctx, size_t ctx_len,
+                                const uint8_t random[64]);
+int gold448_ed448ph_sign_hardened(uint8_t sig[114], const gold448_ed448_key *key,
+                                  const uint8_t digest[64], const uint8_t *ctx, size_t ctx_len,
+                                  const uint8_t random[64]);
+
+/* A stream takes the plain init and update, and both of these. A fault in the nonce cannot be told
+ * from a changed message, and gives GOLD448_ERR_MESSAGE_CHANGED. */
+int gold448_ed448_sign_rewind_hardened(gold448_ed448_signer *signer, const uint8_t random[64]);
+int gold448_ed448_sign_final_hardened(gold448_ed448_signer *signer, uint8_t sig[114],
+                                      const uint8_t random[64]);
 
 #ifdef __cplusplus
 }

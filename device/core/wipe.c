@@ -42,3 +42,9 @@ GOLD448_NOINLINE void gold448_wipe_signing_stack(void)
     uint32_t stack[SIGNING_STACK / 4];
     gold448_wipe(stack, sizeof stack);
 }
+
+GOLD448_NOINLINE void gold448_wipe_hardened_stack(void)
+{
+    uint32_t stack[(SIGNING_STACK + 768) / 4];
+    gold448_wipe(stack, sizeof stack);
+}

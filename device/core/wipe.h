@@ -5,5 +5,6 @@
 
 void gold448_wipe_ladder_stack(void);
 void gold448_wipe_signing_stack(void);
+void gold448_wipe_hardened_stack(void);
 
 #endif

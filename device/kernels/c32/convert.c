@@ -26,11 +26,25 @@ GOLD448_NOINLINE static uint64_t scale_and_fold(uint32_t r[WORDS_448], const uin
     return carry;
 }
 
+/* The top is multiplied first, so that one pass can fold it in as it goes. */
 void gold448_fe_mul_word(fe *r, const fe *a, uint32_t word)
 {
-    const uint64_t excess = (uint64_t)a->limb[14] * word;
-    const uint64_t carry = scale_and_fold(r->limb, a->limb, word, excess);
-    r->limb[14] = (uint32_t)scale_and_fold(r->limb, r->limb, 1, carry);
+    const uint64_t top = (uint64_t)a->limb[13] * word;
+    const uint64_t excess = (uint64_t)a->limb[14] * word + (top >> 32);
+    uint32_t carry = 0;
+    GOLD448_UNROLL
+    for (unsigned i = 0; i < 13; i++) {
+        uint64_t column = (uint64_t)a->limb[i] * word + carry;
+        if (i == 0 || i == 7)
+            column += (uint32_t)excess;
+        if (i == 1 || i == 8)
+            column += excess >> 32;
+        r->limb[i] = (uint32_t)column;
+        carry = (uint32_t)(column >> 32);
+    }
+    const uint64_t last = (uint64_t)(uint32_t)top + carry;
+    r->limb[13] = (uint32_t)last;
+    r->limb[14] = (uint32_t)(last >> 32);
 }
 
 void gold448_fe_to_words(uint32_t words[WORDS_448], const fe *a)
