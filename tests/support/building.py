@@ -1,0 +1,13 @@
+"""Running compilers as a user of the exported library would."""
+
+import subprocess
+
+from support import needs
+
+
+def quietly(program, *arguments, cwd=None):
+    """Run a tool that must succeed and have no complaint, and return its output."""
+    command = [needs.program(program), *map(str, arguments)]
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=300)
+    assert (done.returncode, done.stderr) == (0, ""), done.stdout + done.stderr
+    return done.stdout
