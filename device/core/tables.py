@@ -18,7 +18,7 @@ BASE_Y = int(
 class Combs(NamedTuple):
     """See comb.c."""
 
-    count: int
+    rows: int
     teeth: int
     spacing: int
 
@@ -65,7 +65,7 @@ def _twisted_base() -> Point:
 def _comb_rows(combs: Combs) -> Iterator[list[Point]]:
     # A half for the signed digits, and a quarter for the way back to Ed448.
     tooth = _multiply(pow(8, -1, L), _twisted_base())
-    for _ in range(combs.count):
+    for _ in range(combs.rows):
         row = [(0, 1)]
         for index in range(combs.teeth):
             negative = (-tooth[0] % P, tooth[1])
@@ -123,7 +123,7 @@ def _comb_shape(combs: Combs) -> str:
 
 
 def _comb_table(combs: Combs) -> str:
-    bits = combs.count * combs.teeth * combs.spacing
+    bits = combs.rows * combs.teeth * combs.spacing
     if not 449 <= bits <= 480:
         raise ValueError("the combs must cover a 448-bit scalar plus the offset, in 15 words")
     rows = "".join(" {\n" + "".join(map(_entry, row)) + " },\n" for row in _comb_rows(combs))

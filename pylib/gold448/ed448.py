@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import os
-from typing import TYPE_CHECKING, NoReturn, Self
+from typing import TYPE_CHECKING, Self
 
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric import ed448 as _standard
@@ -11,7 +10,7 @@ from cryptography.hazmat.primitives.asymmetric import ed448 as _standard
 from gold448 import messages
 from gold448.backends.base import Backend, Signer, Verdict
 from gold448.backends.native import NATIVE, digest_of
-from gold448.errors import not_exportable
+from gold448.privatekey import PrivateKey
 from gold448.values import (
     DIGEST_SIZE,
     ED448_KEY_SIZE,
@@ -105,40 +104,19 @@ class Ed448PublicKey:
         return f"<Ed448PublicKey {self._raw[:8].hex()}... on {self._backend.name}>"
 
 
-class Ed448PrivateKey:
+class Ed448PrivateKey(PrivateKey[Signer, Ed448PublicKey]):
     """Signs, on the host or on the device given as `backend`."""
 
-    __slots__ = ("__weakref__", "_backend", "_public_key", "_seed", "_signer")
+    __slots__ = ()
 
-    def __init__(self, data: ReadableBuffer, *, backend: Backend | None = None) -> None:
-        seed = sized(data, ED448_KEY_SIZE, "an Ed448 private key")
-        self._seed: bytes | None = seed
-        self._backend = NATIVE if backend is None else backend
-        self._signer = self._backend.signer(seed)
-        self._public_key: Ed448PublicKey | None = None
+    _SIZE, _DESCRIPTION = ED448_KEY_SIZE, "an Ed448 private key"
+    _STANDARD = _standard.Ed448PrivateKey
 
-    @classmethod
-    def _stored(cls, signer: Signer, backend: Backend) -> Self:
-        """Wrap a key whose seed only a device has."""
-        key = cls.__new__(cls)
-        key._seed, key._backend, key._signer, key._public_key = None, backend, signer, None
-        return key
+    def _bind(self, secret: bytes) -> Signer:
+        return self._backend.signer(secret)
 
-    @classmethod
-    def generate(cls, *, backend: Backend | None = None) -> Self:
-        """Make a key from the operating system's random numbers."""
-        return cls(os.urandom(ED448_KEY_SIZE), backend=backend)
-
-    @classmethod
-    def from_private_bytes(cls, data: ReadableBuffer, *, backend: Backend | None = None) -> Self:
-        """Take a 57-byte seed."""
-        return cls(data, backend=backend)
-
-    def public_key(self) -> Ed448PublicKey:
-        """Return the public key, on the same backend."""
-        if self._public_key is None:
-            self._public_key = Ed448PublicKey(self._signer.public(), backend=self._backend)
-        return self._public_key
+    def _derive_public_key(self) -> Ed448PublicKey:
+        return Ed448PublicKey(self._bound.public(), backend=self._backend)
 
     def sign(
         self, data: messages.Data, *, context: ReadableBuffer = b"", prehash: bool = False
@@ -151,42 +129,16 @@ class Ed448PrivateKey:
         """
         context = checked_context(context)
         if prehash:
-            return self._signer.sign_digest(_digest(data), context)
+            return self._bound.sign_digest(_digest(data), context)
         if type(data) is bytes:  # The only type that cannot change between the two passes.
-            return self._signer.sign(data, context)
+            return self._bound.sign(data, context)
         with messages.opened(data) as message:
-            return self._signer.sign(message, context)
+            return self._bound.sign(message, context)
 
     def sign_digest(self, digest: ReadableBuffer, *, context: ReadableBuffer = b"") -> bytes:
         """Sign with Ed448ph, given the message's 64-byte SHAKE256 digest."""
         digest = sized(digest, DIGEST_SIZE, "an Ed448ph digest")
-        return self._signer.sign_digest(digest, checked_context(context))
-
-    def private_bytes(
-        self,
-        encoding: serialization.Encoding,
-        format: serialization.PrivateFormat,
-        encryption_algorithm: serialization.KeySerializationEncryption,
-    ) -> bytes:
-        key = _standard.Ed448PrivateKey.from_private_bytes(self.private_bytes_raw())
-        return key.private_bytes(encoding, format, encryption_algorithm)
-
-    def private_bytes_raw(self) -> bytes:
-        if self._seed is None:
-            raise not_exportable()
-        return self._seed
-
-    def __copy__(self) -> Self:
-        return self
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self
-
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("a private key cannot be pickled; use private_bytes")
-
-    def __repr__(self) -> str:
-        return f"<Ed448PrivateKey on {self._backend.name}>"
+        return self._bound.sign_digest(digest, checked_context(context))
 
 
 def _digest(data: messages.Data) -> bytes:

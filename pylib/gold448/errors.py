@@ -47,10 +47,3 @@ class StoreError(DeviceError):
     def __init__(self, message: str, *hints: str, intact: Iterable[KeyInfo] = ()) -> None:
         super().__init__(message, *hints)
         self.intact = tuple(intact)
-
-
-def not_exportable() -> InputError:
-    return InputError(
-        "a key that is stored on a device cannot be exported",
-        "its public key can be; to have a backup, make a key on the host and import it",
-    )

@@ -28,7 +28,7 @@ def test_every_public_name_exists():
 )
 def test_classes_implement_cryptographys(ours, theirs):
     assert issubclass(ours, theirs)
-    assert theirs.__abstractmethods__ <= set(vars(ours))
+    assert theirs.__abstractmethods__ <= {name for kind in ours.__mro__[:-1] for name in vars(kind)}
 
 
 def test_keys_behave_as_cryptographys(backend):
