@@ -6,4 +6,7 @@
 /* The firmware's functions return the protocol's errors, or this. */
 #define NO_ERROR gold448_ERROR_UNSPECIFIED
 
+/* The protocol's name for a status of the library's. */
+gold448_Error error_of(int status);
+
 #endif

@@ -16,6 +16,7 @@ typedef enum {
 /* All zeros is no operation. */
 typedef struct {
     operation_phase phase;
+    bool hardened; /* the key was loaded so, and the rest of the signature follows suit */
     uint32_t id;
     uint64_t offset;
     gold448_ed448_key key;
@@ -25,8 +26,8 @@ typedef struct {
     } stream;
 } operation;
 
-/* Carries out a request that uses a key, and sets the body of `reply`, which starts as zeros.
- * Whatever does not leave an operation open, every error included, wipes `op`. */
+/* Carries out a request that uses a key, and sets the body and the cycles of `reply`, which starts
+ * as zeros. Whatever does not leave an operation open, every error included, wipes `op`. */
 void operation_dispatch(operation *op, const gold448_Request *request, gold448_Reply *reply);
 
 #endif

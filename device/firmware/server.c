@@ -45,6 +45,8 @@ static void describe(gold448_Info *info)
         info->capabilities[info->capabilities_count++] = gold448_CAPABILITY_BAUD;
     if (board_has_clocks())
         info->capabilities[info->capabilities_count++] = gold448_CAPABILITY_CLOCK;
+    if (board_has_random())
+        info->capabilities[info->capabilities_count++] = gold448_CAPABILITY_HARDENED;
     if (board_sector_words() > 0) {
         info->slots = STORE_SLOTS;
         info->capabilities[info->capabilities_count++] = gold448_CAPABILITY_KEY_STORE;
@@ -99,12 +101,7 @@ static void carry_out(server *self, gold448_Reply *reply)
             forget_session(self);
         return;
     }
-    reply->has_cycles = request->count_cycles && board_counts_cycles();
-    if (reply->has_cycles)
-        board_cycles_start();
     operation_dispatch(&self->session.op, request, reply);
-    if (reply->has_cycles)
-        reply->cycles = board_cycles_stop();
 }
 
 static void answer(server *self)

@@ -13,7 +13,13 @@ static pb_size_t key_size(uint32_t type)
     return type == gold448_KEY_TYPE_ED448 ? GOLD448_ED448_KEY_SIZE : GOLD448_X448_SIZE;
 }
 
-gold448_Error slots_find_secret(uint8_t *secret, const gold448_Key *key, gold448_KeyType type)
+static gold448_Error obey(const store_record *record, mode *how)
+{
+    return record->flags & STORE_HARDENED ? mode_harden(how) : NO_ERROR;
+}
+
+gold448_Error slots_find_secret(uint8_t *secret, const gold448_Key *key, gold448_KeyType type,
+                                mode *how)
 {
     store_record record;
     if (key->which_source == gold448_Key_secret_tag) {
@@ -28,32 +34,36 @@ gold448_Error slots_find_secret(uint8_t *secret, const gold448_Key *key, gold448
     if (record.type != type)
         return record.type == STORE_EMPTY ? gold448_ERROR_SLOT_EMPTY : gold448_ERROR_KEY_TYPE;
     gold448_copy(secret, record.secret, key_size(type));
-    return NO_ERROR;
+    return obey(&record, how);
 }
 
 /* Always from flash, so that after a write the host learns the key that was really stored. */
-static gold448_Error describe(uint32_t number, gold448_Reply *reply)
+static gold448_Error describe(uint32_t number, mode *how, gold448_Reply *reply)
 {
     gold448_Slot *slot = &reply->body.slot;
     store_record record;
-    const gold448_Error error = store_read(&record, number);
+    gold448_Error error = store_read(&record, number);
     reply->which_body = gold448_Reply_slot_tag;
     if (error != NO_ERROR || record.type == STORE_EMPTY)
+        return error;
+    error = obey(&record, how);
+    if (error != NO_ERROR)
         return error;
 
     slot->type = (gold448_KeyType)record.type;
     slot->generated = (record.flags & STORE_GENERATED) != 0;
+    slot->hardened = (record.flags & STORE_HARDENED) != 0;
     slot->label.size = record.label_size;
     gold448_copy(slot->label.bytes, record.label, record.label_size);
     slot->public_key.size = key_size(record.type);
     if (record.type == gold448_KEY_TYPE_ED448) {
         gold448_ed448_key key;
-        gold448_ed448_key_init(&key, record.secret);
+        error = error_of(mode_key_init(how, &key, record.secret));
         gold448_ed448_public(slot->public_key.bytes, &key);
     } else {
-        gold448_x448_public(slot->public_key.bytes, record.secret);
+        mode_x448_public(how, slot->public_key.bytes, record.secret);
     }
-    return NO_ERROR;
+    return error;
 }
 
 static gold448_Error fill_secret(store_record *record, const gold448_StoreKey *request)
@@ -76,7 +86,7 @@ static gold448_Error fill_secret(store_record *record, const gold448_StoreKey *r
     return error;
 }
 
-static gold448_Error store_key(const gold448_StoreKey *request, gold448_Reply *reply)
+static gold448_Error store_key(const gold448_StoreKey *request, mode *how, gold448_Reply *reply)
 {
     store_record record;
     if (request->type != gold448_KEY_TYPE_ED448 && request->type != gold448_KEY_TYPE_X448)
@@ -91,12 +101,13 @@ static gold448_Error store_key(const gold448_StoreKey *request, gold448_Reply *r
 
     gold448_wipe(&record, sizeof record);
     record.type = (uint8_t)request->type;
+    record.flags = how->hardened ? STORE_HARDENED : 0;
     record.label_size = (uint8_t)request->label.size;
     gold448_copy(record.label, request->label.bytes, request->label.size);
     error = fill_secret(&record, request);
     if (error == NO_ERROR)
         error = store_write(&record, request->slot);
-    return error == NO_ERROR ? describe(request->slot, reply) : error;
+    return error == NO_ERROR ? describe(request->slot, how, reply) : error;
 }
 
 static gold448_Error delete_key(uint32_t slot)
@@ -108,15 +119,15 @@ static gold448_Error delete_key(uint32_t slot)
     return record.type == STORE_EMPTY ? gold448_ERROR_SLOT_EMPTY : store_write(NULL, slot);
 }
 
-gold448_Error slots_handle(const gold448_Request *request, gold448_Reply *reply)
+gold448_Error slots_handle(const gold448_Request *request, mode *how, gold448_Reply *reply)
 {
     if (board_sector_words() == 0)
         return gold448_ERROR_UNSUPPORTED;
     switch (request->which_body) {
     case gold448_Request_store_key_tag:
-        return store_key(&request->body.store_key, reply);
+        return store_key(&request->body.store_key, how, reply);
     case gold448_Request_describe_slot_tag:
-        return describe(request->body.describe_slot, reply);
+        return describe(request->body.describe_slot, how, reply);
     case gold448_Request_delete_slot_tag:
         reply->which_body = gold448_Reply_done_tag;
         return delete_key(request->body.delete_slot);

@@ -3,12 +3,13 @@
 #ifndef GOLD448_SLOTS_H
 #define GOLD448_SLOTS_H
 
-#include "errors.h"
+#include "mode.h"
 
-/* 57 bytes for Ed448, and 56 for X448. */
-gold448_Error slots_find_secret(uint8_t *secret, const gold448_Key *key, gold448_KeyType type);
+/* 57 bytes for Ed448, and 56 for X448. Hardens `how` if the key's slot requires that. */
+gold448_Error slots_find_secret(uint8_t *secret, const gold448_Key *key, gold448_KeyType type,
+                                mode *how);
 
 /* ERROR_UNSUPPORTED for a request that is not about the store. */
-gold448_Error slots_handle(const gold448_Request *request, gold448_Reply *reply);
+gold448_Error slots_handle(const gold448_Request *request, mode *how, gold448_Reply *reply);
 
 #endif

@@ -20,6 +20,7 @@ typedef struct {
 } store_record;
 
 #define STORE_GENERATED 1u
+#define STORE_HARDENED 2u /* the key is used in the hardened mode only */
 
 gold448_StoreState store_state(void);
 
