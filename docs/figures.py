@@ -5,8 +5,12 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
+from elftools.elf.elffile import ELFFile
+
+import buildsys
+from buildsys.products import kept_functions
 from gold448.bench import image
-from gold448.bench.workload import OPERATIONS
+from gold448.bench.workload import HARDENED, OPERATIONS
 from gold448.link.images import firmware_path
 from gold448.sim.meter import Meter
 
@@ -48,6 +52,24 @@ def chart(costs: dict[str, image.Cost]) -> str:
     )
 
 
+def linked_alone(functions: list[str]) -> str:
+    with buildsys.arm_library(buildsys.COMPACT, only=functions).open("rb") as file:
+        return f"{sum(part['p_filesz'] for part in ELFFile(file).iter_segments('PT_LOAD')):,}"
+
+
+def compact_table() -> list[list[str]]:
+    meter = Meter(firmware_path(profile="compact"))
+    rows = [["Operation", "Cycles", "Stack", "Flash"]]
+    for name in HEADLINE:
+        operation, cost = OPERATIONS[name], image.measure(meter, name)
+        flash = linked_alone([operation.symbol])
+        rows.append([operation.title, f"{cost.cycles:,}", f"{cost.stack:,}", flash])
+    plain = [name for name in kept_functions() if not name.endswith("_hardened")]
+    rows.append(["Everything but the hardened mode", "", "", linked_alone(plain)])
+    rows.append(["Everything", "", "", linked_alone(kept_functions())])
+    return rows
+
+
 def main() -> None:
     meter, slow = (Meter(firmware_path(), slow_sram=slow_sram) for slow_sram in (False, True))
     costs = {name: image.measure(meter, name) for name in OPERATIONS}
@@ -65,6 +87,13 @@ def main() -> None:
         ["Whole library", "", "", "", f"{meter.program.flash(*image.library_functions(meter)):,}"]
     )
     rewrite(DOCS / "performance.md", "cortex-m4", [row + [""] * (7 - len(row)) for row in rows])
+    rows = [["Operation", "Plain", "Hardened", "Stack", "Flash"]]
+    for name in HARDENED:
+        cost = image.measure(meter, name, hardened=True)
+        figures = (f"{n:,}" for n in (costs[name].cycles, cost.cycles, cost.stack, cost.flash))
+        rows.append([OPERATIONS[name].title, *figures])
+    rewrite(DOCS / "hardened.md", "hardened", rows)
+    rewrite(DOCS / "performance.md", "compact", compact_table())
     (DOCS / "cycles.svg").write_text(chart(costs))
 
 
