@@ -5,7 +5,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest -n 2
 C_FILES = $(shell find device pylib tests -name '*.[ch]' -not -path '*/nanopb-runtime/*')
 
-.PHONY: build setup demo test test-slow test-full fuzz lint format generate figures host-figures dist clean
+.PHONY: build setup demo test test-slow test-full fuzz leakage lint format generate figures host-figures dist clean
 
 build: setup
 	@$(BIN)/python -m buildsys
@@ -34,6 +34,9 @@ test-full: test test-slow
 
 fuzz: build
 	PYTHONPATH=tests $(BIN)/python -m fuzz.campaign .cache/fuzz $(FUZZ_SECONDS)
+
+leakage: build
+	PYTHONPATH=tests $(BIN)/python -m hardening.leakage docs/leakage.svg
 
 lint: setup
 	$(BIN)/ruff check .
