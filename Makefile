@@ -5,7 +5,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest -n 2
 C_FILES = $(shell find device pylib tests -name '*.[ch]' -not -path '*/nanopb-runtime/*')
 
-.PHONY: build setup demo test test-slow test-full fuzz leakage lint format generate figures host-figures dist clean
+.PHONY: build setup demo test test-slow test-full fuzz leakage skips lint format generate figures host-figures dist clean
 
 build: setup
 	@$(BIN)/python -m buildsys
@@ -37,6 +37,9 @@ fuzz: build
 
 leakage: build
 	PYTHONPATH=tests $(BIN)/python -m hardening.leakage docs/leakage.svg
+
+skips: build
+	PYTHONPATH=tests $(BIN)/python -m hardening.skips
 
 lint: setup
 	$(BIN)/ruff check .

@@ -10,7 +10,7 @@
 
 #define SIGNATURE_SIZE GOLD448_ED448_SIGNATURE_SIZE
 
-/* Reads a variable from memory again, where the compiler would reuse a register. */
+/* A load of its own, where the compiler would share one. Arguments after the fourth need it. */
 #define REREAD(type, variable) (*(type const volatile *)&(variable))
 
 /* The arguments of a call. Their sum is taken apart from storing them. */
@@ -39,6 +39,7 @@ GOLD448_NOINLINE static int release(const request *call, const uint8_t *first,
 {
     const uint32_t good = mask_if_intact(call) & gold448_mask_if_equal(first, second, size);
     uint8_t *out = call->out;
+    KEEP_ROLLED
     for (size_t i = 0; i < size; i++)
         out[i] = (uint8_t)(first[i] & good);
     const uint32_t written = gold448_mask_if_equal(REREAD(uint8_t *, call->out), second, size);
@@ -70,6 +71,7 @@ GOLD448_NOINLINE static int expand_twice(gold448_ed448_key *key, const uint8_t s
     expand(&again, seed, &m);
     expand(key, seed, &m);
     const uint32_t same = gold448_mask_if_equal(key->opaque, again.opaque, sizeof again);
+    KEEP_ROLLED
     for (unsigned i = 0; i < sizeof again; i++)
         key->opaque[i] &= (uint8_t)same;
     return error_if(~same, GOLD448_ERR_FAULT);
@@ -142,7 +144,8 @@ int gold448_ed448_sign_hardened(uint8_t sig[114], const gold448_ed448_key *key, 
 {
     const uintptr_t sum = (uintptr_t)sig + (uintptr_t)key + (uintptr_t)msg + msg_len +
                           (uintptr_t)REREAD(const uint8_t *, ctx) + REREAD(size_t, ctx_len);
-    const request call = {sig, key, msg, msg_len, {0, ctx, ctx_len}, sum};
+    const request call = {
+        sig, key, msg, msg_len, {0, REREAD(const uint8_t *, ctx), REREAD(size_t, ctx_len)}, sum};
     const int status = sign_twice(&call, random);
     gold448_wipe_hardened_stack();
     return status;
@@ -154,7 +157,8 @@ int gold448_ed448ph_sign_hardened(uint8_t sig[114], const gold448_ed448_key *key
 {
     const uintptr_t sum = (uintptr_t)sig + (uintptr_t)key + (uintptr_t)digest +
                           GOLD448_ED448_DIGEST_SIZE + 1 + (uintptr_t)ctx + REREAD(size_t, ctx_len);
-    const request call = {sig, key, digest, GOLD448_ED448_DIGEST_SIZE, {1, ctx, ctx_len}, sum};
+    const request call = {
+        sig, key, digest, GOLD448_ED448_DIGEST_SIZE, {1, ctx, REREAD(size_t, ctx_len)}, sum};
     const int status = sign_twice(&call, random);
     gold448_wipe_hardened_stack();
     return status;

@@ -124,13 +124,19 @@ int gold448_ed448_sign_init(gold448_ed448_signer *signer, const gold448_ed448_ke
     return GOLD448_OK;
 }
 
+/* Not inlined, or two starts would share their arguments' registers, and so their faults. */
+GOLD448_NOINLINE static void start_challenge(gold448_ed448_signer *signer, gold448_hash *hash)
+{
+    const domain dom = {0, signer->ctx, signer->ctx_len};
+    gold448_ed448_hash_start(hash, &dom, signer->r, KEY_PUBLIC(&signer->key));
+}
+
 void gold448_ed448_start_second_pass(gold448_ed448_signer *signer, uint8_t pass)
 {
     const domain dom = {0, signer->ctx, signer->ctx_len};
     signer->pass = pass;
     for (unsigned i = 0; i < challenge_hashes(signer); i++)
-        gold448_ed448_hash_start(&signer->challenge_hash[i], &dom, signer->r,
-                                 KEY_PUBLIC(&signer->key));
+        start_challenge(signer, &signer->challenge_hash[i]);
     gold448_ed448_hash_start(&signer->nonce_hash, &dom, KEY_PREFIX(&signer->key), NULL);
 }
 

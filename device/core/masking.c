@@ -25,6 +25,7 @@ GOLD448_NOINLINE uint32_t gold448_masks_word(masks *m)
 
 GOLD448_NOINLINE static void draw(masks *m, uint32_t words[WORDS_448])
 {
+    KEEP_ROLLED
     for (unsigned i = 0; i < WORDS_448; i++)
         words[i] = gold448_masks_word(m);
 }

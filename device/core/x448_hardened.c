@@ -44,11 +44,13 @@ GOLD448_NOINLINE static void blind(uint32_t blinded[BLINDED_WORDS], const uint8_
 {
     scalar k;
     gold448_scalar_clamp(&k, secret);
+    KEEP_ROLLED
     for (unsigned i = 0; i < WORDS_448; i++)
         blinded[i] = k.word[i] >> 2 | (i + 1 < WORDS_448 ? k.word[i + 1] << 30 : 0);
     for (unsigned i = 0; i < BLINDING_WORDS; i++) {
         const uint32_t factor = gold448_masks_word(m);
         uint64_t carry = 0;
+        KEEP_ROLLED
         for (unsigned j = 0; j < WORDS_448; j++) {
             const uint32_t order =
                 (twist_order.word[j] & on_twist) | (gold448_order.word[j] & ~on_twist);
