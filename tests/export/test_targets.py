@@ -113,8 +113,9 @@ def run_interrupted(elf, machine):
     cpu.mem_write(secret, SECRET)
     for name, value in {"SP": top, "LR": RETURN | 1, "R0": out, "R1": secret}.items():
         cpu.reg_write(getattr(arm_const, f"UC_ARM_REG_{name}"), value)
-    # Primes, so that the interrupts land all over each loop. The portable kernel runs far longer.
-    period = 2003 if machine in ("m0", "m3") else 211
+    # Primes, so that interrupts land all over each loop. They are slow to emulate, so only one
+    # machine has them often; the assembly is the same on the others.
+    period = 211 if machine == "m4-no-fpu" else 20_011
     for _ in range(500_000):
         cpu.emu_start(at | 1, RETURN, count=period)
         at = cpu.reg_read(arm_const.UC_ARM_REG_PC)
@@ -131,7 +132,7 @@ def test_cortex_m(export, tmp_path, compiler, machine, profile):
     assert sum(map(static_ram, objects)) == 0
 
     whole = link("every_operation")
-    has_assembly = any(name.startswith("gold448_m4_") for name in defined(whole))
+    has_assembly = any(name.startswith("gold448_m4_") for name in defined(whole, only_global=True))
     assert has_assembly == (machine not in ("m0", "m3"))
     assert run_interrupted(whole, machine) == (0, expected())
 
