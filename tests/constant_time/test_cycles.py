@@ -10,7 +10,15 @@ from gold448.sim.boards import BOARDS
 from gold448.sim.machine import Machine
 from gold448.sim.meter import Meter
 from support import planted, tracer
-from support.secret_work import FUNCTIONS, REQUESTS, SECRETS, x448_public
+from support.secret_work import (
+    FUNCTIONS,
+    REQUESTS,
+    SECRETS,
+    hardened,
+    request_sign_prehashed,
+    request_sign_streamed,
+    x448_public,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -47,6 +55,13 @@ class Stopwatch:
 def test_every_secret_takes_the_same_cycles(board, scenario):
     secrets = SECRETS[:3]
     assert len(Stopwatch(board, firmware_path(board)).distinct_timings(scenario, secrets)) == 1
+
+
+@pytest.mark.parametrize("scenario", [request_sign_prehashed, request_sign_streamed])
+def test_so_does_the_hardened_mode_whatever_the_randomness(scenario):
+    """The other requests are in the timing suite, which `conform --hardened` runs in tests/cli."""
+    stopwatch = Stopwatch(DEFAULT_BOARD, firmware_path())
+    assert len(stopwatch.distinct_timings(hardened(scenario), SECRETS[1:3])) == 1
 
 
 def test_a_planted_branch_is_caught(tmp_path):

@@ -10,8 +10,10 @@ from gold448.link.images import DEFAULT_BOARD, boards, firmware_path
 from support import needs, planted
 from support.secret_work import (
     FUNCTIONS,
+    HARDENED,
     REQUESTS,
     SECRETS,
+    hardened,
     request_exchange,
     request_sign,
     request_x448_public,
@@ -78,6 +80,12 @@ def test_every_shipped_image_with_many_secrets(board, scenario):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("scenario", HARDENED)
+def test_the_hardened_mode_with_secrets_and_randomness_varied(scenario):
+    assert leaks(tracer_of(DEFAULT_BOARD), scenario, SECRETS[1:3]) == {}
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("build", BUILDS)
 def test_other_builds(build):
     """One test for each build, so that only one worker compiles it."""
@@ -86,6 +94,9 @@ def test_other_builds(build):
     if variant.defines == PORTABLE:  # several times slower, and only its arithmetic differs
         scenarios, secrets = [request_exchange, request_x448_public, request_sign], SECRETS[1:3]
     found = {each.__name__: leaks(tracer, each, secrets) for each in scenarios}
+    if build == "clang-O2" or "GOLD448_COMPACT" in variant.defines:  # the least like what ships
+        for each in map(hardened, [request_exchange, request_sign]):
+            found[each.__name__] = leaks(tracer, each, SECRETS[1:3])
     assert {name: leak for name, leak in found.items() if leak} == {}
 
 

@@ -43,6 +43,34 @@ static int is_ok(int status)
     return status == GOLD448_OK;
 }
 
+/* The randomness is as secret as the key that it hides. */
+static void run_hardened(const uint8_t secret[57])
+{
+    static const uint8_t message[300] = {1}, context[7] = {2}, peer[56] = {5};
+    uint8_t random[64], out[6][114] = {{0}};
+    gold448_ed448_key key;
+    gold448_ed448_signer signer;
+    for (size_t i = 0; i < sizeof random; i++)
+        random[i] = (uint8_t)(101 * i + 7);
+    MARK_SECRET(random, sizeof random);
+
+    EXPECT(is_ok(gold448_x448_hardened(out[0], secret, peer, random)));
+    gold448_x448_public_hardened(out[1], secret, random);
+    EXPECT(is_ok(gold448_ed448_key_init_hardened(&key, secret, random)));
+    gold448_ed448_public(out[2], &key);
+    EXPECT(is_ok(gold448_ed448_sign_hardened(out[3], &key, message, 64, context, 7, random)));
+    EXPECT(is_ok(gold448_ed448ph_sign_hardened(out[4], &key, message, context, 7, random)));
+
+    EXPECT(is_ok(gold448_ed448_sign_init(&signer, &key, context, sizeof context)));
+    EXPECT(is_ok(gold448_ed448_sign_update(&signer, message, sizeof message)));
+    EXPECT(is_ok(gold448_ed448_sign_rewind_hardened(&signer, random)));
+    EXPECT(is_ok(gold448_ed448_sign_update(&signer, message, sizeof message)));
+    EXPECT(is_ok(gold448_ed448_sign_final_hardened(&signer, out[5], random)));
+
+    for (size_t i = 0; i < sizeof out / sizeof out[0]; i++)
+        EXPECT(is_marked(out[i]));
+}
+
 int main(void)
 {
     static const uint8_t message[300] = {1}, context[7] = {2}, peer[56] = {5};
@@ -66,6 +94,8 @@ int main(void)
     EXPECT(is_ok(gold448_ed448_sign_rewind(&signer)));
     EXPECT(is_ok(gold448_ed448_sign_update(&signer, message, sizeof message)));
     EXPECT(is_ok(gold448_ed448_sign_final(&signer, out[5])));
+
+    run_hardened(secret);
 
     static const uint8_t peers[4][56] = {{5}, {6}, {7}, {8}};
     uint8_t secrets[4][56] = {{0}}, shared[4][56] = {{0}};

@@ -1,6 +1,7 @@
 """No seed, scalar or nonce stays in RAM or a register, and no reply holds one."""
 
 import hashlib
+import random
 
 import pytest
 
@@ -84,6 +85,34 @@ def test_stored_keys(board):
     assert not host.holds(SECRETS)
     run(host, [{"delete_slot": 0}])
     assert not host.holds(SECRETS)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("stored", [False, True])
+def test_the_hardened_mode_leaves_neither_keys_nor_randomness(stored):
+    host, words = RawHost(), []
+
+    def noise(size, source=random.Random(1)):  # noqa: B008
+        words.append(source.randbytes(size))
+        return words[-1]
+
+    def ask(**fields):
+        words.clear()
+        reply = RawHost.ask(host, hardened=True, **fields)
+        if words:  # The driver keeps the second of every three words.
+            samples = b"".join(words[1::3])
+            assert len(samples) == 128
+            assert not host.holds(samples + hashlib.shake_256(samples).digest(64)), list(fields)
+        return reply
+
+    host.machine.noise.read, host.ask = noise, ask
+    keys = [{"secret": SEED}, {"secret": SEED[:56]}]
+    if stored:
+        for slot, kind in enumerate(["KEY_TYPE_ED448", "KEY_TYPE_X448"]):
+            run(host, [{"store_key": {"slot": slot, "type": kind, **keys[slot]}}])
+            assert not host.holds(SECRETS)
+        keys = [{"slot": 0}, {"slot": 1}]
+    check(host, *keys)
 
 
 def test_a_generated_key():

@@ -65,6 +65,11 @@ def seeds():
             {"delete_slot": 1},
             {"describe_slot": 1},
         ),
+        "hardened": session(*({**step, "hardened": True} for step in passes)),
+        "hardened_slot": session(
+            {"store_key": {"type": "KEY_TYPE_X448", **x448}, "hardened": True},
+            {"exchange": {"key": {"slot": 0}, "peer": b"\x05" * 56}},
+        ),
         "store": session({"describe_store": {}}, {"erase_store": {}}),
         "describe": session({"diagnose": {"routine": "ROUTINE_DESCRIBE"}}),
         "reduce": session({"diagnose": {"routine": "ROUTINE_SCALAR_REDUCE", "a": b"\xff" * 114}}),

@@ -172,3 +172,48 @@ REQUESTS = [
     request_sign_prehashed,
     request_sign_streamed,
 ]
+
+
+class _Hardened:
+    """A board that does the same work in the hardened mode.
+
+    Calls get randomness that changes with the secret, and is as extreme. Requests get the sim's,
+    which is new each time.
+    """
+
+    _TWINS = ("x448", "x448_public", "key_init", "sign", "sign_rewind", "sign_final")
+
+    def __init__(self, board, secret):
+        self._board = board
+        self._random = bytes(byte ^ 0xFF for byte in (secret * 2)[:64])
+
+    def call(self, symbol, *args):
+        if not symbol.endswith(self._TWINS):
+            return self._board.call(symbol, *args)
+        status, outputs = self._board.call(f"{symbol}_hardened", *args, self._random)
+        return status, outputs[:-1]
+
+    def request(self, **fields):
+        return self._board.request(hardened=True, **fields)
+
+
+def hardened(scenario):
+    def run(board, secret):
+        scenario(_Hardened(board, secret), secret)
+
+    run.__name__ = f"hardened_{scenario.__name__}"
+    return run
+
+
+# Between them, these call every hardened function. The requests need a board with a generator.
+HARDENED = [
+    hardened(each)
+    for each in (
+        x448,
+        x448_public,
+        sign,
+        request_exchange,
+        request_sign_prehashed,
+        request_sign_streamed,
+    )
+]
