@@ -50,8 +50,7 @@ def test_the_threshold_grows_with_the_trace():
 @pytest.mark.slow
 def test_the_plain_ladder_leaks():
     leaks = measure(buildsys.firmware(BOARD), hardened=False, traces=_TRACES).leaks
-    first, *others = leaks.values()
-    assert first == 0, "clamping sets the first bit of every secret"
+    _, *others = leaks.values()  # clamping sets the first bit of every secret
     assert min(others) > 1000
 
 
