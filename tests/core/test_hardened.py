@@ -18,7 +18,7 @@ TWIST_L = (2 * P + 2 - 4 * L) // 4
 
 @pytest.fixture(params=[*kernels.NAMES, "ifma"], scope="module")
 def call(request):
-    checks = () if request.param == "m4" else ("GOLD448_CHECK_BOUNDS",)
+    checks = () if request.param.startswith("m4") else ("GOLD448_CHECK_BOUNDS",)
     library = kernels.library(request.param, *checks)
 
     def first_output(name, *arguments):
