@@ -24,7 +24,7 @@ def rewrite(page: Path, marker: str, rows: list[list[str]]) -> None:
     rows = [rows[0], ["---", *["---:"] * (len(rows[0]) - 1)], *rows[1:]]
     table = "".join(f"| {' | '.join(row)} |\n" for row in rows)
     pattern = re.compile(rf"(?<=<!-- {marker} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-    page.write_text(pattern.sub(table, page.read_text()))
+    page.write_text(pattern.sub(table, page.read_text(), count=1))
 
 
 def chart(costs: dict[str, image.Cost]) -> str:
@@ -64,9 +64,7 @@ def compact_table() -> list[list[str]]:
         operation, cost = OPERATIONS[name], image.measure(meter, name)
         flash = linked_alone([operation.symbol])
         rows.append([operation.title, f"{cost.cycles:,}", f"{cost.stack:,}", flash])
-    plain = [name for name in kept_functions() if not name.endswith("_hardened")]
-    rows.append(["Everything but the hardened mode", "", "", linked_alone(plain)])
-    rows.append(["Everything", "", "", linked_alone(kept_functions())])
+    rows.append(["Everything, the hardened mode included", "", "", linked_alone(kept_functions())])
     return rows
 
 

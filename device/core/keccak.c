@@ -36,9 +36,15 @@ GOLD448_INLINE uint64_t flip(uint64_t lane, unsigned flag)
     return flag & 1 ? ~lane : lane;
 }
 
+#ifdef GOLD448_COMPACT
+#define ROUND_LINKAGE GOLD448_NOINLINE static
+#else
+#define ROUND_LINKAGE GOLD448_INLINE
+#endif
+
 /* `last` is a copy of the last row, which can stay in registers from one round to the next. */
-GOLD448_INLINE void keccak_round(uint64_t out[25], const uint64_t in[25], uint64_t last[5],
-                                 const uint64_t *constant)
+ROUND_LINKAGE void keccak_round(uint64_t out[25], const uint64_t in[25], uint64_t last[5],
+                                const uint64_t *constant)
 {
     static const uint8_t rho[25] = KECCAK_RHO;
     /* Optimising for size, gcc would compute `% 5` with a division. */

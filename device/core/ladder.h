@@ -7,6 +7,39 @@
 
 #define LADDER_A24 39081
 
+typedef struct {
+    fe x2, z2, x3, z3;
+} ladder_state;
+
+/* Adds the two points and doubles one: (x3, z3) if the mask `other` is set. The addition does not
+ * care about their order, so there is no swap: the double always goes to (x2, z2), and a change of
+ * bit selects the other point. Trailing numbers are magnitudes. */
+GOLD448_INLINE void ladder_step(ladder_state *s, const fe *u, uint32_t other)
+{
+    fe a, b, c, d;
+    fe_add(&a, &s->x2, &s->z2); /* 2 */
+    fe_sub(&b, &s->x2, &s->z2); /* 5 */
+    fe_add(&c, &s->x3, &s->z3); /* 2 */
+    fe_sub(&d, &s->x3, &s->z3); /* 5 */
+    fe_mul(&s->x3, &d, &a);
+    fe_mul(&s->z3, &c, &b);
+    fe_select(&a, &c, &a, other);
+    fe_select(&b, &d, &b, other);
+    fe_sqr(&a, &a);
+    fe_sqr(&b, &b);
+
+    fe_add(&c, &s->x3, &s->z3); /* 2 */
+    fe_sub(&d, &s->x3, &s->z3); /* 5 */
+    fe_sqr(&s->x3, &c);
+    fe_sqr(&s->z3, &d);
+    fe_mul(&s->x2, &a, &b);
+    fe_sub(&b, &a, &b); /* 5 */
+    fe_mul_word(&c, &b, LADDER_A24);
+    fe_mul(&s->z3, &s->z3, u);
+    fe_add(&c, &c, &a); /* 2 */
+    fe_mul(&s->z2, &b, &c);
+}
+
 /* x / z = the u of [k] (u, ...), for an even k and u of magnitude 1. Constant time.
  * x may be the same object as u. */
 void gold448_ladder(fe *x, fe *z, const fe *u, const scalar *k);

@@ -7,9 +7,9 @@
 
 /* See comb.c. */
 #ifdef GOLD448_COMPACT
-#define COMBS 3
+#define COMBS 2
 #define COMB_TEETH 3
-#define COMB_SPACING 50
+#define COMB_SPACING 75
 #else
 #define COMBS 10
 #define COMB_TEETH 5
@@ -21,7 +21,7 @@ extern const table_entry gold448_comb_table[COMBS][COMB_ENTRIES];
 
 /* The odd multiples of B and of [2^224] B. */
 #if defined(GOLD448_COMPACT)
-#define BASE_WINDOW 4
+#define BASE_WINDOW 3
 #elif defined(GOLD448_KERNEL_C64)
 #define BASE_WINDOW 7
 #else

@@ -29,7 +29,7 @@ class Combs(NamedTuple):
 
 # Five teeth balance the cost of scanning a row against the number of additions. Twice the combs
 # would double the table to save four doublings.
-FAST, COMPACT = Combs(10, 5, 9), Combs(3, 3, 50)
+FAST, COMPACT = Combs(10, 5, 9), Combs(2, 3, 75)
 WIDEST_WINDOW = 7
 
 Point = tuple[int, int]
@@ -136,8 +136,8 @@ def _comb_table(combs: Combs) -> str:
 def _multiples_row(p: Point) -> str:
     """A narrower window takes the start of the row."""
     entries = [_entry(multiple) for multiple in _odd_multiples(p)]
-    text = "".join(entries[:4])
-    for window in range(5, WIDEST_WINDOW + 1):
+    text = "".join(entries[:2])
+    for window in range(4, WIDEST_WINDOW + 1):
         more = "".join(entries[1 << (window - 3) : 1 << (window - 2)])
         text += f"#if BASE_WINDOW >= {window}\n{more}#endif\n"
     return f" {{\n{text} }},\n"
@@ -159,7 +159,7 @@ extern const table_entry gold448_comb_table[COMBS][COMB_ENTRIES];
 
 /* The odd multiples of B and of [2^224] B. */
 #if defined(GOLD448_COMPACT)
-#define BASE_WINDOW 4
+#define BASE_WINDOW 3
 #elif defined(GOLD448_KERNEL_C64)
 #define BASE_WINDOW {WIDEST_WINDOW}
 #else

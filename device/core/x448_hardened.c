@@ -1,5 +1,5 @@
 /* X448 with the countermeasures of Bisheh-Niasar et al.: a blinded scalar, random projective
- * coordinates, and new ones at every step. Trailing numbers are magnitudes. */
+ * coordinates, and new ones at every step. */
 #include "edwards.h"
 #include "ladder.h"
 #include "masking.h"
@@ -16,10 +16,6 @@
 static const scalar twist_order = {{0x54a7bb0d, 0xdc873d6d, 0x723a70aa, 0xde933d8d, 0x5129c96f,
                                     0x3bb124b6, 0x0335dc16, 0x00000000, 0x00000000, 0x00000000,
                                     0x00000000, 0x00000000, 0x00000000, 0x40000000}};
-
-typedef struct {
-    fe x2, z2, x3, z3, u;
-} ladder_state;
 
 /* All ones if v^2 = u^3 + A u^2 + u has no root, so that u lies on the twist alone. */
 GOLD448_NOINLINE static uint32_t mask_if_on_twist(const fe *u)
@@ -62,36 +58,16 @@ GOLD448_NOINLINE static void blind(uint32_t blinded[BLINDED_WORDS], const uint8_
     }
 }
 
-/* The step of ladder.c, after scaling (x2 : z2). The sum inherits the factor at once, and the
+/* A step of the ladder, after scaling (x2 : z2). The sum inherits the factor at once, and the
  * other point carries the last step's. External, so that the leakage test can find it. */
-void gold448_hardened_step(ladder_state *s, uint32_t other, uint32_t factor);
+void gold448_hardened_step(ladder_state *s, const fe *u, uint32_t other, uint32_t factor);
 
-GOLD448_NOINLINE void gold448_hardened_step(ladder_state *s, uint32_t other, uint32_t factor)
+GOLD448_NOINLINE void gold448_hardened_step(ladder_state *s, const fe *u, uint32_t other,
+                                            uint32_t factor)
 {
-    fe a, b, c, d;
     fe_mul_word(&s->x2, &s->x2, factor);
     fe_mul_word(&s->z2, &s->z2, factor);
-    fe_add(&a, &s->x2, &s->z2); /* 2 */
-    fe_sub(&b, &s->x2, &s->z2); /* 5 */
-    fe_add(&c, &s->x3, &s->z3); /* 2 */
-    fe_sub(&d, &s->x3, &s->z3); /* 5 */
-    fe_mul(&s->x3, &d, &a);
-    fe_mul(&s->z3, &c, &b);
-    fe_select(&a, &c, &a, other);
-    fe_select(&b, &d, &b, other);
-    fe_sqr(&a, &a);
-    fe_sqr(&b, &b);
-
-    fe_add(&c, &s->x3, &s->z3); /* 2 */
-    fe_sub(&d, &s->x3, &s->z3); /* 5 */
-    fe_sqr(&s->x3, &c);
-    fe_sqr(&s->z3, &d);
-    fe_mul(&s->x2, &a, &b);
-    fe_sub(&b, &a, &b); /* 5 */
-    fe_mul_word(&c, &b, LADDER_A24);
-    fe_mul(&s->z3, &s->z3, &s->u);
-    fe_add(&c, &c, &a); /* 2 */
-    fe_mul(&s->z2, &b, &c);
+    ladder_step(s, u, other);
 }
 
 GOLD448_NOINLINE static int agree(uint8_t shared[56], const uint8_t secret[56],
@@ -99,19 +75,20 @@ GOLD448_NOINLINE static int agree(uint8_t shared[56], const uint8_t secret[56],
 {
     masks m;
     ladder_state s;
+    fe u;
     uint32_t blinded[BLINDED_WORDS], previous = 0;
     gold448_masks_init(&m, random);
-    gold448_fe_from_bytes(&s.u, peer);
-    blind(blinded, secret, mask_if_on_twist(&s.u), &m);
+    gold448_fe_from_bytes(&u, peer);
+    blind(blinded, secret, mask_if_on_twist(&u), &m);
 
     gold448_masks_element(&m, &s.x2);
     gold448_fe_set(&s.z2, 0);
     gold448_masks_element(&m, &s.z3);
-    fe_mul(&s.x3, &s.z3, &s.u);
+    fe_mul(&s.x3, &s.z3, &u);
     /* Two more steps, of zero bits, multiply by four. */
     for (int position = BLINDED_BITS - 1; position >= -2; position--) {
         const uint32_t bit = position < 0 ? 0 : bit_at(blinded, (unsigned)position);
-        gold448_hardened_step(&s, mask_from_bit(bit ^ previous), masks_factor(&m));
+        gold448_hardened_step(&s, &u, mask_from_bit(bit ^ previous), masks_factor(&m));
         previous = bit;
     }
     gold448_fe_invert(&s.z2, &s.z2);

@@ -19,13 +19,13 @@ def linked_alone(functions, compiler):
         return sum(segment["p_filesz"] for segment in ELFFile(file).iter_segments("PT_LOAD"))
 
 
-PLAIN = [name for name in buildsys.products.kept_functions() if not name.endswith("_hardened")]
+EVERYTHING = buildsys.products.kept_functions()
 
 
 @pytest.mark.parametrize("compiler", ["zig", pytest.param("gcc", marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     ("functions", "budget"),
-    [(["gold448_x448"], 2_560), (["gold448_ed448_verify"], 10_240), (PLAIN, 15_000)],
+    [(["gold448_x448"], 2_560), (["gold448_ed448_verify"], 10_240), (EVERYTHING, 15_000)],
     ids=["x448", "verify", "everything"],
 )
 def test_flash(functions, budget, compiler):

@@ -1,4 +1,4 @@
-/* One X448 ladder, four products at a time. The formulas are those of core/ladder.c. */
+/* One X448 ladder, four products at a time. The formulas are those of core/ladder.h. */
 #include "../../core/config.h"
 
 #ifdef GOLD448_KERNEL_IFMA

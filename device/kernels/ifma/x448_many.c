@@ -1,4 +1,4 @@
-/* Eight X448 ladders side by side. The formulas are those of core/ladder.c. */
+/* Eight X448 ladders side by side. The formulas are those of core/ladder.h. */
 #include "../../core/config.h"
 
 #ifdef GOLD448_KERNEL_IFMA

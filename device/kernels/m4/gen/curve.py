@@ -1,4 +1,4 @@
-"""curve.S: the ladder and the point operations. ladder.c and point.c explain the formulas."""
+"""curve.S: the ladder and the point operations. ladder.h and point.c explain the formulas."""
 
 from __future__ import annotations
 
