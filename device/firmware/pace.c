@@ -13,11 +13,10 @@ static gold448_Error set_clock(pace *self, uint32_t hz)
     uint32_t before = board_clock_hz();
     if (self->is_fast)
         return gold448_ERROR_STATE; /* The new clock might not give this rate. */
-    if (!board_has_clocks() || !board_set_clock(hz))
-        return gold448_ERROR_UNSUPPORTED;
-    if (self->usual_hz == 0)
+    const bool switched = board_has_clocks() && board_set_clock(hz);
+    if (self->usual_hz == 0 && board_clock_hz() != before) /* a failed switch can change it too */
         self->usual_hz = before;
-    return gold448_ERROR_UNSPECIFIED;
+    return switched ? gold448_ERROR_UNSPECIFIED : gold448_ERROR_UNSUPPORTED;
 }
 
 void pace_answer(pace *self, const gold448_Request *request, gold448_Reply *reply)

@@ -1,6 +1,9 @@
 /* One of two sectors holds the store: a header, then a record for each slot. A change writes a
  * whole new copy to the other sector, with the header's checksum last, and then erases the old
- * copy. So a valid header always has complete records behind it, and the later of two is the store.
+ * copy. So a valid header always has complete records behind it.
+ *
+ * A word that a power cut left half programmed may read right today and wrong tomorrow. So the old
+ * copy stays in charge until one more word, the confirmation, shows that the header was finished.
  */
 #include "store.h"
 
@@ -19,6 +22,7 @@ typedef struct {
 } header;
 
 #define RECORD_AT(slot) (WORDS(header) + (slot) * WORDS(store_record))
+#define CONFIRMATION_AT RECORD_AT(STORE_SLOTS)
 #define CHECKSUM_OF(object) crc32(object, sizeof *(object) - 4)
 
 _Static_assert(sizeof(store_record) == 100, "the record's layout is part of the format");
@@ -112,6 +116,13 @@ static bool is_unused(void)
     return unused && is_erased(0, RECORD_AT(STORE_SLOTS)) && is_erased(1, 0);
 }
 
+static location in_charge(location a, location b)
+{
+    const location newer = a.generation > b.generation ? a : b;
+    const location older = a.generation > b.generation ? b : a;
+    return board_sector(newer.sector)[CONFIRMATION_AT] != ERASED ? newer : older;
+}
+
 static location locate(void)
 {
     location found = {.error = NO_ERROR};
@@ -124,8 +135,8 @@ static location locate(void)
             continue;
         if (h.version != VERSION)
             return (location){.error = gold448_ERROR_STORE_NEWER};
-        if (!found.exists || h.generation > found.generation)
-            found = (location){NO_ERROR, true, sector, h.generation};
+        const location here = {NO_ERROR, true, sector, h.generation};
+        found = found.exists ? in_charge(found, here) : here;
     }
     if (!found.exists && !is_unused())
         found.error = gold448_ERROR_STORE_FOREIGN;
@@ -213,7 +224,9 @@ gold448_Error store_write(store_record *record, uint32_t slot)
         seal(record, slot);
     else
         make_empty(record = &empty, slot);
+    const uint32_t confirmation = 0;
     const bool done = (store.exists || write_copy(&store, NULL)) && write_copy(&store, record) &&
+                      write_words(&confirmation, 1, store.sector, CONFIRMATION_AT) &&
                       erase(!store.sector);
     return done ? NO_ERROR : gold448_ERROR_FLASH;
 }

@@ -23,7 +23,7 @@ def sealed(body):
     return body + struct.pack("<I", zlib.crc32(body))
 
 
-def sector(keys, generation=1, version=1):
+def sector(keys, generation=1, version=1, confirmation=bytes(4)):
     """Format 1, written from its description: later firmware must go on reading this."""
     data = sealed(b"G448" + struct.pack("<II", version, generation))
     for slot in range(8):
@@ -32,7 +32,7 @@ def sector(keys, generation=1, version=1):
             data += sealed(struct.pack("<BBBB32s60s", slot, kind, 0, 3, b"key", secret))
         else:
             data += sealed(bytes([slot]) + b"\xff" * 95)
-    return data.ljust(SECTOR, b"\xff")
+    return (data + confirmation).ljust(SECTOR, b"\xff")
 
 
 BLANK = b"\xff" * SECTOR
@@ -81,6 +81,17 @@ def test_format_1_is_read_and_written(host):
     assert keys_in(host) == {0: public(OLD), 7: public(OTHER[:56])}
     assert host.ask(**put(3, NEW)).slot.public_key == public(NEW)
     assert host.machine.flash.snapshot() == sector({0: OLD, 3: NEW, 7: OTHER[:56]}, 2) + BLANK
+
+
+@pytest.mark.parametrize(
+    ("confirmation", "wins"),
+    [(b"\xff" * 4, OLD), (b"\xff\xfe\xff\xff", NEW)],
+    ids=["none", "begun"],
+)
+def test_of_two_whole_copies_the_newer_needs_its_confirmation(confirmation, wins):
+    old, new = sector({0: OLD}), sector({0: NEW}, 2, confirmation=confirmation)
+    for flash in old + new, new + old:
+        assert keys_in(boot(RawHost(), flash)) == {0: public(wins)}
 
 
 def test_refusals_change_nothing(host):
@@ -161,9 +172,9 @@ def cut_at_each_step(host, change, stride=1):
             assert keys_in(host) == {slot: public(key) for slot, key in now.items()}, step
         if now:
             generation = 1 + (is_new and bool(before))
-            assert stored in (sector(now, generation) + BLANK, BLANK + sector(now, generation)), (
-                step
-            )
+            copy = sector(now, generation, confirmation=b"").rstrip(b"\xff")
+            live, spare = sorted([stored[:SECTOR], stored[SECTOR:]])
+            assert (live[: len(copy)], spare) == (copy, BLANK), step
         assert not any(has_trace_of(stored, key) for key in {OLD, NEW} - {*now.values()}), step
         seen.add(is_new)
     assert seen == {False, True}
