@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import re
 import sys
 from contextlib import AbstractContextManager, nullcontext
 from typing import BinaryIO
@@ -10,6 +12,9 @@ import click
 
 from gold448.errors import InputError
 from gold448.formats import MAX_FILE_SIZE
+
+# PEM, a JWK, or a key's length of hex or base64.
+_KEY_TEXT = r"(?s).*(-----BEGIN|\"kty\").*|(0x)?[0-9a-fA-F]{112,114}|[\w+-][\w+/=-]{74,99}"
 
 
 def label(path: str) -> str:
@@ -45,6 +50,12 @@ def open_input(path: str) -> AbstractContextManager[BinaryIO]:
 
 def read_small(path: str) -> bytes:
     """Read a key, signature or password file."""
+    if not os.path.lexists(path) and re.fullmatch(_KEY_TEXT, path.strip()):
+        raise InputError(
+            "no such file; the argument looks like a key itself, so it is not repeated here",
+            "give the key's file name, or - with the key on stdin",
+            "other users of this computer can see arguments, so consider replacing that key",
+        )
     with open_input(path) as file:
         data = file.read(MAX_FILE_SIZE + 1)
     if len(data) > MAX_FILE_SIZE:

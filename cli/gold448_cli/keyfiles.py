@@ -66,9 +66,27 @@ def load(
         except PasswordError as missing:
             key, encrypted = read(_ask(path, missing) if password is None else password), True
         _check_algorithm(key, algorithm, key_options.algorithm)
-        return KeyFile(key if key.private else public_half(key), encrypted)
+        if not key.private:
+            guessed = key_options.private is None and bare_is_private is False
+            _check_public(key, may_be_private=guessed and _reads_as_private(read))
+        return KeyFile(key, encrypted)
     except InputError as error:
         raise InputError(f"{label(path)}: {error}", *error.hints) from None
+
+
+def _reads_as_private(read: partial[RawKey]) -> bool:
+    try:
+        return read(None, private=True).private
+    except InputError:
+        return False
+
+
+def _check_public(key: RawKey, *, may_be_private: bool) -> None:
+    try:
+        public_half(key)
+    except InputError as error:
+        hints = ["if these bytes are a private key, add --private"] * may_be_private
+        raise InputError(str(error), *hints, *error.hints) from None
 
 
 def _ask(path: str, missing: PasswordError) -> bytes:

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 
 from gold448.errors import InputError
+from gold448.values import SIM_STORE_MAGIC
 from gold448_cli.staging import StagedFile, signals_deferred, sync_folder
 
 _STDOUT = ("-", "/dev/stdout")
@@ -46,7 +47,8 @@ class Output:
         target = identity(1 if self.is_stdout else path)
         if target and any(each and input_identity(each) == target for each in inputs):
             raise InputError(
-                f"{self._label} is also an input; nothing was written", "choose another -o"
+                f"{self._label} is also an input; nothing was written",
+                "leave it out of the inputs, or choose another -o",
             )
         if self.is_stream:
             return
@@ -56,6 +58,11 @@ class Output:
             raise InputError(f"cannot write {path}: its folder does not exist", "create it first")
         if os.path.exists(path) and not os.path.isfile(path):
             raise InputError(f"{path} is not an ordinary file", "name a file with -o")
+        if _is_sim_store(path):
+            raise InputError(
+                f"{path} is a sim's key store, which even --force does not replace",
+                "choose another name with -o",
+            )
         if os.path.lexists(path) and not replace:
             raise self._exists()
 
@@ -142,6 +149,14 @@ def identity(file: str | int) -> tuple[int, int] | None:
 
 def input_identity(path: str) -> tuple[int, int] | None:
     return identity(0 if path == "-" else path)
+
+
+def _is_sim_store(path: str) -> bool:
+    try:
+        with open(path, "rb") as file:
+            return file.read(len(SIM_STORE_MAGIC)) == SIM_STORE_MAGIC
+    except OSError:
+        return False
 
 
 def _is_stream(path: str) -> bool:

@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.asymmetric import ed448 as _standard
 
 from gold448 import messages
 from gold448.backends.base import Backend, Signer, Verdict
-from gold448.backends.native import NATIVE, digest_of
+from gold448.backends.native import NATIVE, backend_or_native, digest_of
 from gold448.privatekey import PrivateKey
 from gold448.values import (
     DIGEST_SIZE,
@@ -34,7 +34,7 @@ class Ed448PublicKey:
 
     def __init__(self, data: ReadableBuffer, *, backend: Backend | None = None) -> None:
         self._raw = sized(data, ED448_KEY_SIZE, "an Ed448 public key")
-        self._backend = NATIVE if backend is None else backend
+        self._backend = backend_or_native(backend)
         self._verifier = self._backend.verifier(self._raw)
 
     @classmethod

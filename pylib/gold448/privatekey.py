@@ -7,7 +7,7 @@ import os
 from typing import TYPE_CHECKING, ClassVar, Generic, NoReturn, Self, TypeVar
 
 from gold448.backends.base import Backend
-from gold448.backends.native import NATIVE
+from gold448.backends.native import backend_or_native
 from gold448.errors import InputError
 from gold448.values import sized
 
@@ -30,7 +30,7 @@ class PrivateKey(abc.ABC, Generic[_Bound, _Public]):
     def __init__(self, data: ReadableBuffer, *, backend: Backend | None = None) -> None:
         secret = sized(data, self._SIZE, self._DESCRIPTION)
         self._secret: bytes | None = secret
-        self._backend = NATIVE if backend is None else backend
+        self._backend = backend_or_native(backend)
         self._bound = self._bind(secret)
         self._public_key: _Public | None = None
 

@@ -39,7 +39,8 @@ class Slots:
 
     def keys(self) -> list[KeyInfo]:
         state = self._request("store", describe_store={}).store
-        keys, damaged = self._survey()
+        with self._explained():
+            keys, damaged = self._survey()
         if damaged or messages.enum_name("StoreState", state) != "STORE_STATE_READY":
             raise self._damaged(keys, damaged)
         return keys
@@ -92,6 +93,8 @@ class Slots:
 
     def import_key(self, slot: int, key: RawKey, label: str, replace: bool) -> KeyInfo:
         self.check_can_store(slot, generate=False)
+        if not _is_usable(public_half(key)):
+            raise InputError("this key's public key has small order", "make a new key")
         stored = self._store(slot, key.algorithm, label, replace, secret=key.value)
         if self._cross_check and stored.public_key != public_half(key, REFERENCE).value:
             raise CrossCheckError(
@@ -104,11 +107,16 @@ class Slots:
         return stored
 
     def delete(self, slot: int) -> None:
-        if self.describe(slot) is None:
+        # Not described first: that would need a working generator for a hardened key.
+        self._check_number(slot)
+        try:
+            self._request("done", delete_slot=slot)
+        except RefusedError as error:
+            if error.code != "SLOT_EMPTY":
+                raise
             raise InputError(
                 f"{self._name(slot)} is empty; nothing was deleted", self._alternatives(None)
-            )
-        self._request("done", delete_slot=slot)
+            ) from None
 
     def erase(self) -> None:
         self._request("done", erase_store={})
@@ -202,6 +210,12 @@ class Slots:
                 raise self._unreadable(state) from None
             if state == "DAMAGED":
                 raise self._damaged(*self._survey()) from None
+            if error.code == "UNSUPPORTED" and "hardened" not in self._device.info.capabilities:
+                raise DeviceError(
+                    str(error),
+                    "a key may require the hardened mode, which this board lacks",
+                    "use the store with the board that made it",
+                ) from None
             if error.code == "FLASH":
                 raise DeviceError(
                     str(error),

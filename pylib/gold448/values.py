@@ -14,6 +14,7 @@ X448_KEY_SIZE = 56
 SIGNATURE_SIZE = 114
 DIGEST_SIZE = 64
 CONTEXT_MAX = 255
+SIM_STORE_MAGIC = b"gold448 sim flash\n".ljust(24, b"\0")
 
 
 def frozen(value: ReadableBuffer, what: str) -> bytes:

@@ -93,7 +93,7 @@ def test_a_terminal_shows_a_bar_and_is_left_clean(run):
         with suppress(OSError):
             while part := terminal.read(4096):
                 shown += part
-    assert b"m: pass 1 [##########----------]  50%" in shown
+    assert b"m: pass 1 [#-------------------]   6%" in shown
     assert shown.endswith(b" \rgold448: wrote the signature m.sig\r\n")
     assert b"%" not in subprocess.run(line, capture_output=True, check=True).stderr
 

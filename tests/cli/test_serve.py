@@ -59,7 +59,8 @@ def test_clients_in_turn_then_a_clean_end(options, stop):
                 assert key.sign(message) == Ed448PrivateKey.from_private_bytes(SEED).sign(message)
         server.send_signal(stop)
         output, errors = server.communicate(timeout=60)
-    assert (server.returncode, output, len(errors.splitlines())) == (0, "", 1)
+    assert (server.returncode, output, len(errors.splitlines())) == (0, "", 2)
+    assert "keys stored on it are lost" in errors
 
 
 def test_a_client_inherits_no_key_and_no_reply():

@@ -22,6 +22,7 @@ from gold448 import ed448, x448
 from support import needs
 
 SEED, PLAIN = bytes(range(57)), serialization.NoEncryption()
+PrivateFormat = serialization.PrivateFormat
 SPKI = Encoding.PEM, PublicFormat.SubjectPublicKeyInfo
 
 # Each runs with `ed` and `x` as either library's modules, `key` a signer and `alice` an X448 key.

@@ -66,6 +66,8 @@ def export_library(folder: Path) -> None:
     from gold448._export import export_sources
     from gold448_cli.staging import signals_deferred
 
+    if str(folder) == "-":
+        raise click.UsageError("the library is a folder of files, so it cannot go to stdout")
     with signals_deferred():
         export_sources(folder)
     note(f"wrote the C library to {folder}; start with {folder / 'README.md'}")

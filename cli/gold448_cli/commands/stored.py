@@ -68,7 +68,7 @@ def delete(name: str, force: bool, device: str | None, hardened: bool) -> None:
     if slot is None:
         raise InputError(f"{name} is not a slot", "write it as slot:N, as in slot:0")
     with slots.opened(slot, None, hardened) as connection:
-        key = slots.store_of(connection).describe(slot.number)
+        key = None if force else slots.store_of(connection).describe(slot.number)
         if key is not None:
             slots.confirm(f"{slot} holds {slots.summary(key)}", "Delete it", force)
         connection.delete_key(slot.number)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from gold448.backends.base import Message, Stream, Verdict
+from gold448.backends.base import Backend, Message, Stream, Verdict
 from gold448.backends.kernel import batches_are_sound, ffi, lib
 from gold448.errors import InputError, ZeroSecretError
 from gold448.messages import message_changed
@@ -239,3 +239,9 @@ class NativeBackend:
 
 
 NATIVE = NativeBackend()
+
+
+def backend_or_native(backend: Backend | None) -> Backend:
+    if isinstance(backend, str):
+        raise TypeError("backend must be an open device: pass what gold448.connect(name) returns")
+    return NATIVE if backend is None else backend

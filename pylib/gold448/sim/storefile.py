@@ -11,9 +11,10 @@ import tempfile
 from pathlib import Path
 
 from gold448.errors import DeviceError, InputError
+from gold448.values import SIM_STORE_MAGIC
 
 _HEADER = struct.Struct("<24sII")  # magic, format version, size of the flash
-_MAGIC, _VERSION = b"gold448 sim flash\n".ljust(24, b"\0"), 1
+_VERSION = 1
 _PRIVATE = 0o600
 _ANOTHER = "name a store that the sim made, or a file that does not exist yet"
 
@@ -69,7 +70,7 @@ class StoreFile:
     def _create(self) -> None:
         """The file appears whole or not at all, and never replaces one."""
         with tempfile.NamedTemporaryFile(dir=self._path.parent, prefix=".gold448-") as draft:
-            draft.write(_HEADER.pack(_MAGIC, _VERSION, self._size) + b"\xff" * self._size)
+            draft.write(_HEADER.pack(SIM_STORE_MAGIC, _VERSION, self._size) + b"\xff" * self._size)
             draft.flush()
             os.fsync(draft.fileno())
             with contextlib.suppress(FileExistsError):
@@ -82,7 +83,7 @@ class StoreFile:
 
     def _check_header(self) -> None:
         header = self._file.read(_HEADER.size)
-        if len(header) < _HEADER.size or not header.startswith(_MAGIC):
+        if len(header) < _HEADER.size or not header.startswith(SIM_STORE_MAGIC):
             raise InputError(f"{self._path} is not a sim's store", _ANOTHER)
         _, version, size = _HEADER.unpack(header)
         if version != _VERSION:
