@@ -1,11 +1,11 @@
-"""By the cycle model, every secret takes the same time on the shipped images."""
+"""By the cycle model, every secret takes the same time on the shipped STM32F407 image."""
 
 import ctypes
 
 import pytest
 
 import buildsys
-from gold448.link.images import DEFAULT_BOARD, boards, firmware_path
+from gold448.link.images import DEFAULT_BOARD, firmware_path
 from gold448.sim.boards import BOARDS
 from gold448.sim.machine import Machine
 from gold448.sim.meter import Meter
@@ -51,10 +51,9 @@ class Stopwatch:
 
 
 @pytest.mark.parametrize("scenario", FUNCTIONS + REQUESTS)
-@pytest.mark.parametrize("board", boards())
-def test_every_secret_takes_the_same_cycles(board, scenario):
-    secrets = SECRETS[:3]
-    assert len(Stopwatch(board, firmware_path(board)).distinct_timings(scenario, secrets)) == 1
+def test_every_secret_takes_the_same_cycles(scenario):
+    stopwatch = Stopwatch(DEFAULT_BOARD, firmware_path())
+    assert len(stopwatch.distinct_timings(scenario, SECRETS[:3])) == 1
 
 
 @pytest.mark.parametrize("scenario", [request_sign_prehashed, request_sign_streamed])

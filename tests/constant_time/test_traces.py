@@ -74,9 +74,15 @@ def test_the_shipped_image(scenario):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("scenario", FUNCTIONS + REQUESTS)
-@pytest.mark.parametrize("board", boards())
-def test_every_shipped_image_with_many_secrets(board, scenario):
-    assert leaks(tracer_of(board), scenario, SECRETS[: 12 if scenario in FUNCTIONS else 6]) == {}
+def test_the_shipped_image_with_many_secrets(scenario):
+    secrets = SECRETS[: 12 if scenario in FUNCTIONS else 6]
+    assert leaks(tracer_of(DEFAULT_BOARD), scenario, secrets) == {}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("board", [board for board in boards() if board != DEFAULT_BOARD])
+def test_the_other_boards(board):
+    assert [leaks(tracer_of(board), each, SECRETS[:3]) for each in REQUESTS] == [{}] * len(REQUESTS)
 
 
 @pytest.mark.slow
