@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "board.h"
+#include "errors.h"
 #include "field.h"
 #include "scalar.h"
 
@@ -116,7 +117,7 @@ static gold448_Error run(const gold448_Diagnose *request, bool count, gold448_Re
     reply->which_body = gold448_Reply_result_tag;
     reply->body.result.size = chosen->result;
     memcpy(reply->body.result.bytes, &result, chosen->result);
-    return gold448_ERROR_UNSPECIFIED;
+    return NO_ERROR;
 }
 
 void diagnose(const gold448_Diagnose *request, bool count, gold448_Reply *reply)
@@ -127,7 +128,7 @@ void diagnose(const gold448_Diagnose *request, bool count, gold448_Reply *reply)
         return;
     }
     gold448_Error error = run(request, count, reply);
-    if (error != gold448_ERROR_UNSPECIFIED) {
+    if (error != NO_ERROR) {
         reply->which_body = gold448_Reply_error_tag;
         reply->body.error = error;
     }

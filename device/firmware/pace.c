@@ -1,6 +1,7 @@
 #include "pace.h"
 
 #include "board.h"
+#include "errors.h"
 
 /* At a slower rate, a long frame could outlast the lease. */
 static bool offers_baud(uint32_t baud)
@@ -16,19 +17,19 @@ static gold448_Error set_clock(pace *self, uint32_t hz)
     const bool switched = board_has_clocks() && board_set_clock(hz);
     if (self->usual_hz == 0 && board_clock_hz() != before) /* a failed switch can change it too */
         self->usual_hz = before;
-    return switched ? gold448_ERROR_UNSPECIFIED : gold448_ERROR_UNSUPPORTED;
+    return switched ? NO_ERROR : gold448_ERROR_UNSUPPORTED;
 }
 
 void pace_answer(pace *self, const gold448_Request *request, gold448_Reply *reply)
 {
-    gold448_Error error = gold448_ERROR_UNSPECIFIED;
+    gold448_Error error = NO_ERROR;
     if (request->which_body == gold448_Request_set_clock_hz_tag)
         error = set_clock(self, request->body.set_clock_hz);
     else if (!offers_baud(request->body.set_baud))
         error = gold448_ERROR_UNSUPPORTED;
 
     reply->which_body = gold448_Reply_done_tag;
-    if (error != gold448_ERROR_UNSPECIFIED) {
+    if (error != NO_ERROR) {
         reply->which_body = gold448_Reply_error_tag;
         reply->body.error = error;
     }

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from core.tables import FAST
+from core.tables import FAST, P
 
 from .backend import RESTORE, SAVE, assemble, by_profile, file, function
 from .block import SP, WORD, Block, Value
 from .field import PREFIX
 from .formula import UNIT, Element, Formula
-from .linear import ELEMENT, P
+from .linear import ELEMENT
 
 SKIP_T, AFFINE, SUBTRACT = 1, 2, 4  # the options in point.h
 ENTRY_SIZE = 3 * 56

@@ -8,10 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from core.tables import P
+
 from .block import WORD, Block, Op, Value
 from .multiply import WORDS
 
-P = 2**448 - 2**224 - 1
 ELEMENT = 4 * WORDS
 A24 = 39081
 OPERAND_BOUND = 2**460 - 1  # callers keep within this, so that no top word overflows
