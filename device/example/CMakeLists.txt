@@ -8,6 +8,9 @@
 #   qemu-system-arm -M netduinoplus2 -display none -semihosting -kernel build/boot.elf \
 #       -device loader,file=build/app.bin.sig,addr=0x08020000 \
 #       -device loader,file=build/app.bin,addr=0x08020200
+#
+# It stays at the reset clock, where flash has no wait states. For a bootloader that raises the
+# clock, configure with -DGOLD448_SMALL_CACHE=ON; for the least flash, with -DGOLD448_COMPACT=ON.
 cmake_minimum_required(VERSION 3.16)
 project(gold448_example LANGUAGES C)
 

@@ -2,7 +2,11 @@
 cmake_minimum_required(VERSION 3.16)
 project(gold448 LANGUAGES C)
 
+option(GOLD448_SMALL_CACHE "Build gold448 for flash with wait states and a small cache" OFF)
 option(GOLD448_COMPACT "Build gold448 for the least flash, not the fewest cycles" OFF)
+if(GOLD448_SMALL_CACHE AND GOLD448_COMPACT)
+    message(FATAL_ERROR "GOLD448_SMALL_CACHE and GOLD448_COMPACT are two profiles: turn one OFF")
+endif()
 
 file(GLOB c_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB assembly CONFIGURE_DEPENDS src/*.S)
@@ -14,6 +18,10 @@ add_library(gold448 STATIC ${c_sources} ${assembly})
 add_library(gold448::gold448 ALIAS gold448)
 target_include_directories(gold448 PUBLIC .)
 target_compile_features(gold448 PRIVATE c_std_11)
+
+if(GOLD448_SMALL_CACHE)
+    target_compile_definitions(gold448 PRIVATE GOLD448_SMALL_CACHE)
+endif()
 
 # The depths to which the stack is wiped are those of optimised code, so debug builds get it too.
 if(GOLD448_COMPACT)

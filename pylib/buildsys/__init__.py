@@ -12,12 +12,13 @@ from .common import CACHE, ROOT, BuildError
 from .device import boards, firmware, fuzzer
 from .library import arm_library, bare_linux_program, host_library, host_program
 from .modules import extension
-from .toolchain import COMPACT, Variant
+from .toolchain import COMPACT, SMALL_CACHE, Variant
 
 __all__ = [
     "CACHE",
     "COMPACT",
     "ROOT",
+    "SMALL_CACHE",
     "BuildError",
     "Variant",
     "arm_library",

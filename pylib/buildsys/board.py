@@ -5,6 +5,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from gold448.firmware.profiles import PROFILES
+
 from .common import ROOT, BuildError, cached, digest
 
 FEATURES = ("baud", "clocks", "cycles", "diagnostics", "hardening", "store")
@@ -88,6 +90,8 @@ def load(name: str, root: Path = ROOT) -> Board:
     listed = [feature for feature in FEATURES if feature != "store"]  # That has a key of its own.
     if unknown := sorted(set(board.features) - set(listed)):
         raise BuildError(f"{path}: unknown feature {unknown[0]!r}; choose from {', '.join(listed)}")
+    if not board.profiles or not set(board.profiles) <= set(PROFILES):
+        raise BuildError(f"{path}: `profiles` must list some of {', '.join(PROFILES)}")
     return board
 
 

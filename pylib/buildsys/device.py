@@ -95,11 +95,10 @@ def _server_headers(root: Path, chunk: int) -> tuple[list[Path], list[str]]:
 
 
 def _build_name(variant: Variant) -> str:
-    """The version, a short hash of the sources and any profile, which a device reports."""
+    """The version, a short hash of the sources and the profile, which a device reports."""
     root = variant.root
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     kinds = {".c", ".h", ".S", ".ld", ".toml", ".proto", ".options"}
     paths = sorted([*root.glob("device/**/*"), *root.glob("proto/*")])
     sources = digest(*(path for path in paths if path.suffix in kinds))[:8]
-    profile = ".compact" if "GOLD448_COMPACT" in variant.defines else ""
-    return f"{project['version']}+{sources}{profile}"
+    return f"{project['version']}+{sources}.{variant.profile}"

@@ -6,12 +6,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from . import board, c_library, device, modules, nanopb, protocol
-from .common import ROOT, BuildError
-from .toolchain import COMPACT, SHIPPED
+from .common import ROOT
+from .toolchain import SHIPPED
 
 _PACKAGE = ROOT / "pylib" / "gold448"
-# Each profile's variant, and the folder of its images.
-_PROFILES = {"fast": (SHIPPED, "_built"), "compact": (COMPACT, "_built/compact")}
 
 
 def _firmware() -> dict[str, Path]:
@@ -20,10 +18,8 @@ def _firmware() -> dict[str, Path]:
         facts = board.load(name)
         files[f"_built/{name}.toml"] = facts.folder / "board.toml"
         for profile in facts.profiles:
-            if profile not in _PROFILES:
-                raise BuildError(f"{name} names the profile {profile!r}; found {list(_PROFILES)}")
-            variant, folder = _PROFILES[profile]
-            files[f"{folder}/{name}.elf"] = device.firmware(name, variant)
+            variant = SHIPPED.with_profile(profile)
+            files[f"_built/{profile}/{name}.elf"] = device.firmware(name, variant)
     return files
 
 
@@ -38,7 +34,11 @@ PARTS: dict[str, Callable[[], dict[str, Path]]] = {
 
 def refresh(part: str) -> None:
     """Put a part's files into the source tree, where an editable install looks for them."""
-    for name, built in PARTS[part]().items():
+    files = PARTS[part]()
+    if part == "firmware":  # An image that no longer ships would pass for a current one.
+        for stale in set(_PACKAGE.glob("_built/**/*.elf")) - {_PACKAGE / name for name in files}:
+            stale.unlink(missing_ok=True)
+    for name, built in files.items():
         target = _PACKAGE / name
         if target.exists() and target.read_bytes() == built.read_bytes():
             continue

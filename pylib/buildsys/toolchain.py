@@ -11,6 +11,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from gold448.firmware import profiles
+
 from .common import ROOT, BuildError, cached, digest, run
 
 _COMMON = ("-std=c11", "-g0", "-ffunction-sections", "-fdata-sections")
@@ -25,7 +27,7 @@ _CPUS = {
 
 @dataclass(frozen=True)
 class Variant:
-    """How to build. The defaults give what ships."""
+    """How to build. The defaults give what ships for the host, and the fast profile."""
 
     compiler: Literal["zig", "gcc", "clang"] = "zig"
     optimize: str | None = None  # -O3 on the host and -O2 on the device
@@ -38,9 +40,22 @@ class Variant:
         header = f'GOLD448_KERNEL_HEADER="../kernels/{folder}/kernel.h"'
         return replace(self, defines=(*self.defines, header))
 
+    def with_profile(self, name: str) -> "Variant":
+        """This variant in one of the device's profiles, at its own level if it has one."""
+        profile = profiles.PROFILES[name]
+        defines = (*self.defines, *filter(None, [profile.macro]))
+        return replace(self, optimize=self.optimize or profile.optimize, defines=defines)
+
+    @property
+    def profile(self) -> str:
+        """The name of the profile that its macros select."""
+        selected = (each for each in profiles.PROFILES.values() if each.macro in self.defines)
+        return next(selected, profiles.FAST).name
+
 
 SHIPPED = Variant()
-COMPACT = Variant(optimize="-Os", defines=("GOLD448_COMPACT",))
+SMALL_CACHE = SHIPPED.with_profile(profiles.SMALL_CACHE.name)
+COMPACT = SHIPPED.with_profile(profiles.COMPACT.name)
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,11 @@ from release.installation import TODAY
 from release.surface import PARTS
 
 SLOW = ("json-conform", "json-bench")
+# The one change that docs/compatibility.md announces: each board has its own default profile.
+ANNOUNCED = {
+    "gold448 device flash --profile: lost 'default fast'",
+    "gold448 firmware path --profile: lost 'default fast'",
+}
 
 
 @pytest.mark.parametrize(
@@ -14,6 +19,7 @@ SLOW = ("json-conform", "json-bench")
 )
 def test_nothing_released_is_lost(commit, part, tmp_path):
     breaks = facts.breaks(record.read_facts(commit, part), PARTS[part](TODAY, tmp_path))
+    breaks = [line for line in breaks if line not in ANNOUNCED]
     assert not breaks, "\n".join(breaks)
 
 

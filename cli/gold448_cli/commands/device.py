@@ -7,6 +7,7 @@ import json
 
 import click
 
+from gold448.firmware.profiles import profile_of
 from gold448_cli.arguments import options, parsing, slots
 from gold448_cli.commands import flash, stored
 from gold448_cli.terminal import console
@@ -72,15 +73,16 @@ def info(device: str | None, hardened: bool, as_json: bool) -> None:
         name, facts = store.device.name, store.device.info
         if missing := store.missing_file:
             console.note(f"there is no key store {missing}; storing a key creates it")
-    capabilities = sorted(facts.capabilities)
+    capabilities, profile = sorted(facts.capabilities), profile_of(facts.build)
     if as_json:
         fields = {"device": name, **dataclasses.asdict(facts), "capabilities": capabilities}
-        console.say(json.dumps(fields, indent=2))
+        console.say(json.dumps(fields | {"profile": profile}, indent=2))
         return
     rows = {
         "device": name,
         "board": facts.board,
         "build": facts.build,
+        **({"profile": profile} if profile else {}),
         "protocol": facts.protocol_version,
         "largest chunk": f"{facts.max_chunk} bytes",
         "key slots": facts.slots,

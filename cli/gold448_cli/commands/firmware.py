@@ -39,7 +39,7 @@ def command() -> None:
     show_default=True,
     help="bin and hex are for other programmers, and are written into your cache folder.",
 )
-def path(board: str, profile: str, suffix: str) -> None:
+def path(board: str, profile: str | None, suffix: str) -> None:
     """Print the path of a board's image.
 
     \b
@@ -87,7 +87,7 @@ def export_library(folder: Path) -> None:
     metavar="SPEC",
     default="sim",
     show_default=True,
-    help="The sim and its options: sim:board=NAME,elf=FILE or sim:profile=compact.",
+    help="The sim and its options: sim:board=NAME,elf=FILE or sim:profile=NAME.",
 )
 @click.option(
     "--port",

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from gold448.firmware.shipped import DEFAULT_PROFILE, PROFILES
+from gold448.firmware.profiles import PROFILES
 from gold448_cli.arguments import parsing
 from gold448_cli.terminal.console import note
 
@@ -14,10 +14,9 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 profile_option = click.option(
     "--profile",
-    type=click.Choice(PROFILES),
-    default=DEFAULT_PROFILE,
-    show_default=True,
-    help="compact takes less flash and more cycles, and is shipped for the stm32f407.",
+    type=click.Choice(list(PROFILES)),
+    help=" ".join(f"{each.name}: {each.purpose}." for each in PROFILES.values())
+    + " By default, the fastest at the board's own clock.",
 )
 
 
@@ -30,7 +29,7 @@ profile_option = click.option(
 @click.option("--elf", type=_FILE, help="Your own build, in place of the shipped image.")
 @click.option("--pack", type=_FILE, help="The chip's CMSIS pack, if pyOCD has not installed it.")
 def command(
-    board: str, profile: str, probe: str | None, elf: Path | None, pack: Path | None
+    board: str, profile: str | None, probe: str | None, elf: Path | None, pack: Path | None
 ) -> None:
     """Program a board's firmware, and keep its stored keys.
 
@@ -44,7 +43,7 @@ def command(
     from gold448.firmware.image import load
     from gold448.firmware.probe import flash
 
-    if elf and parsing.is_given("profile"):
+    if elf and profile:
         raise click.UsageError("--elf and --profile both choose an image; give only one of them")
     flash(load(board, elf, profile), probe_id=probe, pack=pack)
     note(f"flashed and verified the {board}; find its port with: gold448 device list")

@@ -16,6 +16,7 @@ from gold448.device.diagnostics import diagnose, representation
 from gold448.device.spec import SimOptions, parse
 from gold448.errors import DeviceError, InputError
 from gold448.firmware import shipped
+from gold448.firmware.profiles import profile_of
 from gold448.link import messages
 from gold448.link.channel import RefusedError
 from gold448.sim.unicorn import importing_emulator
@@ -99,13 +100,11 @@ def _find_image(sim: SimOptions | None, board: str, build: str) -> Path | None:
     """Return the ELF that the device runs: the sim's, or a shipped one with its build's name."""
     if sim is not None:
         return sim.image()
-    # A build's name is VERSION+HASH of its sources, then .PROFILE unless that is the default.
-    suffix = build.rpartition(".")[2]
-    profile = suffix if suffix in shipped.PROFILES else shipped.DEFAULT_PROFILE
-    if board not in shipped.boards(profile):
+    profile = profile_of(build)
+    if profile is None or board not in shipped.boards(profile):
         return None
     elf = shipped.firmware_path(board, profile)
-    return elf if "+" in build and build.encode() + b"\0" in elf.read_bytes() else None
+    return elf if build.encode() + b"\0" in elf.read_bytes() else None
 
 
 def _add_image_figures(report: Report, elf: Path, profile: bool) -> None:

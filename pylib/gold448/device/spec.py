@@ -12,13 +12,13 @@ from urllib.parse import urlencode, urlsplit
 import serial
 
 from gold448.errors import InputError
-from gold448.firmware.shipped import DEFAULT_BOARD, DEFAULT_PROFILE, firmware_path
+from gold448.firmware.shipped import DEFAULT_BOARD, firmware_path
 from gold448.link.failures import Endpoint, Kind
 from gold448.link.ports import BAUD_RATE, Port, locate, open_url
 
 _SIM_PACKAGE = "gold448.sim"  # has pyserial's handler for the URLs of SimOptions
 _FORMS = "a device is sim, a serial port, a USB serial number or a pyserial URL"
-_SIM_FORM = "the sim's options are written sim:board=NAME,elf=FILE,store=FILE,profile=compact"
+_SIM_FORM = "the sim's options are written sim:board=NAME,elf=FILE,store=FILE,profile=NAME"
 _BAUD_SUFFIX = re.compile(r"(.+)@([0-9]{1,20})(:fixed)?")
 _BAUD_FORM = "PORT@921600 asks for a faster rate; PORT@9600:fixed is for a device with only one"
 _FIXED_RATES, _FASTER_RATES = range(300, 12_000_001), range(115_200, 12_000_001)
@@ -33,7 +33,7 @@ class SimOptions:
     board: str = DEFAULT_BOARD
     elf: Path | None = None
     store: Path | None = None
-    profile: str = DEFAULT_PROFILE
+    profile: str | None = None  # None is the board's default
 
     def image(self) -> Path:
         """Return the ELF to run. Raises InputError for an unknown board or profile."""
@@ -128,7 +128,7 @@ def _sim_options(text: str) -> SimOptions:
         raise InputError("the sim's elf and profile both choose an image", "give only one of them")
     # A shell leaves a ~ alone in the middle of a word.
     files = {name: Path(os.path.expanduser(value)) for name, value in options.items()}
-    board, profile = options.get("board", DEFAULT_BOARD), options.get("profile", DEFAULT_PROFILE)
+    board, profile = options.get("board", DEFAULT_BOARD), options.get("profile")
     return SimOptions(board, files.get("elf"), files.get("store"), profile)
 
 

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import tomllib
 from dataclasses import dataclass, fields
 
-from gold448.firmware.shipped import firmware_path
+from gold448.firmware import shipped
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ class Board:
 
 def read_board(name: str) -> Board:
     """Return a board's record. Raises InputError for an unknown board."""
-    settings = tomllib.loads(firmware_path(name).with_suffix(".toml").read_text(encoding="utf-8"))
+    settings = shipped.settings(name)
     values = {field.name: settings[field.name] for field in fields(Board) if field.name in settings}
     for memory in values.keys() & {"flash", "ram", "store"}:
         start, size = values[memory]

@@ -14,7 +14,7 @@ from intelhex import IntelHex
 from gold448.errors import InputError
 from gold448.firmware.board import Board, read_board
 from gold448.firmware.elf import Elf
-from gold448.firmware.shipped import DEFAULT_PROFILE, firmware_path
+from gold448.firmware.shipped import firmware_path
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Image:
         return memory
 
 
-def load(board_name: str, elf: Path | None = None, profile: str = DEFAULT_PROFILE) -> Image:
+def load(board_name: str, elf: Path | None = None, profile: str | None = None) -> Image:
     """Read a board's shipped image, or `elf` in its place. Refuses one that overlaps the store."""
     board = read_board(board_name)
     store, elf = board.store, elf or firmware_path(board.name, profile)

@@ -1,20 +1,14 @@
 """Each shipped image keeps out of its key store, and agrees with the settings shipped beside it."""
 
-import tomllib
-
 import pytest
 from elftools.elf.elffile import ELFFile
 
 import buildsys
-from gold448.firmware.shipped import firmware_path
+from gold448.firmware.shipped import firmware_path, settings
 from support.patching import copied_tree, patched_tree
 
 SECTOR = 128 * 1024
 FLASH_ENDS = {"stm32f407": 0x0810_0000, "nucleo-f411re": 0x0808_0000}
-
-
-def settings(board):
-    return tomllib.loads(firmware_path(board).with_suffix(".toml").read_text())
 
 
 def test_every_board_with_a_store_is_checked_here():
@@ -48,6 +42,7 @@ def test_an_image_that_would_reach_the_store_does_not_link(tmp_path):
         ("0x08040000, 0x40000", "0x08050000, 0x40000", "must be two 128 KB sectors"),
         ("stack = 12288", "stack = 131072", "will not fit in region 'RAM'"),
         ('"clocks"', '"clock"', "unknown feature 'clock'; choose from baud"),
+        ('"fast"', '"quick"', "`profiles` must list some of fast, small-cache"),
         ("chunk =", "chunks =", r"board\.toml: .*'chunks'"),
     ],
 )

@@ -3,10 +3,10 @@
 import capstone
 import pytest
 
-from gold448.firmware.shipped import boards, firmware_path
+from gold448.firmware.shipped import boards, firmware_path, profiles
 from gold448.sim.unicorn.program import Program
 
-IMAGES = [(board, profile) for profile in ("fast", "compact") for board in boards(profile)]
+IMAGES = [(board, profile) for board in boards() for profile in profiles(board)]
 FLASH_LINE = 16
 
 

@@ -83,7 +83,8 @@ def check_four_operations(folder):
         assert files["secret"] == bob.exchange(alice)
 
     assert run(programs / "gold448", "firmware", "path", cwd=folder).startswith(str(folder))
-    run(programs / "gold448", "device", "info", "--device", "sim:profile=compact", cwd=folder)
+    for sim in "sim:profile=fast", "sim:profile=compact":
+        run(programs / "gold448", "device", "info", "--device", sim, cwd=folder)
     run(programs / "gold448", "firmware", "export", "exported", cwd=folder)
     assert (folder / "exported/src/gold448_m4_field.S").is_file()
     shutil.rmtree(folder / "env")  # Hundreds of megabytes, which pytest would keep.

@@ -5,6 +5,7 @@ import pytest
 import buildsys
 from buildsys.device import kept_functions
 from gold448.firmware.elf import Elf
+from gold448.firmware.shipped import firmware_path, profiles
 from support import needs
 
 
@@ -13,11 +14,13 @@ def functions(path):
     return {symbol.name: symbol.size for symbol in Elf(path).symbols if symbol.is_code}
 
 
-@pytest.mark.parametrize("board", buildsys.boards())
-def test_firmware_keeps_public_and_measured_functions(board):
+@pytest.mark.parametrize(
+    ("board", "profile"), [(board, each) for board in buildsys.boards() for each in profiles(board)]
+)
+def test_firmware_keeps_public_and_measured_functions(board, profile):
     kept = kept_functions()
     assert {"gold448_x448", "gold448_ed448_verify_final", "gold448_fe_mul"} <= set(kept)
-    sizes = functions(buildsys.ROOT / f"pylib/gold448/_built/{board}.elf")
+    sizes = functions(firmware_path(board, profile))
     assert [name for name in kept if not sizes.get(name)] == []
 
 

@@ -12,6 +12,7 @@ from gold448.errors import DeviceError, InputError
 
 BOARD = """
 cpu = "abacus"
+profiles = ["fast"]
 flash = [0, 64]
 ram = [64, 8]
 store = [60, 4]

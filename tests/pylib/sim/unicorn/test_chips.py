@@ -5,7 +5,7 @@ import re
 import pytest
 
 from gold448.errors import InputError
-from gold448.firmware.shipped import firmware_path
+from gold448.firmware.shipped import BUILT
 from gold448.sim.errors import MisuseError
 from support.raw_host import RawHost, outcome
 
@@ -17,7 +17,7 @@ def start(add_board):
     """Runs the Nucleo's image on a board that differs from it in the given keys."""
 
     def start(**changes):
-        settings = firmware_path(LIKE).with_suffix(".toml").read_text()
+        settings = (BUILT / f"{LIKE}.toml").read_text()
         for key, value in changes.items():
             settings, count = re.subn(rf"(?m)^{key} = .*", f"{key} = {value!r}", settings)
             assert count == 1

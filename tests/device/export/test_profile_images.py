@@ -1,4 +1,4 @@
-"""The shipped image of the compact profile, as the commands offer it."""
+"""The shipped images of each profile, as the commands offer them."""
 
 import json
 import shlex
@@ -9,7 +9,8 @@ from click.testing import CliRunner
 
 from gold448.firmware import probe
 from gold448.firmware.image import load
-from gold448.firmware.shipped import firmware_path
+from gold448.firmware.profiles import profile_of
+from gold448.firmware.shipped import boards, firmware_path, profiles
 from gold448_cli.main import main
 
 
@@ -32,16 +33,40 @@ def test_path_and_flash_give_the_smaller_image(tmp_path, monkeypatch):
     assert flashed == [compact]
 
 
-def test_the_device_names_its_profile():
-    assert ".compact" in run("device info --device sim:profile=compact").stdout
-    assert ".compact" not in run("device info --device sim:profile=fast").stdout
+@pytest.mark.parametrize("board", boards())
+def test_the_device_names_its_profile_and_the_first_is_the_default(board):
+    def running(options):
+        info = run(f"device info --json --device sim:board={board}{options}").stdout
+        return json.loads(info)["profile"]
+
+    offered = profiles(board)
+    assert [running(f",profile={profile}") for profile in offered] == offered
+    assert running("") == offered[0]
+    assert f"profile:       {offered[0]}\n" in run(f"device info --device sim:board={board}").stdout
+    default = run(f"firmware path --board {board}").stdout.strip()
+    assert Path(default) == firmware_path(board, offered[0])
+
+
+@pytest.mark.parametrize(
+    ("build", "profile"),
+    [
+        ("0.2.0+0123abcd.small-cache", "small-cache"),
+        ("0.1.0+0123abcd", "fast"),
+        ("0.9.0+0123abcd.later", None),
+        ("mine.compact", None),
+        ("", None),
+    ],
+)
+def test_only_our_builds_have_a_profile(build, profile):
+    assert profile_of(build) == profile
 
 
 @pytest.mark.parametrize(
     ("line", "complaint"),
     [
         ("firmware path --board mps2-an505 --profile compact", "there is one for: stm32f407"),
-        ("device info --device sim:profile=tiny", "fast or compact"),
+        ("firmware path --board mps2-an505 --profile small-cache", "it has: fast"),
+        ("device info --device sim:profile=tiny", "choose from: small-cache, fast, compact"),
         ("device info --device sim:profile=compact,elf={elf}", "only one"),
         ("device flash --board stm32f407 --profile compact --elf {elf}", "only one"),
     ],
@@ -51,12 +76,12 @@ def test_bad_choices(line, complaint):
 
 
 @pytest.mark.slow
-def test_it_conforms():
+def test_the_compact_one_conforms():
     run("conform --device sim:profile=compact --level quick --seed 1")
 
 
 @pytest.mark.slow
-def test_bench_measures_it():
+def test_bench_measures_the_compact_one():
     rows = json.loads(run("bench --device sim:profile=compact --json").stdout)["operations"]
     assert 0 < rows["x448"]["flash_bytes"] < 4_000
     assert all(row["cycles"] for row in rows.values())
