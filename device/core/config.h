@@ -1,7 +1,8 @@
 /* Selects a kernel. The rest of the core asks what that kernel has, never which one it is.
  *
  * The compiler's own macros decide, unless -DGOLD448_KERNEL_C32 forces the portable 32-bit kernel
- * or GOLD448_KERNEL_HEADER names a kernel.h. -DGOLD448_COMPACT trades speed for size.
+ * or GOLD448_KERNEL_HEADER names a kernel.h. -DGOLD448_COMPACT trades speed for size, and
+ * -DGOLD448_SMALL_CACHE asks for code that is fast behind a flash cache of 1 KB.
  *
  * Assembly files include this too, so a kernel.h keeps its C under #ifndef __ASSEMBLER__. It gives
  * the element type and its bounds (see p448/field.h), and defines:
@@ -21,7 +22,8 @@
  *
  *   KERNEL_HAS_LADDER       gold448_ladder                               xdh/ladder.h
  *   KERNEL_HAS_POINTS       gold448_point_double and gold448_point_add   edwards/point.h
- *   KERNEL_HAS_SCAN         gold448_point_lookup                         edwards/point.h
+ *   KERNEL_HAS_AFFINE       gold448_point_add_affine                     edwards/point.h
+ *   KERNEL_HAS_SCAN         gold448_point_lookup, and its table          edwards/point.h
  *   KERNEL_HAS_COMB         gold448_point_mul_base                       edwards/point.h
  *   KERNEL_HAS_STRAUS       gold448_equation_holds_vartime               edwards/point.h
  *   KERNEL_HAS_INVERSION    gold448_fe_invert                            p448/field.h
@@ -31,6 +33,20 @@
  *   KERNEL_HAS_BATCHES      gold448_verify_many and gold448_x448_many    only on the host */
 #ifndef GOLD448_CONFIG_H
 #define GOLD448_CONFIG_H
+
+#if defined(GOLD448_COMPACT) && defined(GOLD448_SMALL_CACHE)
+#error "GOLD448_COMPACT and GOLD448_SMALL_CACHE are two profiles: define at most one"
+#endif
+
+/* The section of an assembly routine. With -DGOLD448_RAM_SECTION=NAME they all go to NAME, each in
+ * a group of its own, so that the linker can still drop it. */
+/* clang-format off */
+#ifdef GOLD448_RAM_SECTION
+#define GOLD448_SECTION(routine) GOLD448_RAM_SECTION, "axG", %progbits, routine, comdat
+#else
+#define GOLD448_SECTION(routine) .text.routine, "ax", %progbits
+#endif
+/* clang-format on */
 
 #if defined(GOLD448_KERNEL_C32)
 #include "../kernels/portable32/kernel.h"

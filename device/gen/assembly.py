@@ -2,14 +2,29 @@
 
 from __future__ import annotations
 
+import enum
 import textwrap
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 from .contracts import Contract
 from .instructions import Instruction
 from .values import Assumption
+
+
+class Profile(enum.Enum):
+    """The value is the macro that selects it."""
+
+    _value_: str | None
+
+    COMPACT = "GOLD448_COMPACT"
+    SMALL_CACHE = "GOLD448_SMALL_CACHE"
+    FAST = None
+
+    @property
+    def macro(self) -> str | None:
+        return self._value_
 
 
 class Label(NamedTuple):
@@ -41,6 +56,8 @@ class Function:
     lines: Sequence[Line]
     comment: str
     contract: Contract | None = None
+    alignment: int = 4
+    section: str | None = None  # the function whose section it continues, if not its own
 
     @property
     def assumptions(self) -> list[Assumption]:
@@ -48,7 +65,7 @@ class Function:
         return list(dict.fromkeys(claim.assumption for claim in claims))
 
     def __str__(self) -> str:
-        """In a section of its own, so that the linker can drop it."""
+        """In a section of its own, so that the linker can drop it. config.h has the macro."""
         name = self.name
         paragraphs = [*str(self.contract or "").splitlines(), *self.comment.splitlines()]
         paragraphs += [f"Assumes [{each.name}]: {each.reason}" for each in self.assumptions]
@@ -59,10 +76,17 @@ class Function:
         ]
         body = "".join(f"{_text(line)}\n" for line in self.lines)
         return (
-            f'\n{"".join(heading)}    .section .text.{name}, "ax", %progbits\n    .balign 4\n'
-            f"    .global {name}\n    .type {name}, %function\n"
+            f"\n{''.join(heading)}    .section GOLD448_SECTION({self.section or name})\n"
+            f"    .balign {self.alignment}\n    .global {name}\n    .type {name}, %function\n"
             f"{name}:\n{body}    .size {name}, . - {name}\n"
         )
+
+
+def _condition(profiles: Sequence[Profile]) -> str:
+    """For the preprocessor. The fast profile is the lack of any other's macro."""
+    if Profile.FAST not in profiles:
+        return " || ".join(f"defined({each.macro})" for each in profiles)
+    return " && ".join(f"!defined({each.macro})" for each in Profile if each not in profiles) or "1"
 
 
 @dataclass(frozen=True)
@@ -72,22 +96,29 @@ class Assembly:
     guard: str
     preamble: Sequence[Directive]
     common: Sequence[Function] = ()
-    fast: Sequence[Function] = ()
-    compact: Sequence[Function] = ()  # in place of those, with -DGOLD448_COMPACT
+    profiles: Mapping[Profile, Sequence[Function]] = field(default_factory=dict)
 
     @property
     def functions(self) -> list[Function]:
-        return [*self.fast, *self.compact, *self.common]
+        return [*(each for part in self.profiles.values() for each in part), *self.common]
+
+    def of(self, profile: Profile) -> list[Function]:
+        return [*self.profiles.get(profile, ()), *self.common]
 
     def __str__(self) -> str:
-        preamble = "".join(f"{_text(line)}\n" for line in self.preamble)
-        fast, compact, common = (
-            "".join(map(str, part)) for part in (self.fast, self.compact, self.common)
-        )
-        profiles = f"\n#ifndef GOLD448_COMPACT\n{fast}#else\n{compact}#endif\n" if fast else ""
+        text = "".join(f"{_text(line)}\n" for line in self.preamble)
+        # A function that several profiles have is written once.
+        users: dict[str, list[Profile]] = {}
+        for profile, functions in self.profiles.items():
+            for function in functions:
+                users.setdefault(str(function), []).append(profile)
+        for profiles in dict.fromkeys(map(tuple, users.values())):
+            part = "".join(function for function, its in users.items() if tuple(its) == profiles)
+            text += f"\n#if {_condition(profiles)}\n{part}#endif\n"
+        text += "".join(map(str, self.common))
         return (
             f'#include "../../core/config.h"\n\n#ifdef {self.guard}\n'
-            f"{preamble}{profiles}{common}#endif\n\n"
+            f"{text}#endif\n\n"
             "#if defined(__ELF__) && defined(__linux__)\n"
             '    .section .note.GNU-stack, "", %progbits\n'
             "#endif\n"

@@ -26,6 +26,7 @@ class Step:
     flags: dict[Flag, Value] = field(default_factory=dict)  # the results among those it sets
     loads: list[Address] = field(default_factory=list)
     stores: list[Address] = field(default_factory=list)
+    pinned: bool = False  # it changes a fixed register, such as the stack pointer
 
 
 class Block:
@@ -41,6 +42,7 @@ class Block:
         self._sources: dict[Value, tuple[Step, Value | Flag]] = {}
         self._unused: dict[Value, None] = {}
         self._flags: dict[Flag, Value] = {}
+        self._waiting: list[Claim] = []
 
     def argument(self, register: Register, name: str) -> Value:
         value = Value(name)
@@ -65,18 +67,25 @@ class Block:
         """
         names = iter((name, f"carry of {name}"))
         filled = [Value(next(names)) if operand is None else operand for operand in operands]
-        step = Step(opcode(*filled, note=name))
+        step = Step(Instruction(opcode, tuple(filled), name, tuple(self._waiting)))
+        self._waiting.clear()
         step.instruction.run(_Trace(self, step, flag, memory))
         self.steps.append(step)
         return step
 
     def assume(self, value: Value, within: Range | None, assumption: Assumption) -> None:
-        """Narrow a value's range or, with None, let it go unused. The instruction records it."""
+        """Narrow a value's range or, with None, let it go unused.
+
+        The instruction that made the value records it. For an argument, the next one does.
+        """
         if within is not None and not within.within(self._ranges[value]):
             raise GenerationError(f"'{assumption.name}' does not narrow the range of {value.name}")
-        step, result = self._sources[value]
-        claims = (*step.instruction.claims, Claim(assumption, result, within))
-        step.instruction = replace(step.instruction, claims=claims)
+        if value in self.arguments:
+            self._waiting.append(Claim(assumption, value, within, on_entry=True))
+        else:
+            step, result = self._sources[value]
+            claims = (*step.instruction.claims, Claim(assumption, result, within))
+            step.instruction = replace(step.instruction, claims=claims)
         if within is None:
             del self._unused[value]
         else:
@@ -125,6 +134,7 @@ class _Trace:
                 raise GenerationError(f"{value.name} can overflow its register")
             step.outputs.append(value)
         else:
+            step.pinned |= isinstance(operand, Register)
             return
         block._ranges[value], block._sources[value] = Range.of(number), (step, operand)
         block._unused[value] = None

@@ -4,12 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from .expressions import Expression, Limit, variables
 from .values import GenerationError, Range
 
 # The two variables that are not elements: the prime, and a word of all ones or zero.
 p, mask = variables("p mask")
+
+
+class Workspace(NamedTuple):
+    """Words that the caller keeps at the bottom of its frame, by their offsets from sp."""
+
+    zeros: tuple[int, ...] = ()  # only read
+    scratch: tuple[int, ...] = ()
+
+    @property
+    def size(self) -> int:
+        return max((offset + 4 for offset in self.zeros + self.scratch), default=0)
 
 
 @dataclass(frozen=True)
@@ -24,6 +36,8 @@ class Contract:
     gives: Mapping[str, Expression] = field(default_factory=dict)
     reduces: tuple[Limit, ...] = ()  # results that are right modulo p, and their bounds
     last_argument: str | None = None  # one that follows the pointers and is not an element
+    workspace: Workspace = field(default_factory=Workspace)
+    on_stack: int | None = None  # its elements lie this far above sp, and no pointer is passed
 
     @property
     def elements(self) -> list[str]:

@@ -64,7 +64,7 @@ class Field(ABC, Generic[E, M]):
 
     @abstractmethod
     def bit_changes(self, carried: Sequence[E]) -> Iterator[M]:
-        """Loop over the scalar from its top bit: does each bit differ from the one above it?
+        """Loop down the scalar from below its top bit: does each bit differ from the one above?
 
         `carried` are the places that one pass leaves for the next. A back end that emits a loop
         yields once.
@@ -80,8 +80,9 @@ class Field(ABC, Generic[E, M]):
         self.add(r, a, a)
         self.sub(r, r, b)
 
-    def pair_and_choose(self, places: Sequence[E], mask: M) -> None:
-        _, _, c, d, _, _ = places
+    def pairs_and_choose(self, places: Sequence[E], mask: M) -> None:
+        a, b, c, d, _, _ = places
+        self.pair(a, b, a, b)
         self.pair(c, d, c, d)
         self.choose(places, mask)
 

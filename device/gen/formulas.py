@@ -8,38 +8,38 @@ from .fields import E, Field, M, Option
 
 
 def ladder(field: Field[E, M], x: E, z: E, u: E) -> None:
-    """x/z = the u of [k](u, ...), for the back end's scalar k, which must be even."""
-    x2, z2, x3, z3, _, _ = state = field.local("x2", "z2", "x3", "z3", "a", "b")
-    field.set(x2, 1)
-    field.set(z2, 0)
-    field.copy(x3, u)
-    field.set(z3, 1)
-    for changed in field.bit_changes(carried=(x2, z2, x3, z3)):
-        ladder_step(field, state, u, changed)
-    field.copy(x, x2)
-    field.copy(z, z2)
+    """x/z = the u of [k](u, ...), for the back end's scalar k, whose top bit is 1 and lowest 0.
 
+    A step adds the points (x2, z2) and (x3, z3), and doubles one: the second if the bit has
+    changed. The sum does not depend on their order, so a selection replaces the swap of RFC 7748,
+    section 5, whose names the comments use.
 
-def ladder_step(field: Field[E, M], state: Sequence[E], u: E, changed: M) -> None:
-    """Add the points (x2, z2) and (x3, z3), and double one: the second if the bit has changed.
-
-    The sum does not depend on their order, so a selection replaces the swap of RFC 7748, section 5,
-    whose names the comments use. The last two places of the state are scratch.
+    A pass of the loop ends with AA and BB in a and b, and the next one finishes that doubling. So
+    the loop closes between two products, where a small cache has room for its bookkeeping.
     """
-    x2, z2, x3, z3, a, b = state
-    field.pair(x2, z2, x2, z2)  # A, B
-    field.pair_and_choose(state, changed)  # x3, z3 = C, D; a, b = A, B of the point to double
-    field.mul(z3, z3, x2)  # DA
-    field.mul(x3, x3, z2)  # CB
-    field.pair(x3, z3, z3, x3)
-    field.sqr(x3, x3)  # (DA + CB)^2
-    field.sqr(z3, z3)
-    field.mul(z3, z3, u)  # u*(DA - CB)^2
-    field.sqr(a, a)  # AA
-    field.sqr(b, b)  # BB
-    field.mul(x2, a, b)
-    field.doubling_factors(a, b, scratch=z2)  # AA + a24*E, and E = AA - BB
-    field.mul(z2, a, b)
+    x2, z2, x3, z3, a, b = state = field.local("x2", "z2", "x3", "z3", "a", "b")
+    field.copy(x3, u)  # the top bit leaves P and 2*P
+    field.set(z3, 1)
+    field.pair(a, b, x3, z3)
+    field.sqr(a, a)
+    field.sqr(b, b)
+    for changed in field.bit_changes(carried=(x3, z3, a, b)):
+        _finish_doubling(field, x2, z2, a, b)
+        field.pairs_and_choose(state, changed)  # A, B, C, D; a, b = A, B of the point to double
+        field.mul(z3, z3, x2)  # DA
+        field.mul(x3, x3, z2)  # CB
+        field.pair(x3, z3, z3, x3)
+        for element in x3, z3, a, b:  # together, since they may evict the multiplication
+            field.sqr(element, element)
+        field.mul(z3, u, z3)  # u*(DA - CB)^2
+    _finish_doubling(field, x, z, a, b)
+
+
+def _finish_doubling(field: Field[E, M], x: E, z: E, aa: E, bb: E) -> None:
+    """x, z = AA*BB, E*(AA + a24*E), with E = AA - BB. Destroys AA and BB."""
+    field.mul(x, aa, bb)
+    field.doubling_factors(aa, bb, scratch=z)
+    field.mul(z, aa, bb)
 
 
 # Points are (x, y, z, t) on -x^2 + y^2 = 1 + d*x^2*y^2, in the extended coordinates of Hisil, Wong,
@@ -50,10 +50,10 @@ def double(field: Field[E, M], point: Sequence[E]) -> None:
     """point = 2*point. Does not read t."""
     x, y, z, _ = point
     e, f, g, h = fractions = field.local("e", "f", "g", "h")
+    field.add(e, x, y)
     field.sqr(g, x)
     field.sqr(h, y)
     field.pair(h, g, h, g)  # y^2 + x^2, y^2 - x^2
-    field.add(e, x, y)
     field.sqr(e, e)
     field.sub(e, e, h)  # 2*x*y
     field.sqr(f, z)
@@ -62,13 +62,17 @@ def double(field: Field[E, M], point: Sequence[E]) -> None:
 
 
 def add(field: Field[E, M], point: Sequence[E], niels: Sequence[E]) -> None:
-    """point = point + q, where the Niels point holds q's (y + x, y - x, -2*d*t, 2*z)."""
+    """point = point + q, where the Niels point holds q's (y + x, y - x, -2*d*t, 2*z).
+
+    An affine one may leave out the last, which is then 1.
+    """
     x, y, z, t = point
-    q_sum, q_difference, q_product, q_z = niels
+    q_sum, q_difference, q_product, *q_z = niels
     e, f, g, h = fractions = field.local("e", "f", "g", "h")
     field.pair(h, e, y, x)
     field.mul(g, t, q_product)
-    field.unless(Option.AFFINE, lambda: field.mul(z, z, q_z))
+    if q_z:
+        field.unless(Option.AFFINE, lambda: field.mul(z, z, q_z[0]))
 
     def products(for_sum: E, for_difference: E, z_plus_g: E, z_minus_g: E) -> None:
         field.mul(h, h, for_sum)

@@ -71,6 +71,7 @@ class Claim(NamedTuple):
     assumption: Assumption
     result: Operand | Flag
     range: Range | None  # None: the result may go unused
+    on_entry: bool = False  # it is about a register as the instruction finds it
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 from . import tables
 from .assembly import Assembly
 from .m4 import keccak
-from .m4.p448 import curve, field
+from .m4.p448 import curve, field, lookup
 from .values import Assumption
 
 ROOT = Path(__file__).parents[1]
@@ -22,6 +22,7 @@ ASSEMBLY: dict[str, Callable[[], Assembly]] = {
 OUTPUTS: dict[str, Callable[[], str | Assembly]] = {
     "core/edwards/tables.h": tables.header,
     "core/edwards/tables.c": tables.source,
+    "kernels/m4/comb_table.c": lookup.table,
     **ASSEMBLY,
 }
 

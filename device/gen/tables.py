@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from gold448.algorithms import P448
@@ -35,6 +35,7 @@ FAST, COMPACT = Combs(10, 5, 9), Combs(2, 3, 75)
 NARROWEST_WINDOW, WIDEST_WINDOW = 3, 7
 
 Point = tuple[int, int]
+Entry = tuple[int, int, int]  # as table_entry in point.h
 
 
 def _divide(a: int, b: int) -> int:
@@ -109,10 +110,23 @@ def _words(value: int) -> str:
     return "{" + ",".join(f"{value >> 32 * i & 0xFFFFFFFF:#010x}" for i in range(14)) + "}"
 
 
-def _entry(p: Point) -> str:
+def _coordinates(p: Point) -> Entry:
     x, y = p
-    coordinates = _divide(y + x, 2), _divide(y - x, 2), -TWIST_D * x * y % P
-    return "  {" + ",\n   ".join(map(_words, coordinates)) + "},\n"
+    return _divide(y + x, 2), _divide(y - x, 2), -TWIST_D * x * y % P
+
+
+def comb_entries(combs: Combs) -> list[list[Entry]]:
+    return [list(map(_coordinates, row)) for row in _comb_rows(combs)]
+
+
+def _entry(entry: Entry) -> str:
+    return "  {" + ",\n   ".join(map(_words, entry)) + "},\n"
+
+
+def comb_table(rows: Iterable[Iterable[Entry]]) -> str:
+    """Its definition in C."""
+    text = "".join(" {\n" + "".join(map(_entry, row)) + " },\n" for row in rows)
+    return f"const table_entry gold448_comb_table[COMBS][COMB_ENTRIES] = {{\n{text}}};\n"
 
 
 def _by_profile(compact: str, fast: str) -> str:
@@ -124,20 +138,19 @@ def _comb_shape(combs: Combs) -> str:
     return "".join(f"#define {name} {value}\n" for name, value in zip(names, combs, strict=True))
 
 
-def _comb_table(combs: Combs) -> str:
+def _combs(combs: Combs) -> str:
     bits = combs.rows * combs.teeth * combs.spacing
     if not 449 <= bits <= 480:
         raise ValueError("the combs must cover a 448-bit scalar plus the offset, in 15 words")
-    rows = "".join(" {\n" + "".join(map(_entry, row)) + " },\n" for row in _comb_rows(combs))
     return (
         f"const scalar gold448_comb_offset = {{{_words((2**bits - 1) * pow(2, -1, L) % L)}}};\n"
-        f"const table_entry gold448_comb_table[COMBS][COMB_ENTRIES] = {{\n{rows}}};\n"
+        f"#ifndef KERNEL_HAS_SCAN\n{comb_table(comb_entries(combs))}#endif\n"
     )
 
 
 def _multiples_row(p: Point) -> str:
     """A narrower window takes the start of the row."""
-    entries = [_entry(multiple) for multiple in _odd_multiples(p)]
+    entries = [_entry(_coordinates(multiple)) for multiple in _odd_multiples(p)]
     text = "".join(entries[: 1 << (NARROWEST_WINDOW - 2)])
     for window in range(NARROWEST_WINDOW + 1, WIDEST_WINDOW + 1):
         more = "".join(entries[1 << (window - 3) : 1 << (window - 2)])
@@ -184,7 +197,7 @@ def source() -> str:
     return f"""\
 #include "tables.h"
 
-{_by_profile(_comb_table(COMPACT), _comb_table(FAST))}
+{_by_profile(_combs(COMPACT), _combs(FAST))}
 
 const table_entry gold448_base_multiples[2][1 << (BASE_WINDOW - 2)] = {{
 {multiples}}};

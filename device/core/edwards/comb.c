@@ -31,7 +31,7 @@ void gold448_point_mul_base(point *r, const scalar *k)
         for (unsigned comb = 0; comb < COMBS; comb++) {
             const comb_digit digit = comb_digit_at(m, comb, shift);
             gold448_point_lookup(&entry, gold448_comb_table[comb], digit.index, digit.negate);
-            gold448_point_add(r, &entry, POINT_AFFINE | (comb == COMBS - 1 ? POINT_SKIP_T : 0));
+            gold448_point_add_affine(r, &entry, comb == COMBS - 1 ? POINT_SKIP_T : 0);
         }
         if (shift > 0)
             gold448_point_double(r, 0);

@@ -37,6 +37,17 @@ typedef struct {
 void gold448_point_double(point *p, unsigned options);
 void gold448_point_add(point *p, const niels_point *q, unsigned options);
 
+/* The same for a q from gold448_point_lookup or gold448_niels_from_entry. A kernel that has its own
+ * may rely on their coordinates' being below 2^448. */
+#ifdef KERNEL_HAS_AFFINE
+void gold448_point_add_affine(point *p, const niels_point *q, unsigned options);
+#else
+GOLD448_INLINE void gold448_point_add_affine(point *p, const niels_point *q, unsigned options)
+{
+    gold448_point_add(p, q, options | POINT_AFFINE);
+}
+#endif
+
 /* r = row[index], negated if `negate` is all ones, as an affine point. Reads the whole row. */
 void gold448_point_lookup(niels_point *r, const table_entry *row, uint32_t index, uint32_t negate);
 

@@ -46,7 +46,7 @@ int gold448_equation_holds_vartime(const equation *e)
                 gold448_point_add(&sum, &multiples[i][index], options);
             } else {
                 gold448_niels_from_entry(&entry, &gold448_base_multiples[i - 2][index]);
-                gold448_point_add(&sum, &entry, options | POINT_AFFINE);
+                gold448_point_add_affine(&sum, &entry, options);
             }
             started = 1;
         }

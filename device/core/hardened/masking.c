@@ -69,7 +69,7 @@ void gold448_masked_mul_base(point *r, const scalar *k, masks *m)
             const unsigned share = turn % 2, comb = turn / 2;
             const comb_digit digit = comb_digit_at(digits[share], comb, shift);
             gold448_point_lookup(&entry, gold448_comb_table[comb], digit.index, digit.negate);
-            gold448_point_add(r, &entry, POINT_AFFINE);
+            gold448_point_add_affine(r, &entry, 0);
 
             const uint32_t factor = masks_factor(m);
             fe_mul_word(&r->x, &r->x, factor);

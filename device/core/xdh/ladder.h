@@ -44,8 +44,8 @@ GOLD448_INLINE void ladder_step(ladder_state *s, const fe *u, uint32_t other)
     fe_mul(&s->z2, &b, &c);
 }
 
-/* x / z = the u of [k] (u, ...), for u of magnitude 1. Constant time. k must be even, so that the
- * result is in P2 with no last selection. x may be the same object as u. */
+/* x / z = the u of [k] (u, ...), for u from gold448_fe_from_bytes and a clamped k. Constant time.
+ * As k is even, the result is in P2 with no last selection. x may be the same object as u. */
 void gold448_ladder(fe *x, fe *z, const fe *u, const scalar *k);
 
 /* Encodes X448's result, and refuses zero. */

@@ -4,14 +4,9 @@ from __future__ import annotations
 
 from ..block import Block
 from ..instructions import Opcode, Operand
-from ..values import Assumption, Range, Value
+from ..values import Range, Value
 from . import thumb
-from .thumb import GE, WORD, C
-
-ONLY_FLAGS = Assumption(
-    "only flags",
-    "UADD8 or SSUB8 runs to set the GE flags for SEL, and its other result means nothing.",
-)
+from .thumb import WORD, C
 
 
 class Builder(Block):
@@ -67,12 +62,3 @@ class Builder(Block):
         opcode = thumb.SBCS if carry else thumb.SUBS
         step = self.emit(opcode.w, None, a, b, name=name, flag=carry)
         return step.outputs[0], step.flags[C]
-
-    def condition(self, mask: Value) -> Value:
-        """Move a mask of all ones or zero to the GE flags: only a byte of ones carries."""
-        step = self.emit(thumb.UADD8, None, mask, mask, name="GE flags = mask")
-        self.assume(step.outputs[0], None, ONLY_FLAGS)
-        return step.flags[GE]
-
-    def choose(self, condition: Value, if_set: Value, if_clear: Value, name: str) -> Value:
-        return self.compute(thumb.SEL, if_set, if_clear, name=name, flag=condition)

@@ -10,14 +10,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..assembly import Function, Label, Line
-from ..contracts import Contract
+from ..contracts import Contract, Workspace
 from ..fields import Field, Option
 from ..values import GenerationError, Range
 from . import thumb as op
 from .thumb import RESTORE, SAVE, SP, R
 
-# The frame holds up to four arguments, two words for the loop over the scalar, and the locals.
-_POSITION, _PREVIOUS_BIT, _LOCALS = 16, 20, 24
+# Above the routines' workspace, the frame holds up to four arguments, three words for the loop over
+# the scalar, and the locals.
+_POSITION, _PREVIOUS_BIT, _CHANGED, LOCALS = 16, 20, 24, 28
 
 
 class Kernel(NamedTuple):
@@ -28,6 +29,13 @@ class Kernel(NamedTuple):
     words: int  # in an element
     scalar_bits: int
     invariant: Range  # of the elements that one pass of a loop leaves for the next
+    alignment: int = 4  # of the formulas
+
+
+def clear(*workspaces: Workspace) -> list[Line]:
+    """Write their zeros. Overwrites r4."""
+    offsets = sorted({offset for workspace in workspaces for offset in workspace.zeros})
+    return [op.MOVS(R[4], 0), *(op.STR(R[4], SP, offset) for offset in offsets)] if offsets else []
 
 
 class Element(NamedTuple):
@@ -48,8 +56,10 @@ class Calls(Field[Element, Mask]):
         self._kernel, self._contract = kernel, contract
         self._routines = {routine.name: routine for routine in kernel.routines}
         self._size = 4 * kernel.words
-        self._last_argument = 4 * len(contract.pointers)
-        self._frame, self._labels = _LOCALS, 0
+        self._base = max(routine.workspace.size for routine in kernel.routines)
+        self._last_argument = self._base + 4 * len(contract.pointers)
+        self._frame, self._labels = self._base + LOCALS, 0
+        self._workspaces: set[Workspace] = set()
         self._lines: list[Line] = []
         self.arguments = [
             [Element(name, self._size * i, argument) for i, name in enumerate(names.split())]
@@ -60,9 +70,10 @@ class Calls(Field[Element, Mask]):
     def finish(self, comment: str) -> Function:
         self._require(self._of_arguments(self._contract.ranges(self._contract.reduces)))
         frame = self._frame | 4  # with nine saved registers, this keeps sp 8-byte aligned
-        saves = [op.STR(R[i], SP, 4 * i) for i in range(len(self.arguments) + 1)]
-        lines = [SAVE, op.SUB(SP, frame), *saves, *self._lines, op.ADD(SP, frame), RESTORE]
-        return Function(self._contract.name, lines, comment, self._contract)
+        saves = [op.STR(R[i], SP, self._base + 4 * i) for i in range(len(self.arguments) + 1)]
+        lines = [SAVE, op.SUB(SP, frame), *saves, *clear(*self._workspaces), *self._lines]
+        lines += [op.ADD(SP, frame), RESTORE]
+        return Function(self._contract.name, lines, comment, self._contract, self._kernel.alignment)
 
     def _of_arguments(self, ranges: Mapping[str, Range]) -> dict[Element, Range]:
         return {e: ranges[e.name] for struct in self.arguments for e in struct if e.name in ranges}
@@ -80,7 +91,7 @@ class Calls(Field[Element, Mask]):
     def _point_to(self, *elements: Element) -> None:
         """Put the elements' addresses in r0, r1..., loading each struct's pointer once."""
         structs = sorted({e.argument for e in elements if e.argument is not None})
-        self._lines += [op.LDR(R[4 + n], SP, 4 * n) for n in structs]
+        self._lines += [op.LDR(R[4 + n], SP, self._base + 4 * n) for n in structs]
         for i, element in enumerate(elements):
             base = SP if element.argument is None else R[4 + element.argument]
             self._lines.append(op.ADD(R[i], base, element.offset))
@@ -102,7 +113,11 @@ class Calls(Field[Element, Mask]):
         except GenerationError as error:
             raise GenerationError(f"{note}: {error}") from None
         self._ranges |= {actual[formal]: result for formal, result in results.items()}
-        self._point_to(*(struct[0] for struct in structs))
+        self._workspaces.add(routine.workspace)
+        if routine.on_stack is None:
+            self._point_to(*(struct[0] for struct in structs))
+        elif (elements[0].argument, elements[0].offset) != (None, routine.on_stack):
+            raise GenerationError(f"{name} needs its elements at sp + {routine.on_stack}")
         self._lines.append(op.BL(self._kernel.prefix + name, note=note))
 
     def _label(self) -> str:
@@ -129,6 +144,10 @@ class Calls(Field[Element, Mask]):
         self._ranges[r] = self._range(a)
 
     def mul(self, r: Element, a: Element, b: Element) -> None:
+        if short := self._routines.get("mul_short"):
+            for first, second in (a, b), (b, a):
+                if self._range(first).within(short.ranges(short.needs)["a"]):
+                    return self._call("mul_short", r, first, second)
         self._call("mul", r, a, b)
 
     def add(self, r: Element, a: Element, b: Element) -> None:
@@ -157,11 +176,11 @@ class Calls(Field[Element, Mask]):
             return super().twice_sub(r, a, b)
         self._call("twice_sub", r, a, b)
 
-    def pair_and_choose(self, places: Sequence[Element], mask: Mask) -> None:
-        if "pair_and_choose" not in self._routines:
-            return super().pair_and_choose(places, mask)
+    def pairs_and_choose(self, places: Sequence[Element], mask: Mask) -> None:
+        if "pairs_and_choose" not in self._routines:
+            return super().pairs_and_choose(places, mask)
         self._lines += mask
-        self._call("pair_and_choose", *places)
+        self._call("pairs_and_choose", *places)
 
     def doubling_factors(self, a: Element, b: Element, scratch: Element) -> None:
         if "doubling_factors" not in self._routines:
@@ -188,29 +207,29 @@ class Calls(Field[Element, Mask]):
         invariant = self._ranges | dict.fromkeys(carried, self._kernel.invariant)
         self._require(invariant)
         self._ranges, top = dict(invariant), self._label()
+        position, previous, changed = (self._base + n for n in (_POSITION, _PREVIOUS_BIT, _CHANGED))
         self._lines += [
-            op.MOVW(R[0], self._kernel.scalar_bits - 1),
-            op.STR(R[0], SP, _POSITION),
-            op.MOVS(R[0], 0),
-            op.STR(R[0], SP, _PREVIOUS_BIT),
-            Label(top),
-        ]
-        yield [
-            op.LDR(R[2], SP, _POSITION),
+            op.MOVW(R[0], self._kernel.scalar_bits - 2),
+            op.MVN(R[1], 0, note="the top bit, as a mask"),
             op.LDR(R[3], SP, self._last_argument),
-            op.LDR(R[1], SP, _PREVIOUS_BIT),
-            op.LSRS(R[0], R[2], 3),
-            op.AND(R[4], R[2], 7),
-            op.LDRB(R[3], R[3], R[0]),
+            Label(top),
+            op.LSRS(R[2], R[0], 3),
+            op.AND(R[4], R[0], 7),
+            op.LDRB(R[3], R[3], R[2]),
+            op.STR(R[0], SP, position),
             op.LSRS(R[3], R[4]),
             op.SBFX(R[3], R[3], 0, 1, note="this bit of k, as a mask"),
-            op.STR(R[3], SP, _PREVIOUS_BIT),
             op.EORS(R[1], R[3]),
+            op.STR(R[3], SP, previous),
+            op.STR(R[1], SP, changed),
         ]
+        yield [op.LDR(R[1], SP, changed)]
         self._require(invariant)
+        self._ranges = dict(invariant)
         self._lines += [
-            op.LDR(R[0], SP, _POSITION),
+            op.LDR(R[0], SP, position),
+            op.LDR(R[1], SP, previous),
+            op.LDR(R[3], SP, self._last_argument),
             op.SUBS(R[0], 1),
-            op.STR(R[0], SP, _POSITION),
             op.BPL(f"{top}b"),
         ]

@@ -40,8 +40,6 @@ class Chains:
         for register, names in zip(R, map(str.split, contract.pointers), strict=False):
             pointer = asm.argument(register, f"&{names[0]}")
             self._places |= {name: (pointer, 4 * words * i) for i, name in enumerate(names)}
-        if contract.last_argument:
-            self._condition = asm.condition(asm.argument(R[len(contract.pointers)], "mask"))
         self._carries: dict[str, Value] = {}
         self._constants: dict[int, Value] = {}
         self._flag: Value | None = None
@@ -106,9 +104,3 @@ class Chains:
             self._asm.assume(word, self._word_of(whole), NO_BORROW)
             self._asm.assume(self._flag, Range.of(1), NO_BORROW)
         return Limb(word, whole)
-
-    def choose(self, name: str, if_set: Limb, if_clear: Limb) -> Limb:
-        """By the routine's mask."""
-        label = f"{name}{self._index}"
-        word = self._asm.choose(self._condition, if_set.word, if_clear.word, label)
-        return Limb(word, if_set.whole.union(if_clear.whole))

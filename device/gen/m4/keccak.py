@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..assembly import Assembly, Directive, Function, Label, Line
+from ..assembly import Assembly, Directive, Function, Label, Line, Profile
 from ..instructions import Instruction
 from ..tables import keccak_constants, keccak_rho
 from ..values import GenerationError, Value
@@ -172,4 +172,5 @@ def source() -> Assembly:
         RESTORE,
     ]
     permutation = Function("gold448_keccak_f1600", lines, "See keccak.h.")
-    return Assembly("GOLD448_KERNEL_M4_FAST", PREAMBLE, common=[permutation])
+    profiles = dict.fromkeys((Profile.FAST, Profile.SMALL_CACHE), (permutation,))
+    return Assembly("GOLD448_KERNEL_M4", PREAMBLE, profiles=profiles)

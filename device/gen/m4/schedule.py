@@ -12,7 +12,7 @@ from dataclasses import replace
 from ..block import Block, Step
 from ..instructions import Instruction, Register
 from ..values import GenerationError, Value
-from .thumb import HIGH, LOW, Thumb
+from .thumb import HIGH, LOW, SP, Thumb
 
 _FARTHEST_SINK = 39  # how many instructions before a run of loads a store is looked for
 _INSTRUCTIONS_PER_ACCESS = 20  # a value that is loaded or stored this often gets a low register
@@ -42,6 +42,8 @@ def _sink(steps: list[Step], store: int, to: int, block: Block) -> list[Step] | 
     """
     moved, passed = steps[store], steps[store + 1 : to]
     for step in passed:
+        if moved.pinned or (step.pinned and any(base == SP for base, _ in moved.stores)):
+            return None
         if any(address in moved.stores for address in step.loads + step.stores):
             return None
         if any(value in moved.inputs for value in step.overwrites.values()):
@@ -126,7 +128,7 @@ def _with_registers(instruction: Instruction, registers: dict[Value, Register]) 
     return replace(instruction, operands=tuple(operands), claims=tuple(claims))
 
 
-def _pick_encodings(code: list[Instruction]) -> list[Instruction]:
+def pick_encodings(code: list[Instruction]) -> list[Instruction]:
     """Where there is a choice, 16-bit instructions come in pairs, so the others stay aligned."""
     can_shorten = [*(callable(each.opcode.size) and each.size == 2 for each in code), False]
     result, second_of_pair = [], False
@@ -144,4 +146,4 @@ def schedule(block: Block) -> list[Instruction]:
     block.check_nothing_lost()
     steps = _pair_loads_with_stores(block)
     registers = _allocate(steps, block)
-    return _pick_encodings([_with_registers(step.instruction, registers) for step in steps])
+    return pick_encodings([_with_registers(step.instruction, registers) for step in steps])

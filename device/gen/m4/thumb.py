@@ -141,9 +141,13 @@ def _umaal(m: Machine, low: Operand, high: Operand, a: Operand, b: Operand) -> N
     m[low], m[high] = total & WORD, total >> 32
 
 
+def _mla(m: Machine, d: Operand, a: Operand, b: Operand, addend: Operand) -> None:
+    m[d] = m[a] * m[b] + m[addend] & WORD
+
+
 UMULL = Thumb("umull", _umull, 4)
 UMAAL = Thumb("umaal", _umaal, 4)
-MULS = Thumb("muls", _binary(lambda m, a, b: _set_nz(m, a * b & WORD)), 2)
+MLA = Thumb("mla", _mla, 4)
 
 # ---- Moves, bits and shifts ----
 
@@ -173,6 +177,19 @@ def _movs(m: Machine, d: Operand, a: Operand) -> None:
 
 def _mvn(m: Machine, d: Operand, a: Operand) -> None:
     m[d] = WORD - m[a]
+
+
+def _mvns(m: Machine, d: Operand, a: Operand) -> None:
+    m[d] = _set_nz(m, WORD - _unrotated(m, a))
+
+
+def _ands(m: Machine, d: Operand, a: Operand, b: Operand, by: int) -> None:
+    """The carry is the last bit that is shifted out of b."""
+    m[C], m[d] = m[b] >> by - 1 & 1, _set_nz(m, m[a] & _sign_filled(m[b], min(by, 31)))
+
+
+def _rrxs(m: Machine, d: Operand, a: Operand) -> None:
+    m[C], m[d] = m[a] & 1, _set_nz(m, (m[C] << 31) + (m[a] >> 1))
 
 
 def _tst(m: Machine, a: Operand, b: Operand) -> None:
@@ -208,9 +225,13 @@ def _sbfx(m: Machine, d: Operand, a: Operand, lowest: int, width: int) -> None:
     m[d] = _sign_filled(m[a] << 32 - lowest - width & WORD, 32 - width)
 
 
-def _bitwise(mnemonic: str, function: Callable[[Number, Number], Number], shift: str) -> Thumb:
+def _ubfx(m: Machine, d: Operand, a: Operand, lowest: int, width: int) -> None:
+    m[d] = m[a] >> lowest & (1 << width) - 1
+
+
+def _shifting(mnemonic: str, function: Callable[[Number, Number], Number], shift: str) -> Thumb:
     """d = function(a, b), where a fourth operand shifts b first."""
-    shifted = {"ror": _rotated, "asr": _sign_filled}[shift]
+    shifted = {"ror": _rotated, "asr": _sign_filled, "lsr": operator.rshift}[shift]
 
     def meaning(m: Machine, d: Operand, a: Operand, b: Operand, by: int = 0) -> None:
         m[d] = function(m[a], shifted(m[b], by))
@@ -225,15 +246,20 @@ MOV = Thumb("mov", _mov, _narrow_if(lambda d, a: isinstance(a, Register)))
 MOVS = Thumb("movs", _movs, _narrow_if(lambda d, a: _low(d) and (_low(a) or a in range(256))))
 MOVW = Thumb("movw", _mov, 4)
 MVN = Thumb("mvn", _mvn, 4)
-AND = _bitwise("and", operator.and_, "asr")
-BIC = _bitwise("bic", lambda a, b: a & WORD - b, "ror")
-EOR = _bitwise("eor", operator.xor, "ror")
+MVNS = Thumb("mvns", _mvns, _narrow_if(_low))
+AND = _shifting("and", operator.and_, "asr")
+ANDS = Thumb("ands", _ands, 4, "{}, {}, {}, asr {}".format)
+BIC = _shifting("bic", lambda a, b: a & WORD - b, "ror")
+EOR = _shifting("eor", operator.xor, "ror")
+SUB_SHIFTED = _shifting("sub", operator.sub, "lsr")
 EORS = Thumb("eors", _eors, _narrow_if(_low))
 TST = Thumb("tst", _tst, _narrow_if(_low))
 LSLS = Thumb("lsls", _binary(_lsls), _narrow_if(_shift_is_narrow))
 LSRS = Thumb("lsrs", _binary(_lsrs), _narrow_if(_shift_is_narrow))
 ROR = Thumb("ror", _binary(lambda m, a, by: _rotated(a, by)), 4)
+RRXS = Thumb("rrxs", _rrxs, 4)
 SBFX = Thumb("sbfx", _sbfx, 4)
+UBFX = Thumb("ubfx", _ubfx, 4)
 
 # ---- Four bytes at a time ----
 
@@ -255,8 +281,6 @@ def _sel(m: Machine, a: Number, b: Number) -> Number:
 
 
 UADD8 = Thumb("uadd8", _bytewise(operator.add), 4)
-# x ^ 128 is the signed byte x plus 128, so the ninth bit says that a >= b as signed bytes.
-SSUB8 = Thumb("ssub8", _bytewise(lambda a, b: 256 + (a ^ 128) - (b ^ 128)), 4)
 SEL = Thumb("sel", _binary(_sel), 4)
 
 # ---- Memory ----
@@ -276,8 +300,23 @@ def _ldr_advance(m: Machine, d: Operand, base: Operand, offset: int) -> None:
     m[base] += offset
 
 
+def _ldr_then_advance(m: Machine, d: Operand, base: Operand, offset: int) -> None:
+    _ldr(m, d, base)
+    m[base] += offset
+
+
 def _str(m: Machine, a: Operand, base: Operand, offset: Operand = 0) -> None:
     m.store(base, m[offset], 4, m[a])
+
+
+def _str_advance(m: Machine, a: Operand, base: Operand, offset: int) -> None:
+    m[base] += offset
+    _str(m, a, base)
+
+
+def _str_then_advance(m: Machine, a: Operand, base: Operand, offset: int) -> None:
+    _str(m, a, base)
+    m[base] += offset
 
 
 def _ldm(m: Machine, base: Operand, registers: tuple[Register, ...]) -> None:
@@ -321,8 +360,11 @@ LDRB = Thumb(
 )
 STR = Thumb("str", _str, _narrow_if(_access_is_narrow), _indexed)
 LDM = Thumb("ldm", _ldm, _narrow_if(lambda base, registers: _low(*registers) and base in registers))
-# These three write the advanced address back to the base.
+# These write the advanced address back to the base.
 LDR_ADVANCE = Thumb("ldr", _ldr_advance, 4, "{}, [{}, {}]!".format)
+LDR_THEN_ADVANCE = Thumb("ldr", _ldr_then_advance, 4, "{}, [{}], {}".format)
+STR_ADVANCE = Thumb("str", _str_advance, 4, "{}, [{}, {}]!".format)
+STR_THEN_ADVANCE = Thumb("str", _str_then_advance, 4, "{}, [{}], {}".format)
 LDM_ADVANCE = Thumb("ldm", _ldm_advance, _ALL_LOW, "{}!, {}".format)
 STM_ADVANCE = Thumb("stm", _stm_advance, _ALL_LOW, "{}!, {}".format)
 PUSH = Thumb("push", _push, _narrow_if(lambda registers: set(registers) <= {*LOW, LR}))
@@ -353,6 +395,8 @@ B = _branch("b", lambda m: 1)
 BEQ = _branch("beq", lambda m: m[Z])
 BNE = _branch("bne", lambda m: 1 - m[Z])
 BPL = _branch("bpl", lambda m: 1 - m[N])
+BMI = _branch("bmi", lambda m: m[N])
+BCS = _branch("bcs", lambda m: m[C])
 BGE = _branch("bge", lambda m: 1 - (m[N] ^ m[V]))
 BL = Thumb("bl", _bl, 4)
 BX = Thumb("bx", lambda m, target: _put(m, PC, m[target]), 2)

@@ -6,12 +6,12 @@
     .syntax unified
     .thumb
 
-#ifndef GOLD448_COMPACT
+#if !defined(GOLD448_COMPACT) && !defined(GOLD448_SMALL_CACHE)
 
-// Needs: u < 2^452
+// Needs: u < 2^448
 // Gives: x < 2^452, z < 2^452
 // See ladder.h.
-    .section .text.gold448_ladder, "ax", %progbits
+    .section GOLD448_SECTION(gold448_ladder)
     .balign 4
     .global gold448_ladder
     .type gold448_ladder, %function
@@ -22,38 +22,14 @@ gold448_ladder:
     str r1, [sp, #4]
     str r2, [sp, #8]
     str r3, [sp, #12]
-    add r0, sp, #24
-    movs r1, #1
-    movs r2, #0
-    movs r3, #0
-    stm r0!, {r1}
-    stm r0!, {r2, r3}
-    stm r0!, {r2, r3}
-    stm r0!, {r2, r3}
-    stm r0!, {r2, r3}
-    stm r0!, {r2, r3}
-    stm r0!, {r2, r3}
-    stm r0!, {r2, r3}
-    add r0, sp, #84
-    movs r1, #0
-    movs r2, #0
-    movs r3, #0
-    stm r0!, {r1}
-    stm r0!, {r2, r3}
-    stm r0!, {r2, r3}
-    stm r0!, {r2, r3}
-    stm r0!, {r2, r3}
-    stm r0!, {r2, r3}
-    stm r0!, {r2, r3}
-    stm r0!, {r2, r3}
     ldr r6, [sp, #8]
-    add r0, sp, #144
+    add r0, sp, #148
     add r1, r6, #0
     ldm r1!, {r2-r9}
     stm r0!, {r2-r9}
     ldm r1!, {r2-r8}
     stm r0!, {r2-r8}
-    add r0, sp, #204
+    add r0, sp, #208
     movs r1, #1
     movs r2, #0
     movs r3, #0
@@ -65,87 +41,91 @@ gold448_ladder:
     stm r0!, {r2, r3}
     stm r0!, {r2, r3}
     stm r0!, {r2, r3}
-    movw r0, #447
-    str r0, [sp, #16]
-    movs r0, #0
-    str r0, [sp, #20]
-1:
-    add r0, sp, #24
-    add r1, sp, #84
-    add r2, sp, #24
-    add r3, sp, #84
-    bl gold448_m4_pair                  // x2, z2 = x2 + 32*p + z2, x2 + 32*p - z2
-    ldr r2, [sp, #16]
+    add r0, sp, #268
+    add r1, sp, #328
+    add r2, sp, #148
+    add r3, sp, #208
+    bl gold448_m4_pair                  // a, b = x3 + 32*p + z3, x3 + 32*p - z3
+    add r0, sp, #268
+    add r1, sp, #268
+    bl gold448_m4_sqr                   // a = a*a
+    add r0, sp, #328
+    add r1, sp, #328
+    bl gold448_m4_sqr                   // b = b*b
+    movw r0, #446
+    mvn r1, #0                          // the top bit, as a mask
     ldr r3, [sp, #12]
-    ldr r1, [sp, #20]
-    lsrs r0, r2, #3
-    and r4, r2, #7
-    ldrb r3, [r3, r0]
+1:
+    lsrs r2, r0, #3
+    and r4, r0, #7
+    ldrb r3, [r3, r2]
+    str r0, [sp, #16]
     lsrs r3, r4
     sbfx r3, r3, #0, #1                 // this bit of k, as a mask
-    str r3, [sp, #20]
     eors r1, r3
-    add r0, sp, #24
-    bl gold448_m4_pair_and_choose       // x3, z3, a, b = x3 + 32*p + z3, x3 + 32*p - z3, mask ? x3 + 32*p + z3 : x2, mask ? x3 + 32*p - z3 : z2
-    add r0, sp, #204
-    add r1, sp, #204
-    add r2, sp, #24
-    bl gold448_m4_mul                   // z3 = z3*x2
-    add r0, sp, #144
-    add r1, sp, #144
-    add r2, sp, #84
-    bl gold448_m4_mul                   // x3 = x3*z2
-    add r0, sp, #144
-    add r1, sp, #204
-    add r2, sp, #204
-    add r3, sp, #144
-    bl gold448_m4_pair                  // x3, z3 = z3 + 32*p + x3, z3 + 32*p - x3
-    add r0, sp, #144
-    add r1, sp, #144
-    bl gold448_m4_sqr                   // x3 = x3*x3
-    add r0, sp, #204
-    add r1, sp, #204
-    bl gold448_m4_sqr                   // z3 = z3*z3
-    ldr r6, [sp, #8]
-    add r0, sp, #204
-    add r1, sp, #204
-    add r2, r6, #0
-    bl gold448_m4_mul                   // z3 = z3*u
-    add r0, sp, #264
-    add r1, sp, #264
-    bl gold448_m4_sqr                   // a = a*a
-    add r0, sp, #324
-    add r1, sp, #324
-    bl gold448_m4_sqr                   // b = b*b
-    add r0, sp, #24
-    add r1, sp, #264
-    add r2, sp, #324
+    str r3, [sp, #20]
+    str r1, [sp, #24]
+    add r0, sp, #28
+    add r1, sp, #268
+    add r2, sp, #328
     bl gold448_m4_mul                   // x2 = a*b
-    add r0, sp, #264
-    add r1, sp, #324
+    add r0, sp, #268
+    add r1, sp, #328
     bl gold448_m4_doubling_factors      // a, b = a + 32*p + 39081*(a + 32*p - b), a + 32*p - b
-    add r0, sp, #84
-    add r1, sp, #264
-    add r2, sp, #324
+    add r0, sp, #88
+    add r1, sp, #268
+    add r2, sp, #328
     bl gold448_m4_mul                   // z2 = a*b
+    ldr r1, [sp, #24]
+    bl gold448_m4_pairs_and_choose      // x2, z2, x3, z3, a, b = x2 + 32*p + z2, x2 + 32*p - z2, x3 + 32*p + z3, x3 + 32*p - z3, mask ? x3 + 32*p + z3 : x2 + 32*p + z2, mask ? x3 + 32*p - z3 : x2 + 32*p - z2
+    add r0, sp, #208
+    add r1, sp, #208
+    add r2, sp, #28
+    bl gold448_m4_mul                   // z3 = z3*x2
+    add r0, sp, #148
+    add r1, sp, #148
+    add r2, sp, #88
+    bl gold448_m4_mul                   // x3 = x3*z2
+    add r0, sp, #148
+    add r1, sp, #208
+    add r2, sp, #208
+    add r3, sp, #148
+    bl gold448_m4_pair                  // x3, z3 = z3 + 32*p + x3, z3 + 32*p - x3
+    add r0, sp, #148
+    add r1, sp, #148
+    bl gold448_m4_sqr                   // x3 = x3*x3
+    add r0, sp, #208
+    add r1, sp, #208
+    bl gold448_m4_sqr                   // z3 = z3*z3
+    add r0, sp, #268
+    add r1, sp, #268
+    bl gold448_m4_sqr                   // a = a*a
+    add r0, sp, #328
+    add r1, sp, #328
+    bl gold448_m4_sqr                   // b = b*b
+    ldr r6, [sp, #8]
+    add r0, sp, #208
+    add r1, r6, #0
+    add r2, sp, #208
+    bl gold448_m4_mul_short             // z3 = u*z3
     ldr r0, [sp, #16]
+    ldr r1, [sp, #20]
+    ldr r3, [sp, #12]
     subs r0, #1
-    str r0, [sp, #16]
     bpl 1b
     ldr r4, [sp, #0]
     add r0, r4, #0
-    add r1, sp, #24
-    ldm r1!, {r2-r9}
-    stm r0!, {r2-r9}
-    ldm r1!, {r2-r8}
-    stm r0!, {r2-r8}
+    add r1, sp, #268
+    add r2, sp, #328
+    bl gold448_m4_mul                   // x = a*b
+    add r0, sp, #268
+    add r1, sp, #328
+    bl gold448_m4_doubling_factors      // a, b = a + 32*p + 39081*(a + 32*p - b), a + 32*p - b
     ldr r5, [sp, #4]
     add r0, r5, #0
-    add r1, sp, #84
-    ldm r1!, {r2-r9}
-    stm r0!, {r2-r9}
-    ldm r1!, {r2-r8}
-    stm r0!, {r2-r8}
+    add r1, sp, #268
+    add r2, sp, #328
+    bl gold448_m4_mul                   // z = a*b
     add sp, #388
     pop.w {r4-r11, pc}
     .size gold448_ladder, . - gold448_ladder
@@ -153,7 +133,7 @@ gold448_ladder:
 // Needs: x < 2^452, y < 2^452, z < 2^452, t < 2^452
 // Gives: x < 2^452, y < 2^452, z < 2^452, t < 2^452
 // See point.h.
-    .section .text.gold448_point_double, "ax", %progbits
+    .section GOLD448_SECTION(gold448_point_double)
     .balign 4
     .global gold448_point_double
     .type gold448_point_double, %function
@@ -163,71 +143,171 @@ gold448_point_double:
     str r0, [sp, #0]
     str r1, [sp, #4]
     ldr r4, [sp, #0]
-    add r0, sp, #144
-    add r1, r4, #0
-    bl gold448_m4_sqr                   // g = x*x
-    ldr r4, [sp, #0]
-    add r0, sp, #204
-    add r1, r4, #60
-    bl gold448_m4_sqr                   // h = y*y
-    add r0, sp, #204
-    add r1, sp, #144
-    add r2, sp, #204
-    add r3, sp, #144
-    bl gold448_m4_pair                  // h, g = h + 32*p + g, h + 32*p - g
-    ldr r4, [sp, #0]
-    add r0, sp, #24
+    add r0, sp, #28
     add r1, r4, #0
     add r2, r4, #60
     bl gold448_m4_add                   // e = x + y
-    add r0, sp, #24
-    add r1, sp, #24
+    ldr r4, [sp, #0]
+    add r0, sp, #148
+    add r1, r4, #0
+    bl gold448_m4_sqr                   // g = x*x
+    ldr r4, [sp, #0]
+    add r0, sp, #208
+    add r1, r4, #60
+    bl gold448_m4_sqr                   // h = y*y
+    add r0, sp, #208
+    add r1, sp, #148
+    add r2, sp, #208
+    add r3, sp, #148
+    bl gold448_m4_pair                  // h, g = h + 32*p + g, h + 32*p - g
+    add r0, sp, #28
+    add r1, sp, #28
     bl gold448_m4_sqr                   // e = e*e
-    add r0, sp, #24
-    add r1, sp, #24
-    add r2, sp, #204
+    add r0, sp, #28
+    add r1, sp, #28
+    add r2, sp, #208
     bl gold448_m4_sub                   // e = e + 64*p - h
     ldr r4, [sp, #0]
-    add r0, sp, #84
+    add r0, sp, #88
     add r1, r4, #120
     bl gold448_m4_sqr                   // f = z*z
-    add r0, sp, #84
-    add r1, sp, #84
-    add r2, sp, #144
+    add r0, sp, #88
+    add r1, sp, #88
+    add r2, sp, #148
     bl gold448_m4_twice_sub             // f = 2*f + 64*p - g
     ldr r4, [sp, #0]
     add r0, r4, #0
-    add r1, sp, #24
-    add r2, sp, #84
+    add r1, sp, #28
+    add r2, sp, #88
     bl gold448_m4_mul                   // x = e*f
     ldr r4, [sp, #0]
     add r0, r4, #60
-    add r1, sp, #144
-    add r2, sp, #204
+    add r1, sp, #148
+    add r2, sp, #208
     bl gold448_m4_mul                   // y = g*h
     ldr r4, [sp, #0]
     add r0, r4, #120
-    add r1, sp, #84
-    add r2, sp, #144
+    add r1, sp, #88
+    add r2, sp, #148
     bl gold448_m4_mul                   // z = f*g
     ldr r0, [sp, #4]
     tst r0, #1                          // SKIP_T
     bne 2f
     ldr r4, [sp, #0]
     add r0, r4, #180
-    add r1, sp, #24
-    add r2, sp, #204
+    add r1, sp, #28
+    add r2, sp, #208
     bl gold448_m4_mul                   // t = e*h
 2:
     add sp, #268
     pop.w {r4-r11, pc}
     .size gold448_point_double, . - gold448_point_double
 
+// Needs: x < 2^452, y < 2^452, z < 2^452, t < 2^452, sum < 2^448, difference < 2^448, product <
+//     2^448
+// Gives: x < 2^452, y < 2^452, z < 2^452, t < 2^452
+// See point.h.
+    .section GOLD448_SECTION(gold448_point_add_affine)
+    .balign 4
+    .global gold448_point_add_affine
+    .type gold448_point_add_affine, %function
+gold448_point_add_affine:
+    push.w {r4-r11, lr}
+    sub sp, #268
+    str r0, [sp, #0]
+    str r1, [sp, #4]
+    str r2, [sp, #8]
+    ldr r4, [sp, #0]
+    add r0, sp, #208
+    add r1, sp, #28
+    add r2, r4, #60
+    add r3, r4, #0
+    bl gold448_m4_pair                  // h, e = y + 32*p + x, y + 32*p - x
+    ldr r4, [sp, #0]
+    ldr r5, [sp, #4]
+    add r0, sp, #148
+    add r1, r5, #120
+    add r2, r4, #180
+    bl gold448_m4_mul_short             // g = product*t
+    ldr r0, [sp, #8]
+    tst r0, #4                          // SUBTRACT
+    beq 1f
+    ldr r5, [sp, #4]
+    add r0, sp, #208
+    add r1, r5, #60
+    add r2, sp, #208
+    bl gold448_m4_mul_short             // h = difference*h
+    ldr r5, [sp, #4]
+    add r0, sp, #28
+    add r1, r5, #0
+    add r2, sp, #28
+    bl gold448_m4_mul_short             // e = sum*e
+    ldr r4, [sp, #0]
+    add r0, sp, #148
+    add r1, sp, #88
+    add r2, r4, #120
+    add r3, sp, #148
+    bl gold448_m4_pair                  // g, f = z + 32*p + g, z + 32*p - g
+    b 2f
+1:
+    ldr r5, [sp, #4]
+    add r0, sp, #208
+    add r1, r5, #0
+    add r2, sp, #208
+    bl gold448_m4_mul_short             // h = sum*h
+    ldr r5, [sp, #4]
+    add r0, sp, #28
+    add r1, r5, #60
+    add r2, sp, #28
+    bl gold448_m4_mul_short             // e = difference*e
+    ldr r4, [sp, #0]
+    add r0, sp, #88
+    add r1, sp, #148
+    add r2, r4, #120
+    add r3, sp, #148
+    bl gold448_m4_pair                  // f, g = z + 32*p + g, z + 32*p - g
+2:
+    add r0, sp, #208
+    add r1, sp, #28
+    add r2, sp, #208
+    add r3, sp, #28
+    bl gold448_m4_pair                  // h, e = h + 32*p + e, h + 32*p - e
+    ldr r4, [sp, #0]
+    add r0, r4, #0
+    add r1, sp, #28
+    add r2, sp, #88
+    bl gold448_m4_mul                   // x = e*f
+    ldr r4, [sp, #0]
+    add r0, r4, #60
+    add r1, sp, #148
+    add r2, sp, #208
+    bl gold448_m4_mul                   // y = g*h
+    ldr r4, [sp, #0]
+    add r0, r4, #120
+    add r1, sp, #88
+    add r2, sp, #148
+    bl gold448_m4_mul                   // z = f*g
+    ldr r0, [sp, #8]
+    tst r0, #1                          // SKIP_T
+    bne 4f
+    ldr r4, [sp, #0]
+    add r0, r4, #180
+    add r1, sp, #28
+    add r2, sp, #208
+    bl gold448_m4_mul                   // t = e*h
+4:
+    add sp, #268
+    pop.w {r4-r11, pc}
+    .size gold448_point_add_affine, . - gold448_point_add_affine
+#endif
+
+#if !defined(GOLD448_SMALL_CACHE)
+
 // Needs: x < 2^452, y < 2^452, z < 2^452, t < 2^452, sum < 8*2^452, difference < 8*2^452, product <
 //     8*2^452, q_z < 8*2^452
 // Gives: x < 2^452, y < 2^452, z < 2^452, t < 2^452
 // See point.h.
-    .section .text.gold448_point_add, "ax", %progbits
+    .section GOLD448_SECTION(gold448_point_add)
     .balign 4
     .global gold448_point_add
     .type gold448_point_add, %function
@@ -238,14 +318,14 @@ gold448_point_add:
     str r1, [sp, #4]
     str r2, [sp, #8]
     ldr r4, [sp, #0]
-    add r0, sp, #204
-    add r1, sp, #24
+    add r0, sp, #208
+    add r1, sp, #28
     add r2, r4, #60
     add r3, r4, #0
     bl gold448_m4_pair                  // h, e = y + 32*p + x, y + 32*p - x
     ldr r4, [sp, #0]
     ldr r5, [sp, #4]
-    add r0, sp, #144
+    add r0, sp, #148
     add r1, r4, #180
     add r2, r5, #120
     bl gold448_m4_mul                   // g = t*product
@@ -263,543 +343,645 @@ gold448_point_add:
     tst r0, #4                          // SUBTRACT
     beq 3f
     ldr r5, [sp, #4]
-    add r0, sp, #204
-    add r1, sp, #204
+    add r0, sp, #208
+    add r1, sp, #208
     add r2, r5, #60
     bl gold448_m4_mul                   // h = h*difference
     ldr r5, [sp, #4]
-    add r0, sp, #24
-    add r1, sp, #24
+    add r0, sp, #28
+    add r1, sp, #28
     add r2, r5, #0
     bl gold448_m4_mul                   // e = e*sum
     ldr r4, [sp, #0]
-    add r0, sp, #144
-    add r1, sp, #84
+    add r0, sp, #148
+    add r1, sp, #88
     add r2, r4, #120
-    add r3, sp, #144
+    add r3, sp, #148
     bl gold448_m4_pair                  // g, f = z + 32*p + g, z + 32*p - g
     b 4f
 3:
     ldr r5, [sp, #4]
-    add r0, sp, #204
-    add r1, sp, #204
+    add r0, sp, #208
+    add r1, sp, #208
     add r2, r5, #0
     bl gold448_m4_mul                   // h = h*sum
     ldr r5, [sp, #4]
-    add r0, sp, #24
-    add r1, sp, #24
+    add r0, sp, #28
+    add r1, sp, #28
     add r2, r5, #60
     bl gold448_m4_mul                   // e = e*difference
     ldr r4, [sp, #0]
-    add r0, sp, #84
-    add r1, sp, #144
+    add r0, sp, #88
+    add r1, sp, #148
     add r2, r4, #120
-    add r3, sp, #144
+    add r3, sp, #148
     bl gold448_m4_pair                  // f, g = z + 32*p + g, z + 32*p - g
 4:
-    add r0, sp, #204
-    add r1, sp, #24
-    add r2, sp, #204
-    add r3, sp, #24
+    add r0, sp, #208
+    add r1, sp, #28
+    add r2, sp, #208
+    add r3, sp, #28
     bl gold448_m4_pair                  // h, e = h + 32*p + e, h + 32*p - e
     ldr r4, [sp, #0]
     add r0, r4, #0
-    add r1, sp, #24
-    add r2, sp, #84
+    add r1, sp, #28
+    add r2, sp, #88
     bl gold448_m4_mul                   // x = e*f
     ldr r4, [sp, #0]
     add r0, r4, #60
-    add r1, sp, #144
-    add r2, sp, #204
+    add r1, sp, #148
+    add r2, sp, #208
     bl gold448_m4_mul                   // y = g*h
     ldr r4, [sp, #0]
     add r0, r4, #120
-    add r1, sp, #84
-    add r2, sp, #144
+    add r1, sp, #88
+    add r2, sp, #148
     bl gold448_m4_mul                   // z = f*g
     ldr r0, [sp, #8]
     tst r0, #1                          // SKIP_T
     bne 6f
     ldr r4, [sp, #0]
     add r0, r4, #180
-    add r1, sp, #24
-    add r2, sp, #204
+    add r1, sp, #28
+    add r2, sp, #208
     bl gold448_m4_mul                   // t = e*h
 6:
     add sp, #268
     pop.w {r4-r11, pc}
     .size gold448_point_add, . - gold448_point_add
+#endif
 
-// Copies seven words of one entry of the row at r1 to the address in [sp].
-// Each byte of r2 holds the index. Runs in the frame of gold448_point_lookup.
-// Assumes [only flags]: UADD8 or SSUB8 runs to set the GE flags for SEL, and its other result means
-//     nothing.
-    .section .text.gold448_m4_scan, "ax", %progbits
-    .balign 4
-    .global gold448_m4_scan
-    .type gold448_m4_scan, %function
-gold448_m4_scan:
-    str.w lr, [sp, #4]
-    mov.w r8, #0x01010101               // a one in each byte
-    ldr.n r0, [r1, #0]                  // word 0
-    ldr.n r3, [r1, #4]                  // word 1
-    ldr.n r4, [r1, #8]                  // word 2
-    ldr.n r5, [r1, #12]                 // word 3
-    ldr.n r6, [r1, #16]                 // word 4
-    ldr.n r7, [r1, #20]                 // word 5
-    ldr.w r9, [r1, #24]                 // word 6
-    ssub8 r10, r2, r8                   // index - 1
-    ldr.w r2, [r1, #168]                // entry 1
-    ldr.w r11, [r1, #172]               // entry 1
-    ldr.w r12, [r1, #176]               // entry 1
-    ldr.w lr, [r1, #180]                // entry 1
-    sel r2, r2, r0                      // word 0
-    sel r11, r11, r3                    // word 1
-    sel r12, r12, r4                    // word 2
-    sel lr, lr, r5                      // word 3
-    ldr.w r0, [r1, #184]                // entry 1
-    ldr.w r3, [r1, #188]                // entry 1
-    ldr.w r4, [r1, #192]                // entry 1
-    sel r6, r0, r6                      // word 4
-    sel r7, r3, r7                      // word 5
-    sel r9, r4, r9                      // word 6
-    ssub8 r10, r10, r8                  // index - 2
-    ldr.w r0, [r1, #336]                // entry 2
-    ldr.w r3, [r1, #340]                // entry 2
-    ldr.w r4, [r1, #344]                // entry 2
-    ldr.w r5, [r1, #348]                // entry 2
-    sel r2, r0, r2                      // word 0
-    sel r11, r3, r11                    // word 1
-    sel r12, r4, r12                    // word 2
-    sel lr, r5, lr                      // word 3
-    ldr.w r0, [r1, #352]                // entry 2
-    ldr.w r3, [r1, #356]                // entry 2
-    ldr.w r4, [r1, #360]                // entry 2
-    sel r6, r0, r6                      // word 4
-    sel r7, r3, r7                      // word 5
-    sel r9, r4, r9                      // word 6
-    ssub8 r10, r10, r8                  // index - 3
-    ldr.w r0, [r1, #504]                // entry 3
-    ldr.w r3, [r1, #508]                // entry 3
-    ldr.w r4, [r1, #512]                // entry 3
-    ldr.w r5, [r1, #516]                // entry 3
-    sel r2, r0, r2                      // word 0
-    sel r11, r3, r11                    // word 1
-    sel r12, r4, r12                    // word 2
-    sel lr, r5, lr                      // word 3
-    ldr.w r0, [r1, #520]                // entry 3
-    ldr.w r3, [r1, #524]                // entry 3
-    ldr.w r4, [r1, #528]                // entry 3
-    sel r6, r0, r6                      // word 4
-    sel r7, r3, r7                      // word 5
-    sel r9, r4, r9                      // word 6
-    ssub8 r10, r10, r8                  // index - 4
-    ldr.w r0, [r1, #672]                // entry 4
-    ldr.w r3, [r1, #676]                // entry 4
-    ldr.w r4, [r1, #680]                // entry 4
-    ldr.w r5, [r1, #684]                // entry 4
-    sel r2, r0, r2                      // word 0
-    sel r11, r3, r11                    // word 1
-    sel r12, r4, r12                    // word 2
-    sel lr, r5, lr                      // word 3
-    ldr.w r0, [r1, #688]                // entry 4
-    ldr.w r3, [r1, #692]                // entry 4
-    ldr.w r4, [r1, #696]                // entry 4
-    sel r6, r0, r6                      // word 4
-    sel r7, r3, r7                      // word 5
-    sel r9, r4, r9                      // word 6
-    ssub8 r10, r10, r8                  // index - 5
-    ldr.w r0, [r1, #840]                // entry 5
-    ldr.w r3, [r1, #844]                // entry 5
-    ldr.w r4, [r1, #848]                // entry 5
-    ldr.w r5, [r1, #852]                // entry 5
-    sel r2, r0, r2                      // word 0
-    sel r11, r3, r11                    // word 1
-    sel r12, r4, r12                    // word 2
-    sel lr, r5, lr                      // word 3
-    ldr.w r0, [r1, #856]                // entry 5
-    ldr.w r3, [r1, #860]                // entry 5
-    ldr.w r4, [r1, #864]                // entry 5
-    sel r6, r0, r6                      // word 4
-    sel r7, r3, r7                      // word 5
-    sel r9, r4, r9                      // word 6
-    ssub8 r10, r10, r8                  // index - 6
-    ldr.w r0, [r1, #1008]               // entry 6
-    ldr.w r3, [r1, #1012]               // entry 6
-    ldr.w r4, [r1, #1016]               // entry 6
-    ldr.w r5, [r1, #1020]               // entry 6
-    sel r2, r0, r2                      // word 0
-    sel r11, r3, r11                    // word 1
-    sel r12, r4, r12                    // word 2
-    sel lr, r5, lr                      // word 3
-    ldr.w r0, [r1, #1024]               // entry 6
-    ldr.w r3, [r1, #1028]               // entry 6
-    ldr.w r4, [r1, #1032]               // entry 6
-    sel r6, r0, r6                      // word 4
-    sel r7, r3, r7                      // word 5
-    sel r9, r4, r9                      // word 6
-    ssub8 r10, r10, r8                  // index - 7
-    ldr.w r0, [r1, #1176]               // entry 7
-    ldr.w r3, [r1, #1180]               // entry 7
-    ldr.w r4, [r1, #1184]               // entry 7
-    ldr.w r5, [r1, #1188]               // entry 7
-    sel r2, r0, r2                      // word 0
-    sel r11, r3, r11                    // word 1
-    sel r12, r4, r12                    // word 2
-    sel lr, r5, lr                      // word 3
-    ldr.w r0, [r1, #1192]               // entry 7
-    ldr.w r3, [r1, #1196]               // entry 7
-    ldr.w r4, [r1, #1200]               // entry 7
-    sel r6, r0, r6                      // word 4
-    sel r7, r3, r7                      // word 5
-    sel r9, r4, r9                      // word 6
-    ssub8 r10, r10, r8                  // index - 8
-    ldr.w r0, [r1, #1344]               // entry 8
-    ldr.w r3, [r1, #1348]               // entry 8
-    ldr.w r4, [r1, #1352]               // entry 8
-    ldr.w r5, [r1, #1356]               // entry 8
-    sel r2, r0, r2                      // word 0
-    sel r11, r3, r11                    // word 1
-    sel r12, r4, r12                    // word 2
-    sel lr, r5, lr                      // word 3
-    ldr.w r0, [r1, #1360]               // entry 8
-    ldr.w r3, [r1, #1364]               // entry 8
-    ldr.w r4, [r1, #1368]               // entry 8
-    sel r6, r0, r6                      // word 4
-    sel r7, r3, r7                      // word 5
-    sel r9, r4, r9                      // word 6
-    ssub8 r10, r10, r8                  // index - 9
-    ldr.w r0, [r1, #1512]               // entry 9
-    ldr.w r3, [r1, #1516]               // entry 9
-    ldr.w r4, [r1, #1520]               // entry 9
-    ldr.w r5, [r1, #1524]               // entry 9
-    sel r2, r0, r2                      // word 0
-    sel r11, r3, r11                    // word 1
-    sel r12, r4, r12                    // word 2
-    sel lr, r5, lr                      // word 3
-    ldr.w r0, [r1, #1528]               // entry 9
-    ldr.w r3, [r1, #1532]               // entry 9
-    ldr.w r4, [r1, #1536]               // entry 9
-    sel r6, r0, r6                      // word 4
-    sel r7, r3, r7                      // word 5
-    sel r9, r4, r9                      // word 6
-    ssub8 r10, r10, r8                  // index - 10
-    ldr.w r0, [r1, #1680]               // entry 10
-    ldr.w r3, [r1, #1684]               // entry 10
-    ldr.w r4, [r1, #1688]               // entry 10
-    ldr.w r5, [r1, #1692]               // entry 10
-    sel r2, r0, r2                      // word 0
-    sel r11, r3, r11                    // word 1
-    sel r12, r4, r12                    // word 2
-    sel lr, r5, lr                      // word 3
-    ldr.w r0, [r1, #1696]               // entry 10
-    ldr.w r3, [r1, #1700]               // entry 10
-    ldr.w r4, [r1, #1704]               // entry 10
-    sel r6, r0, r6                      // word 4
-    sel r7, r3, r7                      // word 5
-    sel r9, r4, r9                      // word 6
-    ssub8 r10, r10, r8                  // index - 11
-    ldr.w r0, [r1, #1848]               // entry 11
-    ldr.w r3, [r1, #1852]               // entry 11
-    ldr.w r4, [r1, #1856]               // entry 11
-    ldr.w r5, [r1, #1860]               // entry 11
-    sel r2, r0, r2                      // word 0
-    sel r11, r3, r11                    // word 1
-    sel r12, r4, r12                    // word 2
-    sel lr, r5, lr                      // word 3
-    ldr.w r0, [r1, #1864]               // entry 11
-    ldr.w r3, [r1, #1868]               // entry 11
-    ldr.w r4, [r1, #1872]               // entry 11
-    sel r6, r0, r6                      // word 4
-    sel r7, r3, r7                      // word 5
-    sel r9, r4, r9                      // word 6
-    ssub8 r10, r10, r8                  // index - 12
-    ldr.w r0, [r1, #2016]               // entry 12
-    ldr.w r3, [r1, #2020]               // entry 12
-    ldr.w r4, [r1, #2024]               // entry 12
-    ldr.w r5, [r1, #2028]               // entry 12
-    sel r2, r0, r2                      // word 0
-    sel r11, r3, r11                    // word 1
-    sel r12, r4, r12                    // word 2
-    sel lr, r5, lr                      // word 3
-    ldr.w r0, [r1, #2032]               // entry 12
-    ldr.w r3, [r1, #2036]               // entry 12
-    ldr.w r4, [r1, #2040]               // entry 12
-    sel r6, r0, r6                      // word 4
-    sel r7, r3, r7                      // word 5
-    sel r9, r4, r9                      // word 6
-    ssub8 r10, r10, r8                  // index - 13
-    ldr.w r0, [r1, #2184]               // entry 13
-    ldr.w r3, [r1, #2188]               // entry 13
-    ldr.w r4, [r1, #2192]               // entry 13
-    ldr.w r5, [r1, #2196]               // entry 13
-    sel r2, r0, r2                      // word 0
-    sel r11, r3, r11                    // word 1
-    sel r12, r4, r12                    // word 2
-    sel lr, r5, lr                      // word 3
-    ldr.w r0, [r1, #2200]               // entry 13
-    ldr.w r3, [r1, #2204]               // entry 13
-    ldr.w r4, [r1, #2208]               // entry 13
-    sel r6, r0, r6                      // word 4
-    sel r7, r3, r7                      // word 5
-    sel r9, r4, r9                      // word 6
-    ssub8 r10, r10, r8                  // index - 14
-    ldr.w r0, [r1, #2352]               // entry 14
-    ldr.w r3, [r1, #2356]               // entry 14
-    ldr.w r4, [r1, #2360]               // entry 14
-    ldr.w r5, [r1, #2364]               // entry 14
-    sel r2, r0, r2                      // word 0
-    sel r11, r3, r11                    // word 1
-    sel r12, r4, r12                    // word 2
-    sel lr, r5, lr                      // word 3
-    ldr.w r0, [r1, #2368]               // entry 14
-    ldr.w r3, [r1, #2372]               // entry 14
-    ldr.w r4, [r1, #2376]               // entry 14
-    sel r6, r0, r6                      // word 4
-    sel r7, r3, r7                      // word 5
-    sel r9, r4, r9                      // word 6
-    ssub8 r8, r10, r8                   // index - 15 [only flags]
-    ldr.w r0, [r1, #2520]               // entry 15
-    ldr.w r3, [r1, #2524]               // entry 15
-    ldr.w r4, [r1, #2528]               // entry 15
-    ldr.w r5, [r1, #2532]               // entry 15
-    sel r0, r0, r2                      // word 0
-    sel r2, r3, r11                     // word 1
-    sel r3, r4, r12                     // word 2
-    sel r4, r5, lr                      // word 3
-    ldr.w r5, [r1, #2536]               // entry 15
-    ldr.w r8, [r1, #2540]               // entry 15
-    ldr.w r1, [r1, #2544]               // entry 15
-    sel r5, r5, r6                      // word 4
-    sel r6, r8, r7                      // word 5
-    sel r1, r1, r9                      // word 6
-    ldr.n r7, [sp, #0]                  // &out
-    str.n r0, [r7, #0]                  // word 0
-    str.n r2, [r7, #4]                  // word 1
-    str.n r3, [r7, #8]                  // word 2
-    str.n r4, [r7, #12]                 // word 3
-    str.n r5, [r7, #16]                 // word 4
-    str.n r6, [r7, #20]                 // word 5
-    str.n r1, [r7, #24]                 // word 6
-    ldr pc, [sp, #4]
-    .size gold448_m4_scan, . - gold448_m4_scan
+#if !defined(GOLD448_COMPACT)
 
 // See point.h.
-// Assumes [only flags]: UADD8 or SSUB8 runs to set the GE flags for SEL, and its other result means
-//     nothing.
-// Assumes [canonical table]: gen/tables.py reduces each coordinate of an entry below p, so p -
-//     product does not borrow.
-    .section .text.gold448_point_lookup, "ax", %progbits
-    .balign 4
+    .section GOLD448_SECTION(gold448_point_lookup)
+    .balign 32
     .global gold448_point_lookup
     .type gold448_point_lookup, %function
 gold448_point_lookup:
-    push.w {r4-r11, lr}
-    mov r4, #0x01010101
-    muls r2, r4, r2                     // the index in each byte
-    push {r0-r3}
-    sub sp, #12
-    ldr r0, [sp, #12]
-    ldr r1, [sp, #16]
-    ldr r2, [sp, #20]
-    adds r0, #0
-    adds r1, #0
-    str r0, [sp]
-    bl gold448_m4_scan
-    ldr r0, [sp, #12]
-    ldr r1, [sp, #16]
-    ldr r2, [sp, #20]
-    adds r0, #28
-    adds r1, #28
-    str r0, [sp]
-    bl gold448_m4_scan
-    ldr r0, [sp, #12]
-    ldr r1, [sp, #16]
-    ldr r2, [sp, #20]
-    adds r0, #60
-    adds r1, #56
-    str r0, [sp]
-    bl gold448_m4_scan
-    ldr r0, [sp, #12]
-    ldr r1, [sp, #16]
-    ldr r2, [sp, #20]
-    adds r0, #88
-    adds r1, #84
-    str r0, [sp]
-    bl gold448_m4_scan
-    ldr r0, [sp, #12]
-    ldr r1, [sp, #16]
-    ldr r2, [sp, #20]
-    adds r0, #120
-    adds r1, #112
-    str r0, [sp]
-    bl gold448_m4_scan
-    ldr r0, [sp, #12]
-    ldr r1, [sp, #16]
-    ldr r2, [sp, #20]
-    adds r0, #148
-    adds r1, #140
-    str r0, [sp]
-    bl gold448_m4_scan
-    ldr r0, [sp, #12]
-    ldr r1, [sp, #24]
-    .balign 4
-    uadd8 r8, r1, r1                    // GE flags = mask [only flags]
-    mvn r8, #0                          // 0xffffffff
-    mvn r9, #1                          // 0xfffffffe
-    ldr.n r1, [r0, #0]                  // word 0
-    ldr.n r2, [r0, #60]                 // word 0
-    ldr.w r3, [r0, #120]                // word 0
-    subs.w r10, r8, r3                  // p - product
-    sel r4, r2, r1                      // word 0
-    sel r1, r1, r2                      // word 0
-    sel r2, r10, r3                     // word 0
-    ldr.n r3, [r0, #4]                  // word 1
-    ldr.n r5, [r0, #64]                 // word 1
-    ldr.n r6, [r0, #124]                // word 1
-    str.n r4, [r0, #0]                  // word 0
-    str.n r1, [r0, #60]                 // word 0
-    str.n r2, [r0, #120]                // word 0
-    sbcs.w r10, r8, r6                  // p - product
-    sel r1, r5, r3                      // word 1
-    sel r2, r3, r5                      // word 1
-    sel r3, r10, r6                     // word 1
-    ldr.n r4, [r0, #8]                  // word 2
-    ldr.n r5, [r0, #68]                 // word 2
-    ldr.w r6, [r0, #128]                // word 2
-    str.n r1, [r0, #4]                  // word 1
-    str.n r2, [r0, #64]                 // word 1
-    str.w r3, [r0, #124]                // word 1
-    sbcs.w r10, r8, r6                  // p - product
-    sel r1, r5, r4                      // word 2
-    sel r2, r4, r5                      // word 2
-    sel r3, r10, r6                     // word 2
-    ldr.n r4, [r0, #12]                 // word 3
-    ldr.n r5, [r0, #72]                 // word 3
-    ldr.w r6, [r0, #132]                // word 3
-    str.n r1, [r0, #8]                  // word 2
-    str.n r2, [r0, #68]                 // word 2
-    str.w r3, [r0, #128]                // word 2
-    sbcs.w r10, r8, r6                  // p - product
-    sel r1, r5, r4                      // word 3
-    sel r2, r4, r5                      // word 3
-    sel r3, r10, r6                     // word 3
-    ldr.n r4, [r0, #16]                 // word 4
-    ldr.n r5, [r0, #76]                 // word 4
-    ldr.w r6, [r0, #136]                // word 4
-    str.n r1, [r0, #12]                 // word 3
-    str.n r2, [r0, #72]                 // word 3
-    str.w r3, [r0, #132]                // word 3
-    sbcs.w r10, r8, r6                  // p - product
-    sel r1, r5, r4                      // word 4
-    sel r2, r4, r5                      // word 4
-    sel r3, r10, r6                     // word 4
-    ldr.n r4, [r0, #20]                 // word 5
-    ldr.n r5, [r0, #80]                 // word 5
-    ldr.w r6, [r0, #140]                // word 5
-    str.n r1, [r0, #16]                 // word 4
-    str.n r2, [r0, #76]                 // word 4
-    str.w r3, [r0, #136]                // word 4
-    sbcs.w r10, r8, r6                  // p - product
-    sel r1, r5, r4                      // word 5
-    sel r2, r4, r5                      // word 5
-    sel r3, r10, r6                     // word 5
-    ldr.n r4, [r0, #24]                 // word 6
-    ldr.n r5, [r0, #84]                 // word 6
-    ldr.w r6, [r0, #144]                // word 6
-    str.n r1, [r0, #20]                 // word 5
-    str.n r2, [r0, #80]                 // word 5
-    str.w r3, [r0, #140]                // word 5
-    sbcs.w r10, r8, r6                  // p - product
-    sel r1, r5, r4                      // word 6
-    sel r2, r4, r5                      // word 6
-    sel r3, r10, r6                     // word 6
-    ldr.n r4, [r0, #28]                 // word 7
-    ldr.n r5, [r0, #88]                 // word 7
-    ldr.w r6, [r0, #148]                // word 7
-    str.n r1, [r0, #24]                 // word 6
-    str.n r2, [r0, #84]                 // word 6
-    str.w r3, [r0, #144]                // word 6
-    sbcs.w r9, r9, r6                   // p - product
-    sel r1, r5, r4                      // word 7
-    sel r2, r4, r5                      // word 7
-    sel r3, r9, r6                      // word 7
-    ldr.n r4, [r0, #32]                 // word 8
-    ldr.n r5, [r0, #92]                 // word 8
-    ldr.w r6, [r0, #152]                // word 8
-    str.n r1, [r0, #28]                 // word 7
-    str.n r2, [r0, #88]                 // word 7
-    str.w r3, [r0, #148]                // word 7
-    sbcs.w r9, r8, r6                   // p - product
-    sel r1, r5, r4                      // word 8
-    sel r2, r4, r5                      // word 8
-    sel r3, r9, r6                      // word 8
-    ldr.n r4, [r0, #36]                 // word 9
-    ldr.n r5, [r0, #96]                 // word 9
-    ldr.w r6, [r0, #156]                // word 9
-    str.n r1, [r0, #32]                 // word 8
-    str.n r2, [r0, #92]                 // word 8
-    str.w r3, [r0, #152]                // word 8
-    sbcs.w r9, r8, r6                   // p - product
-    sel r1, r5, r4                      // word 9
-    sel r2, r4, r5                      // word 9
-    sel r3, r9, r6                      // word 9
-    ldr.n r4, [r0, #40]                 // word 10
-    ldr.n r5, [r0, #100]                // word 10
-    ldr.w r6, [r0, #160]                // word 10
-    str.n r1, [r0, #36]                 // word 9
-    str.n r2, [r0, #96]                 // word 9
-    str.w r3, [r0, #156]                // word 9
-    sbcs.w r9, r8, r6                   // p - product
-    sel r1, r5, r4                      // word 10
-    sel r2, r4, r5                      // word 10
-    sel r3, r9, r6                      // word 10
-    ldr.n r4, [r0, #44]                 // word 11
-    ldr.n r5, [r0, #104]                // word 11
-    ldr.w r6, [r0, #164]                // word 11
-    str.n r1, [r0, #40]                 // word 10
-    str.n r2, [r0, #100]                // word 10
-    str.w r3, [r0, #160]                // word 10
-    sbcs.w r9, r8, r6                   // p - product
-    sel r1, r5, r4                      // word 11
-    sel r2, r4, r5                      // word 11
-    sel r3, r9, r6                      // word 11
-    ldr.n r4, [r0, #48]                 // word 12
-    ldr.n r5, [r0, #108]                // word 12
-    ldr.w r6, [r0, #168]                // word 12
-    str.n r1, [r0, #44]                 // word 11
-    str.n r2, [r0, #104]                // word 11
-    str.w r3, [r0, #164]                // word 11
-    sbcs.w r9, r8, r6                   // p - product
-    sel r1, r5, r4                      // word 12
-    sel r2, r4, r5                      // word 12
-    sel r3, r9, r6                      // word 12
-    ldr.n r4, [r0, #52]                 // word 13
-    ldr.n r5, [r0, #112]                // word 13
-    ldr.w r6, [r0, #172]                // word 13
-    str.n r1, [r0, #48]                 // word 12
-    str.n r2, [r0, #108]                // word 12
-    str.w r3, [r0, #168]                // word 12
-    sbcs.w r8, r8, r6                   // p - product [canonical table]
-    sel r1, r5, r4                      // word 13
-    sel r2, r4, r5                      // word 13
-    sel r3, r8, r6                      // word 13
-    str.n r1, [r0, #52]                 // word 13
-    str.n r2, [r0, #112]                // word 13
-    str.w r3, [r0, #172]                // word 13
-    movs.n r1, #0                       // 0x0
-    str.n r1, [r0, #56]                 // 0x0
-    str.w r1, [r0, #116]                // 0x0
-    str.w r1, [r0, #176]                // 0x0
-    add sp, #28
-    pop.w {r4-r11, pc}
+    add.w r12, r0, #56
+    push.w {r3-r12, lr}
+    ubfx r11, r2, #0, #1
+    ubfx r12, r2, #1, #1
+    ubfx lr, r2, #2, #1
+    sbfx r2, r2, #3, #1
+    uadd8 r2, r2, r2                    // GE flags = the top bit
+1:
+    ldm.w r1!, {r2-r9}
+    mla r2, r3, r11, r2
+    mla r4, r5, r11, r4
+    mla r6, r7, r11, r6
+    mla r8, r9, r11, r8
+    mla r2, r4, r12, r2
+    mla r6, r8, r12, r6
+    mla r2, r6, lr, r2
+    ldm.w r1!, {r3-r10}
+    mla r3, r4, r11, r3
+    mla r5, r6, r11, r5
+    mla r7, r8, r11, r7
+    mla r9, r10, r11, r9
+    mla r3, r5, r12, r3
+    mla r7, r9, r12, r7
+    mla r3, r7, lr, r3
+    sel r2, r3, r2
+    ldr.n r4, [sp]
+    eors.n r2, r4
+    str.w r2, [r0, #120]                // product
+    ldm.w r1!, {r2-r9}
+    mla r2, r3, r11, r2
+    mla r4, r5, r11, r4
+    mla r6, r7, r11, r6
+    mla r8, r9, r11, r8
+    mla r2, r4, r12, r2
+    mla r6, r8, r12, r6
+    mla r2, r6, lr, r2
+    ldm.w r1!, {r3-r10}
+    mla r3, r4, r11, r3
+    mla r5, r6, r11, r5
+    mla r7, r8, r11, r7
+    mla r9, r10, r11, r9
+    mla r3, r5, r12, r3
+    mla r7, r9, r12, r7
+    mla r3, r7, lr, r3
+    sel r2, r3, r2
+    ldm.w r1!, {r3-r10}
+    mla r3, r4, r11, r3
+    mla r5, r6, r11, r5
+    mla r7, r8, r11, r7
+    mla r9, r10, r11, r9
+    mla r3, r5, r12, r3
+    mla r7, r9, r12, r7
+    mla r3, r7, lr, r3
+    ldm.w r1!, {r4-r7}
+    mla r4, r5, r11, r4
+    mla r6, r7, r11, r6
+    mla r4, r6, r12, r4
+    ldm.w r1!, {r5-r8}
+    mla r5, r6, r11, r5
+    mla r7, r8, r11, r7
+    mla r5, r7, r12, r5
+    mla r4, r5, lr, r4
+    sel r3, r4, r3
+    ldr.n r4, [sp]
+    ldr.n r5, [sp, #36]
+    and r6, r3, r4
+    eors.n r2, r6
+    eors.n r3, r2
+    str.w r3, [r0, #60]                 // difference
+    str r2, [r0], #4                    // sum
+    cmp.w r0, r5
+    bne.w 1b
+    ldr r1, [r0, #92]
+    add r1, r4
+    str r1, [r0, #92]
+    movs r1, #0
+    str r1, [r0, #0]
+    str r1, [r0, #60]
+    str r1, [r0, #120]
+    pop {r3-r12, pc}
     .size gold448_point_lookup, . - gold448_point_lookup
-#else
+#endif
 
-// Needs: u < 2^452
+#if defined(GOLD448_SMALL_CACHE)
+
+// Needs: u < 2^448
 // Gives: x < 2^452, z < 2^452
 // See ladder.h.
-    .section .text.gold448_ladder, "ax", %progbits
+    .section GOLD448_SECTION(gold448_ladder)
+    .balign 32
+    .global gold448_ladder
+    .type gold448_ladder, %function
+gold448_ladder:
+    push.w {r4-r11, lr}
+    sub sp, #492
+    str r0, [sp, #100]
+    str r1, [sp, #104]
+    str r2, [sp, #108]
+    str r3, [sp, #112]
+    movs r4, #0
+    str r4, [sp, #0]
+    str r4, [sp, #4]
+    str r4, [sp, #8]
+    str r4, [sp, #12]
+    str r4, [sp, #16]
+    str r4, [sp, #20]
+    str r4, [sp, #24]
+    str r4, [sp, #28]
+    str r4, [sp, #32]
+    str r4, [sp, #36]
+    str r4, [sp, #40]
+    str r4, [sp, #44]
+    str r4, [sp, #48]
+    str r4, [sp, #52]
+    str r4, [sp, #56]
+    str r4, [sp, #84]
+    str r4, [sp, #88]
+    str r4, [sp, #92]
+    str r4, [sp, #96]
+    ldr r6, [sp, #108]
+    add r0, sp, #248
+    add r1, r6, #0
+    ldm r1!, {r2-r9}
+    stm r0!, {r2-r9}
+    ldm r1!, {r2-r8}
+    stm r0!, {r2-r8}
+    add r0, sp, #308
+    movs r1, #1
+    movs r2, #0
+    movs r3, #0
+    stm r0!, {r1}
+    stm r0!, {r2, r3}
+    stm r0!, {r2, r3}
+    stm r0!, {r2, r3}
+    stm r0!, {r2, r3}
+    stm r0!, {r2, r3}
+    stm r0!, {r2, r3}
+    stm r0!, {r2, r3}
+    add r0, sp, #368
+    add r1, sp, #428
+    add r2, sp, #248
+    add r3, sp, #308
+    bl gold448_m4_pair                  // a, b = x3 + 32*p + z3, x3 + 32*p - z3
+    add r0, sp, #368
+    add r1, sp, #368
+    bl gold448_m4_sqr                   // a = a*a
+    add r0, sp, #428
+    add r1, sp, #428
+    bl gold448_m4_sqr                   // b = b*b
+    movw r0, #446
+    mvn r1, #0                          // the top bit, as a mask
+    ldr r3, [sp, #112]
+1:
+    lsrs r2, r0, #3
+    and r4, r0, #7
+    ldrb r3, [r3, r2]
+    str r0, [sp, #116]
+    lsrs r3, r4
+    sbfx r3, r3, #0, #1                 // this bit of k, as a mask
+    eors r1, r3
+    str r3, [sp, #120]
+    str r1, [sp, #124]
+    add r0, sp, #128
+    add r1, sp, #368
+    add r2, sp, #428
+    bl gold448_m4_mul                   // x2 = a*b
+    add r0, sp, #368
+    add r1, sp, #428
+    bl gold448_m4_doubling_factors      // a, b = a + 32*p + 39081*(a + 32*p - b), a + 32*p - b
+    add r0, sp, #188
+    add r1, sp, #368
+    add r2, sp, #428
+    bl gold448_m4_mul                   // z2 = a*b
+    ldr r1, [sp, #124]
+    bl gold448_m4_pairs_and_choose      // x2, z2, x3, z3, a, b = x2 + 32*p + z2, x2 + 32*p - z2, x3 + 32*p + z3, x3 + 32*p - z3, mask ? x3 + 32*p + z3 : x2 + 32*p + z2, mask ? x3 + 32*p - z3 : x2 + 32*p - z2
+    add r0, sp, #308
+    add r1, sp, #308
+    add r2, sp, #128
+    bl gold448_m4_mul                   // z3 = z3*x2
+    add r0, sp, #248
+    add r1, sp, #248
+    add r2, sp, #188
+    bl gold448_m4_mul                   // x3 = x3*z2
+    add r0, sp, #248
+    add r1, sp, #308
+    add r2, sp, #308
+    add r3, sp, #248
+    bl gold448_m4_pair                  // x3, z3 = z3 + 32*p + x3, z3 + 32*p - x3
+    add r0, sp, #248
+    add r1, sp, #248
+    bl gold448_m4_sqr                   // x3 = x3*x3
+    add r0, sp, #308
+    add r1, sp, #308
+    bl gold448_m4_sqr                   // z3 = z3*z3
+    add r0, sp, #368
+    add r1, sp, #368
+    bl gold448_m4_sqr                   // a = a*a
+    add r0, sp, #428
+    add r1, sp, #428
+    bl gold448_m4_sqr                   // b = b*b
+    ldr r6, [sp, #108]
+    add r0, sp, #308
+    add r1, r6, #0
+    add r2, sp, #308
+    bl gold448_m4_mul                   // z3 = u*z3
+    ldr r0, [sp, #116]
+    ldr r1, [sp, #120]
+    ldr r3, [sp, #112]
+    subs r0, #1
+    bpl 1b
+    ldr r4, [sp, #100]
+    add r0, r4, #0
+    add r1, sp, #368
+    add r2, sp, #428
+    bl gold448_m4_mul                   // x = a*b
+    add r0, sp, #368
+    add r1, sp, #428
+    bl gold448_m4_doubling_factors      // a, b = a + 32*p + 39081*(a + 32*p - b), a + 32*p - b
+    ldr r5, [sp, #104]
+    add r0, r5, #0
+    add r1, sp, #368
+    add r2, sp, #428
+    bl gold448_m4_mul                   // z = a*b
+    add sp, #492
+    pop.w {r4-r11, pc}
+    .size gold448_ladder, . - gold448_ladder
+
+// Needs: x < 2^452, y < 2^452, z < 2^452, t < 2^452
+// Gives: x < 2^452, y < 2^452, z < 2^452, t < 2^452
+// See point.h.
+    .section GOLD448_SECTION(gold448_point_double)
+    .balign 32
+    .global gold448_point_double
+    .type gold448_point_double, %function
+gold448_point_double:
+    push.w {r4-r11, lr}
+    sub sp, #372
+    str r0, [sp, #100]
+    str r1, [sp, #104]
+    movs r4, #0
+    str r4, [sp, #0]
+    str r4, [sp, #4]
+    str r4, [sp, #8]
+    str r4, [sp, #12]
+    str r4, [sp, #16]
+    str r4, [sp, #20]
+    str r4, [sp, #24]
+    str r4, [sp, #28]
+    str r4, [sp, #32]
+    str r4, [sp, #36]
+    str r4, [sp, #40]
+    str r4, [sp, #44]
+    str r4, [sp, #48]
+    str r4, [sp, #52]
+    str r4, [sp, #56]
+    str r4, [sp, #84]
+    str r4, [sp, #88]
+    str r4, [sp, #92]
+    str r4, [sp, #96]
+    ldr r4, [sp, #100]
+    add r0, sp, #128
+    add r1, r4, #0
+    add r2, r4, #60
+    bl gold448_m4_add                   // e = x + y
+    ldr r4, [sp, #100]
+    add r0, sp, #248
+    add r1, r4, #0
+    bl gold448_m4_sqr                   // g = x*x
+    ldr r4, [sp, #100]
+    add r0, sp, #308
+    add r1, r4, #60
+    bl gold448_m4_sqr                   // h = y*y
+    add r0, sp, #308
+    add r1, sp, #248
+    add r2, sp, #308
+    add r3, sp, #248
+    bl gold448_m4_pair                  // h, g = h + 32*p + g, h + 32*p - g
+    add r0, sp, #128
+    add r1, sp, #128
+    bl gold448_m4_sqr                   // e = e*e
+    add r0, sp, #128
+    add r1, sp, #128
+    add r2, sp, #308
+    bl gold448_m4_sub                   // e = e + 64*p - h
+    ldr r4, [sp, #100]
+    add r0, sp, #188
+    add r1, r4, #120
+    bl gold448_m4_sqr                   // f = z*z
+    add r0, sp, #188
+    add r1, sp, #188
+    add r2, sp, #248
+    bl gold448_m4_twice_sub             // f = 2*f + 64*p - g
+    ldr r4, [sp, #100]
+    add r0, r4, #0
+    add r1, sp, #128
+    add r2, sp, #188
+    bl gold448_m4_mul                   // x = e*f
+    ldr r4, [sp, #100]
+    add r0, r4, #60
+    add r1, sp, #248
+    add r2, sp, #308
+    bl gold448_m4_mul                   // y = g*h
+    ldr r4, [sp, #100]
+    add r0, r4, #120
+    add r1, sp, #188
+    add r2, sp, #248
+    bl gold448_m4_mul                   // z = f*g
+    ldr r0, [sp, #104]
+    tst r0, #1                          // SKIP_T
+    bne 2f
+    ldr r4, [sp, #100]
+    add r0, r4, #180
+    add r1, sp, #128
+    add r2, sp, #308
+    bl gold448_m4_mul                   // t = e*h
+2:
+    add sp, #372
+    pop.w {r4-r11, pc}
+    .size gold448_point_double, . - gold448_point_double
+
+// Needs: x < 2^452, y < 2^452, z < 2^452, t < 2^452, sum < 8*2^452, difference < 8*2^452, product <
+//     8*2^452, q_z < 8*2^452
+// Gives: x < 2^452, y < 2^452, z < 2^452, t < 2^452
+// See point.h.
+    .section GOLD448_SECTION(gold448_point_add)
+    .balign 32
+    .global gold448_point_add
+    .type gold448_point_add, %function
+gold448_point_add:
+    push.w {r4-r11, lr}
+    sub sp, #372
+    str r0, [sp, #100]
+    str r1, [sp, #104]
+    str r2, [sp, #108]
+    movs r4, #0
+    str r4, [sp, #0]
+    str r4, [sp, #4]
+    str r4, [sp, #8]
+    str r4, [sp, #12]
+    str r4, [sp, #16]
+    str r4, [sp, #20]
+    str r4, [sp, #24]
+    str r4, [sp, #28]
+    str r4, [sp, #32]
+    str r4, [sp, #36]
+    str r4, [sp, #40]
+    str r4, [sp, #44]
+    str r4, [sp, #48]
+    str r4, [sp, #52]
+    str r4, [sp, #56]
+    ldr r4, [sp, #100]
+    add r0, sp, #308
+    add r1, sp, #128
+    add r2, r4, #60
+    add r3, r4, #0
+    bl gold448_m4_pair                  // h, e = y + 32*p + x, y + 32*p - x
+    ldr r4, [sp, #100]
+    ldr r5, [sp, #104]
+    add r0, sp, #248
+    add r1, r4, #180
+    add r2, r5, #120
+    bl gold448_m4_mul                   // g = t*product
+    ldr r0, [sp, #108]
+    tst r0, #2                          // AFFINE
+    bne 2f
+    ldr r4, [sp, #100]
+    ldr r5, [sp, #104]
+    add r0, r4, #120
+    add r1, r4, #120
+    add r2, r5, #180
+    bl gold448_m4_mul                   // z = z*q_z
+2:
+    ldr r0, [sp, #108]
+    tst r0, #4                          // SUBTRACT
+    beq 3f
+    ldr r5, [sp, #104]
+    add r0, sp, #308
+    add r1, sp, #308
+    add r2, r5, #60
+    bl gold448_m4_mul                   // h = h*difference
+    ldr r5, [sp, #104]
+    add r0, sp, #128
+    add r1, sp, #128
+    add r2, r5, #0
+    bl gold448_m4_mul                   // e = e*sum
+    ldr r4, [sp, #100]
+    add r0, sp, #248
+    add r1, sp, #188
+    add r2, r4, #120
+    add r3, sp, #248
+    bl gold448_m4_pair                  // g, f = z + 32*p + g, z + 32*p - g
+    b 4f
+3:
+    ldr r5, [sp, #104]
+    add r0, sp, #308
+    add r1, sp, #308
+    add r2, r5, #0
+    bl gold448_m4_mul                   // h = h*sum
+    ldr r5, [sp, #104]
+    add r0, sp, #128
+    add r1, sp, #128
+    add r2, r5, #60
+    bl gold448_m4_mul                   // e = e*difference
+    ldr r4, [sp, #100]
+    add r0, sp, #188
+    add r1, sp, #248
+    add r2, r4, #120
+    add r3, sp, #248
+    bl gold448_m4_pair                  // f, g = z + 32*p + g, z + 32*p - g
+4:
+    add r0, sp, #308
+    add r1, sp, #128
+    add r2, sp, #308
+    add r3, sp, #128
+    bl gold448_m4_pair                  // h, e = h + 32*p + e, h + 32*p - e
+    ldr r4, [sp, #100]
+    add r0, r4, #0
+    add r1, sp, #128
+    add r2, sp, #188
+    bl gold448_m4_mul                   // x = e*f
+    ldr r4, [sp, #100]
+    add r0, r4, #60
+    add r1, sp, #248
+    add r2, sp, #308
+    bl gold448_m4_mul                   // y = g*h
+    ldr r4, [sp, #100]
+    add r0, r4, #120
+    add r1, sp, #188
+    add r2, sp, #248
+    bl gold448_m4_mul                   // z = f*g
+    ldr r0, [sp, #108]
+    tst r0, #1                          // SKIP_T
+    bne 6f
+    ldr r4, [sp, #100]
+    add r0, r4, #180
+    add r1, sp, #128
+    add r2, sp, #308
+    bl gold448_m4_mul                   // t = e*h
+6:
+    add sp, #372
+    pop.w {r4-r11, pc}
+    .size gold448_point_add, . - gold448_point_add
+
+// Needs: x < 2^452, y < 2^452, z < 2^452, t < 2^452, sum < 2^448, difference < 2^448, product <
+//     2^448
+// Gives: x < 2^452, y < 2^452, z < 2^452, t < 2^452
+// See point.h.
+    .section GOLD448_SECTION(gold448_point_add_affine)
+    .balign 32
+    .global gold448_point_add_affine
+    .type gold448_point_add_affine, %function
+gold448_point_add_affine:
+    push.w {r4-r11, lr}
+    sub sp, #372
+    str r0, [sp, #100]
+    str r1, [sp, #104]
+    str r2, [sp, #108]
+    movs r4, #0
+    str r4, [sp, #0]
+    str r4, [sp, #4]
+    str r4, [sp, #8]
+    str r4, [sp, #12]
+    str r4, [sp, #16]
+    str r4, [sp, #20]
+    str r4, [sp, #24]
+    str r4, [sp, #28]
+    str r4, [sp, #32]
+    str r4, [sp, #36]
+    str r4, [sp, #40]
+    str r4, [sp, #44]
+    str r4, [sp, #48]
+    str r4, [sp, #52]
+    str r4, [sp, #56]
+    ldr r4, [sp, #100]
+    add r0, sp, #308
+    add r1, sp, #128
+    add r2, r4, #60
+    add r3, r4, #0
+    bl gold448_m4_pair                  // h, e = y + 32*p + x, y + 32*p - x
+    ldr r4, [sp, #100]
+    ldr r5, [sp, #104]
+    add r0, sp, #248
+    add r1, r4, #180
+    add r2, r5, #120
+    bl gold448_m4_mul                   // g = t*product
+    ldr r0, [sp, #108]
+    tst r0, #4                          // SUBTRACT
+    beq 1f
+    ldr r5, [sp, #104]
+    add r0, sp, #308
+    add r1, sp, #308
+    add r2, r5, #60
+    bl gold448_m4_mul                   // h = h*difference
+    ldr r5, [sp, #104]
+    add r0, sp, #128
+    add r1, sp, #128
+    add r2, r5, #0
+    bl gold448_m4_mul                   // e = e*sum
+    ldr r4, [sp, #100]
+    add r0, sp, #248
+    add r1, sp, #188
+    add r2, r4, #120
+    add r3, sp, #248
+    bl gold448_m4_pair                  // g, f = z + 32*p + g, z + 32*p - g
+    b 2f
+1:
+    ldr r5, [sp, #104]
+    add r0, sp, #308
+    add r1, sp, #308
+    add r2, r5, #0
+    bl gold448_m4_mul                   // h = h*sum
+    ldr r5, [sp, #104]
+    add r0, sp, #128
+    add r1, sp, #128
+    add r2, r5, #60
+    bl gold448_m4_mul                   // e = e*difference
+    ldr r4, [sp, #100]
+    add r0, sp, #188
+    add r1, sp, #248
+    add r2, r4, #120
+    add r3, sp, #248
+    bl gold448_m4_pair                  // f, g = z + 32*p + g, z + 32*p - g
+2:
+    add r0, sp, #308
+    add r1, sp, #128
+    add r2, sp, #308
+    add r3, sp, #128
+    bl gold448_m4_pair                  // h, e = h + 32*p + e, h + 32*p - e
+    ldr r4, [sp, #100]
+    add r0, r4, #0
+    add r1, sp, #128
+    add r2, sp, #188
+    bl gold448_m4_mul                   // x = e*f
+    ldr r4, [sp, #100]
+    add r0, r4, #60
+    add r1, sp, #248
+    add r2, sp, #308
+    bl gold448_m4_mul                   // y = g*h
+    ldr r4, [sp, #100]
+    add r0, r4, #120
+    add r1, sp, #188
+    add r2, sp, #248
+    bl gold448_m4_mul                   // z = f*g
+    ldr r0, [sp, #108]
+    tst r0, #1                          // SKIP_T
+    bne 4f
+    ldr r4, [sp, #100]
+    add r0, r4, #180
+    add r1, sp, #128
+    add r2, sp, #308
+    bl gold448_m4_mul                   // t = e*h
+4:
+    add sp, #372
+    pop.w {r4-r11, pc}
+    .size gold448_point_add_affine, . - gold448_point_add_affine
+#endif
+
+#if defined(GOLD448_COMPACT)
+
+// Needs: u < 2^448
+// Gives: x < 2^452, z < 2^452
+// See ladder.h.
+    .section GOLD448_SECTION(gold448_ladder)
     .balign 4
     .global gold448_ladder
     .type gold448_ladder, %function
@@ -810,38 +992,14 @@ gold448_ladder:
     str r1, [sp, #4]
     str r2, [sp, #8]
     str r3, [sp, #12]
-    add r0, sp, #24
-    movs r1, #1
-    movs r2, #0
-    movs r3, #0
-    stm r0!, {r1}
-    stm r0!, {r2, r3}
-    stm r0!, {r2, r3}
-    stm r0!, {r2, r3}
-    stm r0!, {r2, r3}
-    stm r0!, {r2, r3}
-    stm r0!, {r2, r3}
-    stm r0!, {r2, r3}
-    add r0, sp, #84
-    movs r1, #0
-    movs r2, #0
-    movs r3, #0
-    stm r0!, {r1}
-    stm r0!, {r2, r3}
-    stm r0!, {r2, r3}
-    stm r0!, {r2, r3}
-    stm r0!, {r2, r3}
-    stm r0!, {r2, r3}
-    stm r0!, {r2, r3}
-    stm r0!, {r2, r3}
     ldr r6, [sp, #8]
-    add r0, sp, #144
+    add r0, sp, #148
     add r1, r6, #0
     ldm r1!, {r2-r9}
     stm r0!, {r2-r9}
     ldm r1!, {r2-r8}
     stm r0!, {r2-r8}
-    add r0, sp, #204
+    add r0, sp, #208
     movs r1, #1
     movs r2, #0
     movs r3, #0
@@ -853,101 +1011,119 @@ gold448_ladder:
     stm r0!, {r2, r3}
     stm r0!, {r2, r3}
     stm r0!, {r2, r3}
-    movw r0, #447
-    str r0, [sp, #16]
-    movs r0, #0
-    str r0, [sp, #20]
-1:
-    add r0, sp, #24
-    add r1, sp, #84
-    add r2, sp, #24
-    add r3, sp, #84
-    bl gold448_m4_pair                  // x2, z2 = x2 + 32*p + z2, x2 + 32*p - z2
-    add r0, sp, #144
-    add r1, sp, #204
-    add r2, sp, #144
-    add r3, sp, #204
-    bl gold448_m4_pair                  // x3, z3 = x3 + 32*p + z3, x3 + 32*p - z3
-    ldr r2, [sp, #16]
+    add r0, sp, #268
+    add r1, sp, #328
+    add r2, sp, #148
+    add r3, sp, #208
+    bl gold448_m4_pair                  // a, b = x3 + 32*p + z3, x3 + 32*p - z3
+    add r0, sp, #268
+    add r1, sp, #268
+    add r2, sp, #268
+    bl gold448_m4_mul                   // a = a*a
+    add r0, sp, #328
+    add r1, sp, #328
+    add r2, sp, #328
+    bl gold448_m4_mul                   // b = b*b
+    movw r0, #446
+    mvn r1, #0                          // the top bit, as a mask
     ldr r3, [sp, #12]
-    ldr r1, [sp, #20]
-    lsrs r0, r2, #3
-    and r4, r2, #7
-    ldrb r3, [r3, r0]
+1:
+    lsrs r2, r0, #3
+    and r4, r0, #7
+    ldrb r3, [r3, r2]
+    str r0, [sp, #16]
     lsrs r3, r4
     sbfx r3, r3, #0, #1                 // this bit of k, as a mask
-    str r3, [sp, #20]
     eors r1, r3
-    add r0, sp, #24
-    bl gold448_m4_choose                // a, b = mask ? x3 : x2, mask ? z3 : z2
-    add r0, sp, #204
-    add r1, sp, #204
-    add r2, sp, #24
-    bl gold448_m4_mul                   // z3 = z3*x2
-    add r0, sp, #144
-    add r1, sp, #144
-    add r2, sp, #84
-    bl gold448_m4_mul                   // x3 = x3*z2
-    add r0, sp, #144
-    add r1, sp, #204
-    add r2, sp, #204
-    add r3, sp, #144
-    bl gold448_m4_pair                  // x3, z3 = z3 + 32*p + x3, z3 + 32*p - x3
-    add r0, sp, #144
-    add r1, sp, #144
-    add r2, sp, #144
-    bl gold448_m4_mul                   // x3 = x3*x3
-    add r0, sp, #204
-    add r1, sp, #204
-    add r2, sp, #204
-    bl gold448_m4_mul                   // z3 = z3*z3
-    ldr r6, [sp, #8]
-    add r0, sp, #204
-    add r1, sp, #204
-    add r2, r6, #0
-    bl gold448_m4_mul                   // z3 = z3*u
-    add r0, sp, #264
-    add r1, sp, #264
-    add r2, sp, #264
-    bl gold448_m4_mul                   // a = a*a
-    add r0, sp, #324
-    add r1, sp, #324
-    add r2, sp, #324
-    bl gold448_m4_mul                   // b = b*b
-    add r0, sp, #24
-    add r1, sp, #264
-    add r2, sp, #324
+    str r3, [sp, #20]
+    str r1, [sp, #24]
+    add r0, sp, #28
+    add r1, sp, #268
+    add r2, sp, #328
     bl gold448_m4_mul                   // x2 = a*b
-    add r0, sp, #84
-    add r1, sp, #324
-    add r2, sp, #264
-    add r3, sp, #324
+    add r0, sp, #88
+    add r1, sp, #328
+    add r2, sp, #268
+    add r3, sp, #328
     bl gold448_m4_pair                  // z2, b = a + 32*p + b, a + 32*p - b
-    add r0, sp, #264
-    add r1, sp, #324
+    add r0, sp, #268
+    add r1, sp, #328
     bl gold448_m4_add_scaled            // a = a + 39081*b
-    add r0, sp, #84
-    add r1, sp, #264
-    add r2, sp, #324
+    add r0, sp, #88
+    add r1, sp, #268
+    add r2, sp, #328
     bl gold448_m4_mul                   // z2 = a*b
+    add r0, sp, #28
+    add r1, sp, #88
+    add r2, sp, #28
+    add r3, sp, #88
+    bl gold448_m4_pair                  // x2, z2 = x2 + 32*p + z2, x2 + 32*p - z2
+    add r0, sp, #148
+    add r1, sp, #208
+    add r2, sp, #148
+    add r3, sp, #208
+    bl gold448_m4_pair                  // x3, z3 = x3 + 32*p + z3, x3 + 32*p - z3
+    ldr r1, [sp, #24]
+    add r0, sp, #28
+    bl gold448_m4_choose                // a, b = mask ? x3 : x2, mask ? z3 : z2
+    add r0, sp, #208
+    add r1, sp, #208
+    add r2, sp, #28
+    bl gold448_m4_mul                   // z3 = z3*x2
+    add r0, sp, #148
+    add r1, sp, #148
+    add r2, sp, #88
+    bl gold448_m4_mul                   // x3 = x3*z2
+    add r0, sp, #148
+    add r1, sp, #208
+    add r2, sp, #208
+    add r3, sp, #148
+    bl gold448_m4_pair                  // x3, z3 = z3 + 32*p + x3, z3 + 32*p - x3
+    add r0, sp, #148
+    add r1, sp, #148
+    add r2, sp, #148
+    bl gold448_m4_mul                   // x3 = x3*x3
+    add r0, sp, #208
+    add r1, sp, #208
+    add r2, sp, #208
+    bl gold448_m4_mul                   // z3 = z3*z3
+    add r0, sp, #268
+    add r1, sp, #268
+    add r2, sp, #268
+    bl gold448_m4_mul                   // a = a*a
+    add r0, sp, #328
+    add r1, sp, #328
+    add r2, sp, #328
+    bl gold448_m4_mul                   // b = b*b
+    ldr r6, [sp, #8]
+    add r0, sp, #208
+    add r1, r6, #0
+    add r2, sp, #208
+    bl gold448_m4_mul                   // z3 = u*z3
     ldr r0, [sp, #16]
+    ldr r1, [sp, #20]
+    ldr r3, [sp, #12]
     subs r0, #1
-    str r0, [sp, #16]
     bpl 1b
     ldr r4, [sp, #0]
     add r0, r4, #0
-    add r1, sp, #24
-    ldm r1!, {r2-r9}
-    stm r0!, {r2-r9}
-    ldm r1!, {r2-r8}
-    stm r0!, {r2-r8}
+    add r1, sp, #268
+    add r2, sp, #328
+    bl gold448_m4_mul                   // x = a*b
     ldr r5, [sp, #4]
     add r0, r5, #0
-    add r1, sp, #84
-    ldm r1!, {r2-r9}
-    stm r0!, {r2-r9}
-    ldm r1!, {r2-r8}
-    stm r0!, {r2-r8}
+    add r1, sp, #328
+    add r2, sp, #268
+    add r3, sp, #328
+    bl gold448_m4_pair                  // z, b = a + 32*p + b, a + 32*p - b
+    add r0, sp, #268
+    add r1, sp, #328
+    bl gold448_m4_add_scaled            // a = a + 39081*b
+    ldr r5, [sp, #4]
+    add r0, r5, #0
+    add r1, sp, #268
+    add r2, sp, #328
+    bl gold448_m4_mul                   // z = a*b
     add sp, #388
     pop.w {r4-r11, pc}
     .size gold448_ladder, . - gold448_ladder
@@ -955,7 +1131,7 @@ gold448_ladder:
 // Needs: x < 2^452, y < 2^452, z < 2^452, t < 2^452
 // Gives: x < 2^452, y < 2^452, z < 2^452, t < 2^452
 // See point.h.
-    .section .text.gold448_point_double, "ax", %progbits
+    .section GOLD448_SECTION(gold448_point_double)
     .balign 4
     .global gold448_point_double
     .type gold448_point_double, %function
@@ -965,180 +1141,73 @@ gold448_point_double:
     str r0, [sp, #0]
     str r1, [sp, #4]
     ldr r4, [sp, #0]
-    add r0, sp, #144
+    add r0, sp, #28
+    add r1, r4, #0
+    add r2, r4, #60
+    bl gold448_m4_add                   // e = x + y
+    ldr r4, [sp, #0]
+    add r0, sp, #148
     add r1, r4, #0
     add r2, r4, #0
     bl gold448_m4_mul                   // g = x*x
     ldr r4, [sp, #0]
-    add r0, sp, #204
+    add r0, sp, #208
     add r1, r4, #60
     add r2, r4, #60
     bl gold448_m4_mul                   // h = y*y
-    add r0, sp, #204
-    add r1, sp, #144
-    add r2, sp, #204
-    add r3, sp, #144
+    add r0, sp, #208
+    add r1, sp, #148
+    add r2, sp, #208
+    add r3, sp, #148
     bl gold448_m4_pair                  // h, g = h + 32*p + g, h + 32*p - g
-    ldr r4, [sp, #0]
-    add r0, sp, #24
-    add r1, r4, #0
-    add r2, r4, #60
-    bl gold448_m4_add                   // e = x + y
-    add r0, sp, #24
-    add r1, sp, #24
-    add r2, sp, #24
+    add r0, sp, #28
+    add r1, sp, #28
+    add r2, sp, #28
     bl gold448_m4_mul                   // e = e*e
-    add r0, sp, #24
-    add r1, sp, #24
-    add r2, sp, #204
+    add r0, sp, #28
+    add r1, sp, #28
+    add r2, sp, #208
     bl gold448_m4_sub                   // e = e + 64*p - h
     ldr r4, [sp, #0]
-    add r0, sp, #84
+    add r0, sp, #88
     add r1, r4, #120
     add r2, r4, #120
     bl gold448_m4_mul                   // f = z*z
-    add r0, sp, #84
-    add r1, sp, #84
-    add r2, sp, #84
+    add r0, sp, #88
+    add r1, sp, #88
+    add r2, sp, #88
     bl gold448_m4_add                   // f = f + f
-    add r0, sp, #84
-    add r1, sp, #84
-    add r2, sp, #144
+    add r0, sp, #88
+    add r1, sp, #88
+    add r2, sp, #148
     bl gold448_m4_sub                   // f = f + 64*p - g
     ldr r4, [sp, #0]
     add r0, r4, #0
-    add r1, sp, #24
-    add r2, sp, #84
+    add r1, sp, #28
+    add r2, sp, #88
     bl gold448_m4_mul                   // x = e*f
     ldr r4, [sp, #0]
     add r0, r4, #60
-    add r1, sp, #144
-    add r2, sp, #204
+    add r1, sp, #148
+    add r2, sp, #208
     bl gold448_m4_mul                   // y = g*h
     ldr r4, [sp, #0]
     add r0, r4, #120
-    add r1, sp, #84
-    add r2, sp, #144
+    add r1, sp, #88
+    add r2, sp, #148
     bl gold448_m4_mul                   // z = f*g
     ldr r0, [sp, #4]
     tst r0, #1                          // SKIP_T
     bne 2f
     ldr r4, [sp, #0]
     add r0, r4, #180
-    add r1, sp, #24
-    add r2, sp, #204
+    add r1, sp, #28
+    add r2, sp, #208
     bl gold448_m4_mul                   // t = e*h
 2:
     add sp, #268
     pop.w {r4-r11, pc}
     .size gold448_point_double, . - gold448_point_double
-
-// Needs: x < 2^452, y < 2^452, z < 2^452, t < 2^452, sum < 8*2^452, difference < 8*2^452, product <
-//     8*2^452, q_z < 8*2^452
-// Gives: x < 2^452, y < 2^452, z < 2^452, t < 2^452
-// See point.h.
-    .section .text.gold448_point_add, "ax", %progbits
-    .balign 4
-    .global gold448_point_add
-    .type gold448_point_add, %function
-gold448_point_add:
-    push.w {r4-r11, lr}
-    sub sp, #268
-    str r0, [sp, #0]
-    str r1, [sp, #4]
-    str r2, [sp, #8]
-    ldr r4, [sp, #0]
-    add r0, sp, #204
-    add r1, sp, #24
-    add r2, r4, #60
-    add r3, r4, #0
-    bl gold448_m4_pair                  // h, e = y + 32*p + x, y + 32*p - x
-    ldr r4, [sp, #0]
-    ldr r5, [sp, #4]
-    add r0, sp, #144
-    add r1, r4, #180
-    add r2, r5, #120
-    bl gold448_m4_mul                   // g = t*product
-    ldr r0, [sp, #8]
-    tst r0, #2                          // AFFINE
-    bne 2f
-    ldr r4, [sp, #0]
-    ldr r5, [sp, #4]
-    add r0, r4, #120
-    add r1, r4, #120
-    add r2, r5, #180
-    bl gold448_m4_mul                   // z = z*q_z
-2:
-    ldr r0, [sp, #8]
-    tst r0, #4                          // SUBTRACT
-    beq 3f
-    ldr r5, [sp, #4]
-    add r0, sp, #204
-    add r1, sp, #204
-    add r2, r5, #60
-    bl gold448_m4_mul                   // h = h*difference
-    ldr r5, [sp, #4]
-    add r0, sp, #24
-    add r1, sp, #24
-    add r2, r5, #0
-    bl gold448_m4_mul                   // e = e*sum
-    ldr r4, [sp, #0]
-    add r0, sp, #144
-    add r1, sp, #84
-    add r2, r4, #120
-    add r3, sp, #144
-    bl gold448_m4_pair                  // g, f = z + 32*p + g, z + 32*p - g
-    b 4f
-3:
-    ldr r5, [sp, #4]
-    add r0, sp, #204
-    add r1, sp, #204
-    add r2, r5, #0
-    bl gold448_m4_mul                   // h = h*sum
-    ldr r5, [sp, #4]
-    add r0, sp, #24
-    add r1, sp, #24
-    add r2, r5, #60
-    bl gold448_m4_mul                   // e = e*difference
-    ldr r4, [sp, #0]
-    add r0, sp, #84
-    add r1, sp, #144
-    add r2, r4, #120
-    add r3, sp, #144
-    bl gold448_m4_pair                  // f, g = z + 32*p + g, z + 32*p - g
-4:
-    add r0, sp, #204
-    add r1, sp, #24
-    add r2, sp, #204
-    add r3, sp, #24
-    bl gold448_m4_pair                  // h, e = h + 32*p + e, h + 32*p - e
-    ldr r4, [sp, #0]
-    add r0, r4, #0
-    add r1, sp, #24
-    add r2, sp, #84
-    bl gold448_m4_mul                   // x = e*f
-    ldr r4, [sp, #0]
-    add r0, r4, #60
-    add r1, sp, #144
-    add r2, sp, #204
-    bl gold448_m4_mul                   // y = g*h
-    ldr r4, [sp, #0]
-    add r0, r4, #120
-    add r1, sp, #84
-    add r2, sp, #144
-    bl gold448_m4_mul                   // z = f*g
-    ldr r0, [sp, #8]
-    tst r0, #1                          // SKIP_T
-    bne 6f
-    ldr r4, [sp, #0]
-    add r0, r4, #180
-    add r1, sp, #24
-    add r2, sp, #204
-    bl gold448_m4_mul                   // t = e*h
-6:
-    add sp, #268
-    pop.w {r4-r11, pc}
-    .size gold448_point_add, . - gold448_point_add
 #endif
 #endif
 

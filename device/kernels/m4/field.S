@@ -6,7 +6,7 @@
     .syntax unified
     .thumb
 
-#ifndef GOLD448_COMPACT
+#if !defined(GOLD448_COMPACT) && !defined(GOLD448_SMALL_CACHE)
 
 // r = a*b (mod p)
 // Needs: a*b < 2^926
@@ -14,31 +14,30 @@
 // Takes: r0 = &r, r1 = &a, r2 = &b. Preserves no register.
 // Assumes [product fits]: The columns add up to the product, which the contract bounds, and none is
 //     negative. So word 28 is within that bound's top word, and word 29 is zero.
-    .section .text.gold448_m4_mul, "ax", %progbits
+    .section GOLD448_SECTION(gold448_m4_mul)
     .balign 4
     .global gold448_m4_mul
     .type gold448_m4_mul, %function
 gold448_m4_mul:
-    sub.w sp, sp, #112
+    str lr, [sp, #-112]!
     ldr.w r8, [r2, #0]                  // b0
     ldr.w r9, [r2, #4]                  // b1
     ldr.w r10, [r2, #8]                 // b2
     ldr.w r11, [r2, #12]                // b3
     ldr.w r12, [r2, #16]                // b4
     ldr.n r3, [r1, #0]                  // a0
-    str.n r0, [sp, #100]                // &r
-    str.w lr, [sp, #108]                // return address
-    str.w r2, [sp, #104]                // &b
+    str.n r0, [sp, #4]                  // &r
+    str.w r2, [sp, #8]                  // &b
     umull r0, lr, r3, r8                // t0 += a0 * b0
     umull r2, r7, r3, r9                // t1 += a0 * b1
     ldr.n r4, [r1, #4]                  // a1
-    str.n r0, [sp, #0]                  // t0
+    str.n r0, [sp, #12]                 // t0
     umaal r2, lr, r4, r8                // t1 += a1 * b0
     umaal lr, r7, r3, r10               // t2 += a0 * b2
     umull r0, r6, r4, r9                // t2 += a1 * b1
     umaal r6, r7, r3, r11               // t3 += a0 * b3
     ldr.n r5, [r1, #8]                  // a2
-    str.n r2, [sp, #4]                  // t1
+    str.n r2, [sp, #16]                 // t1
     umaal r0, lr, r5, r8                // t2 += a2 * b0
     umaal lr, r6, r4, r10               // t3 += a1 * b2
     umaal r6, r7, r3, r12               // t4 += a0 * b4
@@ -46,7 +45,7 @@ gold448_m4_mul:
     umaal r3, r6, r4, r11               // t4 += a1 * b3
     umaal r6, r7, r4, r12               // t5 += a1 * b4
     ldr.n r4, [r1, #12]                 // a3
-    str.n r0, [sp, #8]                  // t2
+    str.n r0, [sp, #20]                 // t2
     umaal r2, lr, r4, r8                // t3 += a3 * b0
     umaal lr, r3, r5, r10               // t4 += a2 * b2
     umaal r3, r6, r5, r11               // t5 += a2 * b3
@@ -56,14 +55,14 @@ gold448_m4_mul:
     umaal r3, r6, r4, r11               // t6 += a3 * b3
     umaal r6, r7, r4, r12               // t7 += a3 * b4
     ldr.n r4, [r1, #16]                 // a4
-    str.n r2, [sp, #12]                 // t3
+    str.n r2, [sp, #24]                 // t3
     umaal r0, lr, r4, r8                // t4 += a4 * b0
     umaal lr, r5, r4, r9                // t5 += a4 * b1
     umaal r5, r3, r4, r10               // t6 += a4 * b2
     umaal r3, r6, r4, r11               // t7 += a4 * b3
     umaal r6, r7, r4, r12               // t8 += a4 * b4
     ldr.n r2, [r1, #20]                 // a5
-    str.n r0, [sp, #16]                 // t4
+    str.n r0, [sp, #28]                 // t4
     movs.w r0, #0                       // 0x0
     umaal r0, lr, r2, r8                // t5 += a5 * b0
     umaal lr, r5, r2, r9                // t6 += a5 * b1
@@ -71,7 +70,7 @@ gold448_m4_mul:
     umaal r3, r6, r2, r11               // t8 += a5 * b3
     umaal r6, r7, r2, r12               // t9 += a5 * b4
     ldr.n r2, [r1, #24]                 // a6
-    str.n r0, [sp, #20]                 // t5
+    str.n r0, [sp, #32]                 // t5
     movs.w r0, #0                       // 0x0
     umaal r0, lr, r2, r8                // t6 += a6 * b0
     umaal lr, r5, r2, r9                // t7 += a6 * b1
@@ -79,7 +78,7 @@ gold448_m4_mul:
     umaal r3, r6, r2, r11               // t9 += a6 * b3
     umaal r6, r7, r2, r12               // t10 += a6 * b4
     ldr.n r2, [r1, #28]                 // a7
-    str.n r0, [sp, #24]                 // t6
+    str.n r0, [sp, #36]                 // t6
     movs.w r0, #0                       // 0x0
     umaal r0, lr, r2, r8                // t7 += a7 * b0
     umaal lr, r5, r2, r9                // t8 += a7 * b1
@@ -87,7 +86,7 @@ gold448_m4_mul:
     umaal r3, r6, r2, r11               // t10 += a7 * b3
     umaal r6, r7, r2, r12               // t11 += a7 * b4
     ldr.n r2, [r1, #32]                 // a8
-    str.n r0, [sp, #28]                 // t7
+    str.n r0, [sp, #40]                 // t7
     movs.w r0, #0                       // 0x0
     umaal r0, lr, r2, r8                // t8 += a8 * b0
     umaal lr, r5, r2, r9                // t9 += a8 * b1
@@ -95,7 +94,7 @@ gold448_m4_mul:
     umaal r3, r6, r2, r11               // t11 += a8 * b3
     umaal r6, r7, r2, r12               // t12 += a8 * b4
     ldr.n r2, [r1, #36]                 // a9
-    str.n r0, [sp, #32]                 // t8
+    str.n r0, [sp, #44]                 // t8
     movs.w r0, #0                       // 0x0
     umaal r0, lr, r2, r8                // t9 += a9 * b0
     umaal lr, r5, r2, r9                // t10 += a9 * b1
@@ -103,7 +102,7 @@ gold448_m4_mul:
     umaal r3, r6, r2, r11               // t12 += a9 * b3
     umaal r6, r7, r2, r12               // t13 += a9 * b4
     ldr.n r2, [r1, #40]                 // a10
-    str.n r0, [sp, #36]                 // t9
+    str.n r0, [sp, #48]                 // t9
     movs.w r0, #0                       // 0x0
     umaal r0, lr, r2, r8                // t10 += a10 * b0
     umaal lr, r5, r2, r9                // t11 += a10 * b1
@@ -111,7 +110,7 @@ gold448_m4_mul:
     umaal r3, r6, r2, r11               // t13 += a10 * b3
     umaal r6, r7, r2, r12               // t14 += a10 * b4
     ldr.n r2, [r1, #44]                 // a11
-    str.n r0, [sp, #40]                 // t10
+    str.n r0, [sp, #52]                 // t10
     movs.w r0, #0                       // 0x0
     umaal r0, lr, r2, r8                // t11 += a11 * b0
     umaal lr, r5, r2, r9                // t12 += a11 * b1
@@ -119,7 +118,7 @@ gold448_m4_mul:
     umaal r3, r6, r2, r11               // t14 += a11 * b3
     umaal r6, r7, r2, r12               // t15 += a11 * b4
     ldr.n r2, [r1, #48]                 // a12
-    str.n r0, [sp, #44]                 // t11
+    str.n r0, [sp, #56]                 // t11
     movs.w r0, #0                       // 0x0
     umaal r0, lr, r2, r8                // t12 += a12 * b0
     umaal lr, r5, r2, r9                // t13 += a12 * b1
@@ -127,7 +126,7 @@ gold448_m4_mul:
     umaal r3, r6, r2, r11               // t15 += a12 * b3
     umaal r6, r7, r2, r12               // t16 += a12 * b4
     ldr.n r2, [r1, #52]                 // a13
-    str.n r0, [sp, #48]                 // t12
+    str.n r0, [sp, #60]                 // t12
     movs.w r0, #0                       // 0x0
     umaal r0, lr, r2, r8                // t13 += a13 * b0
     umaal lr, r5, r2, r9                // t14 += a13 * b1
@@ -135,27 +134,27 @@ gold448_m4_mul:
     umaal r3, r6, r2, r11               // t16 += a13 * b3
     umaal r6, r7, r2, r12               // t17 += a13 * b4
     ldr.n r2, [r1, #56]                 // a14
-    str.n r0, [sp, #52]                 // t13
+    str.n r0, [sp, #64]                 // t13
     movs.w r0, #0                       // 0x0
     umaal r0, lr, r2, r8                // t14 += a14 * b0
     umaal lr, r5, r2, r9                // t15 += a14 * b1
     umaal r5, r3, r2, r10               // t16 += a14 * b2
     umaal r3, r6, r2, r11               // t17 += a14 * b3
     umaal r6, r7, r2, r12               // t18 += a14 * b4
-    ldr.w r2, [sp, #104]                // &b
+    ldr.w r2, [sp, #8]                  // &b
     ldr.w r8, [r2, #20]                 // b5
     ldr.w r9, [r2, #24]                 // b6
     ldr.w r10, [r2, #28]                // b7
     ldr.w r11, [r2, #32]                // b8
     ldr.w r12, [r2, #36]                // b9
     ldr.n r2, [r1, #0]                  // a0
-    ldr.n r4, [sp, #20]                 // t5
-    str.w r0, [sp, #56]                 // t14
-    str.w lr, [sp, #60]                 // t15
-    str.n r5, [sp, #64]                 // t16
-    str.n r3, [sp, #68]                 // t17
-    str.n r6, [sp, #72]                 // t18
-    str.n r7, [sp, #76]                 // t19
+    ldr.n r4, [sp, #32]                 // t5
+    str.w r0, [sp, #68]                 // t14
+    str.w lr, [sp, #72]                 // t15
+    str.n r5, [sp, #76]                 // t16
+    str.n r3, [sp, #80]                 // t17
+    str.n r6, [sp, #84]                 // t18
+    str.n r7, [sp, #88]                 // t19
     movs.w lr, #0                       // 0x0
     umull r0, r7, lr, lr                // 0, 0
     umull r6, r5, lr, lr                // 0, 0
@@ -165,131 +164,131 @@ gold448_m4_mul:
     umaal r6, r5, r2, r11               // t8 += a0 * b8
     umaal r5, lr, r2, r12               // t9 += a0 * b9
     ldr.n r2, [r1, #4]                  // a1
-    ldr.n r3, [sp, #24]                 // t6
-    str.w r0, [sp, #20]                 // t5
+    ldr.n r3, [sp, #36]                 // t6
+    str.w r0, [sp, #32]                 // t5
     umaal r3, r4, r2, r8                // t6 += a1 * b5
     umaal r4, r7, r2, r9                // t7 += a1 * b6
     umaal r7, r6, r2, r10               // t8 += a1 * b7
     umaal r6, r5, r2, r11               // t9 += a1 * b8
     umaal r5, lr, r2, r12               // t10 += a1 * b9
     ldr.n r0, [r1, #8]                  // a2
-    ldr.n r2, [sp, #28]                 // t7
-    str.w r3, [sp, #24]                 // t6
+    ldr.n r2, [sp, #40]                 // t7
+    str.w r3, [sp, #36]                 // t6
     umaal r2, r4, r0, r8                // t7 += a2 * b5
     umaal r4, r7, r0, r9                // t8 += a2 * b6
     umaal r7, r6, r0, r10               // t9 += a2 * b7
     umaal r6, r5, r0, r11               // t10 += a2 * b8
     umaal r5, lr, r0, r12               // t11 += a2 * b9
     ldr.n r0, [r1, #12]                 // a3
-    ldr.n r3, [sp, #32]                 // t8
-    str.w r2, [sp, #28]                 // t7
+    ldr.n r3, [sp, #44]                 // t8
+    str.w r2, [sp, #40]                 // t7
     umaal r3, r4, r0, r8                // t8 += a3 * b5
     umaal r4, r7, r0, r9                // t9 += a3 * b6
     umaal r7, r6, r0, r10               // t10 += a3 * b7
     umaal r6, r5, r0, r11               // t11 += a3 * b8
     umaal r5, lr, r0, r12               // t12 += a3 * b9
     ldr.n r0, [r1, #16]                 // a4
-    ldr.n r2, [sp, #36]                 // t9
-    str.w r3, [sp, #32]                 // t8
+    ldr.n r2, [sp, #48]                 // t9
+    str.w r3, [sp, #44]                 // t8
     umaal r2, r4, r0, r8                // t9 += a4 * b5
     umaal r4, r7, r0, r9                // t10 += a4 * b6
     umaal r7, r6, r0, r10               // t11 += a4 * b7
     umaal r6, r5, r0, r11               // t12 += a4 * b8
     umaal r5, lr, r0, r12               // t13 += a4 * b9
     ldr.n r0, [r1, #20]                 // a5
-    ldr.n r3, [sp, #40]                 // t10
-    str.w r2, [sp, #36]                 // t9
+    ldr.n r3, [sp, #52]                 // t10
+    str.w r2, [sp, #48]                 // t9
     umaal r3, r4, r0, r8                // t10 += a5 * b5
     umaal r4, r7, r0, r9                // t11 += a5 * b6
     umaal r7, r6, r0, r10               // t12 += a5 * b7
     umaal r6, r5, r0, r11               // t13 += a5 * b8
     umaal r5, lr, r0, r12               // t14 += a5 * b9
     ldr.n r0, [r1, #24]                 // a6
-    ldr.n r2, [sp, #44]                 // t11
-    str.w r3, [sp, #40]                 // t10
+    ldr.n r2, [sp, #56]                 // t11
+    str.w r3, [sp, #52]                 // t10
     umaal r2, r4, r0, r8                // t11 += a6 * b5
     umaal r4, r7, r0, r9                // t12 += a6 * b6
     umaal r7, r6, r0, r10               // t13 += a6 * b7
     umaal r6, r5, r0, r11               // t14 += a6 * b8
     umaal r5, lr, r0, r12               // t15 += a6 * b9
     ldr.n r0, [r1, #28]                 // a7
-    ldr.n r3, [sp, #48]                 // t12
-    str.w r2, [sp, #44]                 // t11
+    ldr.n r3, [sp, #60]                 // t12
+    str.w r2, [sp, #56]                 // t11
     umaal r3, r4, r0, r8                // t12 += a7 * b5
     umaal r4, r7, r0, r9                // t13 += a7 * b6
     umaal r7, r6, r0, r10               // t14 += a7 * b7
     umaal r6, r5, r0, r11               // t15 += a7 * b8
     umaal r5, lr, r0, r12               // t16 += a7 * b9
     ldr.n r0, [r1, #32]                 // a8
-    ldr.n r2, [sp, #52]                 // t13
-    str.w r3, [sp, #48]                 // t12
+    ldr.n r2, [sp, #64]                 // t13
+    str.w r3, [sp, #60]                 // t12
     umaal r2, r4, r0, r8                // t13 += a8 * b5
     umaal r4, r7, r0, r9                // t14 += a8 * b6
     umaal r7, r6, r0, r10               // t15 += a8 * b7
     umaal r6, r5, r0, r11               // t16 += a8 * b8
     umaal r5, lr, r0, r12               // t17 += a8 * b9
     ldr.n r0, [r1, #36]                 // a9
-    ldr.n r3, [sp, #56]                 // t14
-    str.w r2, [sp, #52]                 // t13
+    ldr.n r3, [sp, #68]                 // t14
+    str.w r2, [sp, #64]                 // t13
     umaal r3, r4, r0, r8                // t14 += a9 * b5
     umaal r4, r7, r0, r9                // t15 += a9 * b6
     umaal r7, r6, r0, r10               // t16 += a9 * b7
     umaal r6, r5, r0, r11               // t17 += a9 * b8
     umaal r5, lr, r0, r12               // t18 += a9 * b9
     ldr.n r0, [r1, #40]                 // a10
-    ldr.n r2, [sp, #60]                 // t15
-    str.w r3, [sp, #56]                 // t14
+    ldr.n r2, [sp, #72]                 // t15
+    str.w r3, [sp, #68]                 // t14
     umaal r2, r4, r0, r8                // t15 += a10 * b5
     umaal r4, r7, r0, r9                // t16 += a10 * b6
     umaal r7, r6, r0, r10               // t17 += a10 * b7
     umaal r6, r5, r0, r11               // t18 += a10 * b8
     umaal r5, lr, r0, r12               // t19 += a10 * b9
     ldr.n r0, [r1, #44]                 // a11
-    ldr.n r3, [sp, #64]                 // t16
-    str.w r2, [sp, #60]                 // t15
+    ldr.n r3, [sp, #76]                 // t16
+    str.w r2, [sp, #72]                 // t15
     umaal r3, r4, r0, r8                // t16 += a11 * b5
     umaal r4, r7, r0, r9                // t17 += a11 * b6
     umaal r7, r6, r0, r10               // t18 += a11 * b7
     umaal r6, r5, r0, r11               // t19 += a11 * b8
     umaal r5, lr, r0, r12               // t20 += a11 * b9
     ldr.n r0, [r1, #48]                 // a12
-    ldr.n r2, [sp, #68]                 // t17
-    str.w r3, [sp, #64]                 // t16
+    ldr.n r2, [sp, #80]                 // t17
+    str.w r3, [sp, #76]                 // t16
     umaal r2, r4, r0, r8                // t17 += a12 * b5
     umaal r4, r7, r0, r9                // t18 += a12 * b6
     umaal r7, r6, r0, r10               // t19 += a12 * b7
     umaal r6, r5, r0, r11               // t20 += a12 * b8
     umaal r5, lr, r0, r12               // t21 += a12 * b9
     ldr.n r0, [r1, #52]                 // a13
-    ldr.n r3, [sp, #72]                 // t18
-    str.w r2, [sp, #68]                 // t17
+    ldr.n r3, [sp, #84]                 // t18
+    str.w r2, [sp, #80]                 // t17
     umaal r3, r4, r0, r8                // t18 += a13 * b5
     umaal r4, r7, r0, r9                // t19 += a13 * b6
     umaal r7, r6, r0, r10               // t20 += a13 * b7
     umaal r6, r5, r0, r11               // t21 += a13 * b8
     umaal r5, lr, r0, r12               // t22 += a13 * b9
     ldr.n r0, [r1, #56]                 // a14
-    ldr.n r2, [sp, #76]                 // t19
-    str.w r3, [sp, #72]                 // t18
+    ldr.n r2, [sp, #88]                 // t19
+    str.w r3, [sp, #84]                 // t18
     umaal r2, r4, r0, r8                // t19 += a14 * b5
     umaal r4, r7, r0, r9                // t20 += a14 * b6
     umaal r7, r6, r0, r10               // t21 += a14 * b7
     umaal r6, r5, r0, r11               // t22 += a14 * b8
     umaal r5, lr, r0, r12               // t23 += a14 * b9
-    ldr.w r0, [sp, #104]                // &b
+    ldr.w r0, [sp, #8]                  // &b
     ldr.w r8, [r0, #40]                 // b10
     ldr.w r9, [r0, #44]                 // b11
     ldr.w r10, [r0, #48]                // b12
     ldr.w r11, [r0, #52]                // b13
     ldr.w r12, [r0, #56]                // b14
     ldr.n r0, [r1, #0]                  // a0
-    ldr.n r3, [sp, #40]                 // t10
-    str.n r2, [sp, #76]                 // t19
-    str.n r4, [sp, #80]                 // t20
-    str.n r7, [sp, #84]                 // t21
-    str.n r6, [sp, #88]                 // t22
-    str.w r5, [sp, #92]                 // t23
-    str.w lr, [sp, #96]                 // t24
+    ldr.n r3, [sp, #52]                 // t10
+    str.n r2, [sp, #88]                 // t19
+    str.n r4, [sp, #92]                 // t20
+    str.n r7, [sp, #96]                 // t21
+    str.n r6, [sp, #100]                // t22
+    str.w r5, [sp, #104]                // t23
+    str.w lr, [sp, #108]                // t24
     movs.w lr, #0                       // 0x0
     umull r2, r7, lr, lr                // 0, 0
     umull r6, r5, lr, lr                // 0, 0
@@ -299,112 +298,112 @@ gold448_m4_mul:
     umaal r6, r5, r0, r11               // t13 += a0 * b13
     umaal r5, lr, r0, r12               // t14 += a0 * b14
     ldr.n r0, [r1, #4]                  // a1
-    ldr.n r4, [sp, #44]                 // t11
-    str.w r2, [sp, #40]                 // t10
+    ldr.n r4, [sp, #56]                 // t11
+    str.w r2, [sp, #52]                 // t10
     umaal r4, r3, r0, r8                // t11 += a1 * b10
     umaal r3, r7, r0, r9                // t12 += a1 * b11
     umaal r7, r6, r0, r10               // t13 += a1 * b12
     umaal r6, r5, r0, r11               // t14 += a1 * b13
     umaal r5, lr, r0, r12               // t15 += a1 * b14
     ldr.n r0, [r1, #8]                  // a2
-    ldr.n r2, [sp, #48]                 // t12
-    str.w r4, [sp, #44]                 // t11
+    ldr.n r2, [sp, #60]                 // t12
+    str.w r4, [sp, #56]                 // t11
     umaal r2, r3, r0, r8                // t12 += a2 * b10
     umaal r3, r7, r0, r9                // t13 += a2 * b11
     umaal r7, r6, r0, r10               // t14 += a2 * b12
     umaal r6, r5, r0, r11               // t15 += a2 * b13
     umaal r5, lr, r0, r12               // t16 += a2 * b14
     ldr.n r0, [r1, #12]                 // a3
-    ldr.n r4, [sp, #52]                 // t13
-    str.w r2, [sp, #48]                 // t12
+    ldr.n r4, [sp, #64]                 // t13
+    str.w r2, [sp, #60]                 // t12
     umaal r4, r3, r0, r8                // t13 += a3 * b10
     umaal r3, r7, r0, r9                // t14 += a3 * b11
     umaal r7, r6, r0, r10               // t15 += a3 * b12
     umaal r6, r5, r0, r11               // t16 += a3 * b13
     umaal r5, lr, r0, r12               // t17 += a3 * b14
     ldr.n r0, [r1, #16]                 // a4
-    ldr.n r2, [sp, #56]                 // t14
-    str.w r4, [sp, #52]                 // t13
+    ldr.n r2, [sp, #68]                 // t14
+    str.w r4, [sp, #64]                 // t13
     umaal r2, r3, r0, r8                // t14 += a4 * b10
     umaal r3, r7, r0, r9                // t15 += a4 * b11
     umaal r7, r6, r0, r10               // t16 += a4 * b12
     umaal r6, r5, r0, r11               // t17 += a4 * b13
     umaal r5, lr, r0, r12               // t18 += a4 * b14
     ldr.n r0, [r1, #20]                 // a5
-    ldr.n r4, [sp, #60]                 // t15
-    str.w r2, [sp, #56]                 // t14
+    ldr.n r4, [sp, #72]                 // t15
+    str.w r2, [sp, #68]                 // t14
     umaal r4, r3, r0, r8                // t15 += a5 * b10
     umaal r3, r7, r0, r9                // t16 += a5 * b11
     umaal r7, r6, r0, r10               // t17 += a5 * b12
     umaal r6, r5, r0, r11               // t18 += a5 * b13
     umaal r5, lr, r0, r12               // t19 += a5 * b14
     ldr.n r0, [r1, #24]                 // a6
-    ldr.n r2, [sp, #64]                 // t16
-    str.w r4, [sp, #60]                 // t15
+    ldr.n r2, [sp, #76]                 // t16
+    str.w r4, [sp, #72]                 // t15
     umaal r2, r3, r0, r8                // t16 += a6 * b10
     umaal r3, r7, r0, r9                // t17 += a6 * b11
     umaal r7, r6, r0, r10               // t18 += a6 * b12
     umaal r6, r5, r0, r11               // t19 += a6 * b13
     umaal r5, lr, r0, r12               // t20 += a6 * b14
     ldr.n r0, [r1, #28]                 // a7
-    ldr.n r4, [sp, #68]                 // t17
-    str.w r2, [sp, #64]                 // t16
+    ldr.n r4, [sp, #80]                 // t17
+    str.w r2, [sp, #76]                 // t16
     umaal r4, r3, r0, r8                // t17 += a7 * b10
     umaal r3, r7, r0, r9                // t18 += a7 * b11
     umaal r7, r6, r0, r10               // t19 += a7 * b12
     umaal r6, r5, r0, r11               // t20 += a7 * b13
     umaal r5, lr, r0, r12               // t21 += a7 * b14
     ldr.n r0, [r1, #32]                 // a8
-    ldr.n r2, [sp, #72]                 // t18
-    str.w r4, [sp, #68]                 // t17
+    ldr.n r2, [sp, #84]                 // t18
+    str.w r4, [sp, #80]                 // t17
     umaal r2, r3, r0, r8                // t18 += a8 * b10
     umaal r3, r7, r0, r9                // t19 += a8 * b11
     umaal r7, r6, r0, r10               // t20 += a8 * b12
     umaal r6, r5, r0, r11               // t21 += a8 * b13
     umaal r5, lr, r0, r12               // t22 += a8 * b14
     ldr.n r0, [r1, #36]                 // a9
-    ldr.n r4, [sp, #76]                 // t19
-    str.w r2, [sp, #72]                 // t18
+    ldr.n r4, [sp, #88]                 // t19
+    str.w r2, [sp, #84]                 // t18
     umaal r4, r3, r0, r8                // t19 += a9 * b10
     umaal r3, r7, r0, r9                // t20 += a9 * b11
     umaal r7, r6, r0, r10               // t21 += a9 * b12
     umaal r6, r5, r0, r11               // t22 += a9 * b13
     umaal r5, lr, r0, r12               // t23 += a9 * b14
     ldr.n r0, [r1, #40]                 // a10
-    ldr.n r2, [sp, #80]                 // t20
-    str.w r4, [sp, #76]                 // t19
+    ldr.n r2, [sp, #92]                 // t20
+    str.w r4, [sp, #88]                 // t19
     umaal r2, r3, r0, r8                // t20 += a10 * b10
     umaal r3, r7, r0, r9                // t21 += a10 * b11
     umaal r7, r6, r0, r10               // t22 += a10 * b12
     umaal r6, r5, r0, r11               // t23 += a10 * b13
     umaal r5, lr, r0, r12               // t24 += a10 * b14
     ldr.n r0, [r1, #44]                 // a11
-    ldr.n r4, [sp, #84]                 // t21
-    str.w r2, [sp, #80]                 // t20
+    ldr.n r4, [sp, #96]                 // t21
+    str.w r2, [sp, #92]                 // t20
     umaal r4, r3, r0, r8                // t21 += a11 * b10
     umaal r3, r7, r0, r9                // t22 += a11 * b11
     umaal r7, r6, r0, r10               // t23 += a11 * b12
     umaal r6, r5, r0, r11               // t24 += a11 * b13
     umaal r5, lr, r0, r12               // t25 += a11 * b14
     ldr.n r0, [r1, #48]                 // a12
-    ldr.n r2, [sp, #88]                 // t22
-    str.w r4, [sp, #84]                 // t21
+    ldr.n r2, [sp, #100]                // t22
+    str.w r4, [sp, #96]                 // t21
     umaal r2, r3, r0, r8                // t22 += a12 * b10
     umaal r3, r7, r0, r9                // t23 += a12 * b11
     umaal r7, r6, r0, r10               // t24 += a12 * b12
     umaal r6, r5, r0, r11               // t25 += a12 * b13
     umaal r5, lr, r0, r12               // t26 += a12 * b14
     ldr.n r0, [r1, #52]                 // a13
-    ldr.n r4, [sp, #92]                 // t23
-    str.w r2, [sp, #88]                 // t22
+    ldr.n r4, [sp, #104]                // t23
+    str.w r2, [sp, #100]                // t22
     umaal r4, r3, r0, r8                // t23 += a13 * b10
     umaal r3, r7, r0, r9                // t24 += a13 * b11
     umaal r7, r6, r0, r10               // t25 += a13 * b12
     umaal r6, r5, r0, r11               // t26 += a13 * b13
     umaal r5, lr, r0, r12               // t27 += a13 * b14
     ldr.n r0, [r1, #56]                 // a14
-    ldr.n r2, [sp, #96]                 // t24
-    str.w r4, [sp, #92]                 // t23
+    ldr.n r2, [sp, #108]                // t24
+    str.w r4, [sp, #104]                // t23
     umaal r2, r3, r0, r8                // t24 += a14 * b10
     umaal r3, r7, r0, r9                // t25 += a14 * b11
     umaal r7, r6, r0, r10               // t26 += a14 * b12
@@ -413,81 +412,536 @@ gold448_m4_mul:
     add.w r8, r5, r5                    // 2E
     add.w r9, r8, r5                    // 3E
     movs.w r10, #1                      // 0x1
-    ldr.n r0, [sp, #100]                // &r
-    ldr.n r1, [sp, #0]                  // t0
-    ldr.n r4, [sp, #56]                 // t14
-    ldr.n r5, [sp, #84]                 // t21
+    ldr.n r0, [sp, #4]                  // &r
+    ldr.n r1, [sp, #12]                 // t0
+    ldr.n r4, [sp, #68]                 // t14
+    ldr.n r5, [sp, #96]                 // t21
     adds.w r11, r4, r5                  // S0
     umaal r1, r8, r11, r10              // r0
     umaal r11, r9, r5, r10              // S0 + D0
-    ldr.n r4, [sp, #4]                  // t1
-    ldr.n r5, [sp, #60]                 // t15
-    ldr.w r12, [sp, #88]                // t22
+    ldr.n r4, [sp, #16]                 // t1
+    ldr.n r5, [sp, #72]                 // t15
+    ldr.w r12, [sp, #100]               // t22
     str.w r1, [r0, #0]                  // r0
     adcs.w lr, r5, r12                  // S1
     umaal r4, r8, lr, r10               // r1
     umaal lr, r9, r12, r10              // S1 + D1
-    ldr.n r1, [sp, #8]                  // t2
-    ldr.n r5, [sp, #64]                 // t16
-    ldr.w r12, [sp, #92]                // t23
+    ldr.n r1, [sp, #20]                 // t2
+    ldr.n r5, [sp, #76]                 // t16
+    ldr.w r12, [sp, #104]               // t23
     str.w r4, [r0, #4]                  // r1
     adcs.w r5, r5, r12                  // S2
     umaal r1, r8, r5, r10               // r2
     umaal r5, r9, r12, r10              // S2 + D2
-    ldr.w r4, [sp, #12]                 // t3
-    ldr.w r12, [sp, #68]                // t17
+    ldr.w r4, [sp, #24]                 // t3
+    ldr.w r12, [sp, #80]                // t17
     str.w r1, [r0, #8]                  // r2
     adcs.w r12, r12, r2                 // S3
     umaal r4, r8, r12, r10              // r3
     umaal r12, r9, r2, r10              // S3 + D3
-    ldr.n r1, [sp, #16]                 // t4
-    ldr.n r2, [sp, #72]                 // t18
+    ldr.n r1, [sp, #28]                 // t4
+    ldr.n r2, [sp, #84]                 // t18
     str.w r4, [r0, #12]                 // r3
     adcs.w r4, r2, r3                   // S4
     umaal r1, r8, r4, r10               // r4
     umaal r4, r9, r3, r10               // S4 + D4
-    ldr.n r2, [sp, #20]                 // t5
-    ldr.n r3, [sp, #76]                 // t19
+    ldr.n r2, [sp, #32]                 // t5
+    ldr.n r3, [sp, #88]                 // t19
     str.w r1, [r0, #16]                 // r4
     adcs.w r3, r3, r7                   // S5
     umaal r2, r8, r3, r10               // r5
     umaal r3, r9, r7, r10               // S5 + D5
-    ldr.n r1, [sp, #24]                 // t6
-    ldr.n r7, [sp, #80]                 // t20
+    ldr.n r1, [sp, #36]                 // t6
+    ldr.n r7, [sp, #92]                 // t20
     str.w r2, [r0, #20]                 // r5
     adcs.w r7, r7, r6                   // S6
     umaal r1, r8, r7, r10               // r6
     umaal r7, r9, r6, r10               // S6 + D6
     adc r8, r8, #0                      // carry into r7
     adc r9, r9, #0                      // carry into r14
-    ldr.n r2, [sp, #28]                 // t7
+    ldr.n r2, [sp, #40]                 // t7
     str.n r1, [r0, #24]                 // r6
     umaal r2, r8, r11, r10              // r7
-    ldr.n r1, [sp, #32]                 // t8
+    ldr.n r1, [sp, #44]                 // t8
     str.n r2, [r0, #28]                 // r7
     umaal r1, r8, lr, r10               // r8
-    ldr.n r2, [sp, #36]                 // t9
+    ldr.n r2, [sp, #48]                 // t9
     str.n r1, [r0, #32]                 // r8
     umaal r2, r8, r5, r10               // r9
-    ldr.n r1, [sp, #40]                 // t10
+    ldr.n r1, [sp, #52]                 // t10
     str.n r2, [r0, #36]                 // r9
     umaal r1, r8, r12, r10              // r10
-    ldr.n r2, [sp, #44]                 // t11
+    ldr.n r2, [sp, #56]                 // t11
     str.n r1, [r0, #40]                 // r10
     umaal r2, r8, r4, r10               // r11
-    ldr.n r1, [sp, #48]                 // t12
+    ldr.n r1, [sp, #60]                 // t12
     str.n r2, [r0, #44]                 // r11
     umaal r1, r8, r3, r10               // r12
-    ldr.w r2, [sp, #52]                 // t13
-    ldr.w lr, [sp, #108]                // return address
+    ldr.w r2, [sp, #64]                 // t13
+    ldr lr, [sp], #112                  // return address
     str.w r1, [r0, #48]                 // r12
     umaal r2, r8, r7, r10               // r13
     str.w r2, [r0, #52]                 // r13
     add.w r1, r8, r9                    // r14
     str.w r1, [r0, #56]                 // r14
-    add.w sp, sp, #112
     bx lr
     .size gold448_m4_mul, . - gold448_m4_mul
+
+// r = a*b (mod p)
+// Needs: a < 2^448, a*b < 2^926
+// Gives: r < 6*2^448
+// Takes: r0 = &r, r1 = &a, r2 = &b. Preserves no register.
+// Assumes [product fits]: The columns add up to the product, which the contract bounds, and none is
+//     negative. So word 28 is within that bound's top word, and word 29 is zero.
+    .section GOLD448_SECTION(gold448_m4_mul_short)
+    .balign 4
+    .global gold448_m4_mul_short
+    .type gold448_m4_mul_short, %function
+gold448_m4_mul_short:
+    str lr, [sp, #-112]!
+    ldr.w r8, [r2, #0]                  // b0
+    ldr.w r9, [r2, #4]                  // b1
+    ldr.w r10, [r2, #8]                 // b2
+    ldr.w r11, [r2, #12]                // b3
+    ldr.w r12, [r2, #16]                // b4
+    ldr.n r3, [r1, #0]                  // a0
+    str.n r0, [sp, #4]                  // &r
+    str.w r2, [sp, #8]                  // &b
+    umull r0, lr, r3, r8                // t0 += a0 * b0
+    umull r2, r7, r3, r9                // t1 += a0 * b1
+    ldr.n r4, [r1, #4]                  // a1
+    str.n r0, [sp, #12]                 // t0
+    umaal r2, lr, r4, r8                // t1 += a1 * b0
+    umaal lr, r7, r3, r10               // t2 += a0 * b2
+    umull r0, r6, r4, r9                // t2 += a1 * b1
+    umaal r6, r7, r3, r11               // t3 += a0 * b3
+    ldr.n r5, [r1, #8]                  // a2
+    str.n r2, [sp, #16]                 // t1
+    umaal r0, lr, r5, r8                // t2 += a2 * b0
+    umaal lr, r6, r4, r10               // t3 += a1 * b2
+    umaal r6, r7, r3, r12               // t4 += a0 * b4
+    umull r2, r3, r5, r9                // t3 += a2 * b1
+    umaal r3, r6, r4, r11               // t4 += a1 * b3
+    umaal r6, r7, r4, r12               // t5 += a1 * b4
+    ldr.n r4, [r1, #12]                 // a3
+    str.n r0, [sp, #20]                 // t2
+    umaal r2, lr, r4, r8                // t3 += a3 * b0
+    umaal lr, r3, r5, r10               // t4 += a2 * b2
+    umaal r3, r6, r5, r11               // t5 += a2 * b3
+    umaal r6, r7, r5, r12               // t6 += a2 * b4
+    umull r0, r5, r4, r9                // t4 += a3 * b1
+    umaal r5, r3, r4, r10               // t5 += a3 * b2
+    umaal r3, r6, r4, r11               // t6 += a3 * b3
+    umaal r6, r7, r4, r12               // t7 += a3 * b4
+    ldr.n r4, [r1, #16]                 // a4
+    str.n r2, [sp, #24]                 // t3
+    umaal r0, lr, r4, r8                // t4 += a4 * b0
+    umaal lr, r5, r4, r9                // t5 += a4 * b1
+    umaal r5, r3, r4, r10               // t6 += a4 * b2
+    umaal r3, r6, r4, r11               // t7 += a4 * b3
+    umaal r6, r7, r4, r12               // t8 += a4 * b4
+    ldr.n r2, [r1, #20]                 // a5
+    str.n r0, [sp, #28]                 // t4
+    movs.w r0, #0                       // 0x0
+    umaal r0, lr, r2, r8                // t5 += a5 * b0
+    umaal lr, r5, r2, r9                // t6 += a5 * b1
+    umaal r5, r3, r2, r10               // t7 += a5 * b2
+    umaal r3, r6, r2, r11               // t8 += a5 * b3
+    umaal r6, r7, r2, r12               // t9 += a5 * b4
+    ldr.n r2, [r1, #24]                 // a6
+    str.n r0, [sp, #32]                 // t5
+    movs.w r0, #0                       // 0x0
+    umaal r0, lr, r2, r8                // t6 += a6 * b0
+    umaal lr, r5, r2, r9                // t7 += a6 * b1
+    umaal r5, r3, r2, r10               // t8 += a6 * b2
+    umaal r3, r6, r2, r11               // t9 += a6 * b3
+    umaal r6, r7, r2, r12               // t10 += a6 * b4
+    ldr.n r2, [r1, #28]                 // a7
+    str.n r0, [sp, #36]                 // t6
+    movs.w r0, #0                       // 0x0
+    umaal r0, lr, r2, r8                // t7 += a7 * b0
+    umaal lr, r5, r2, r9                // t8 += a7 * b1
+    umaal r5, r3, r2, r10               // t9 += a7 * b2
+    umaal r3, r6, r2, r11               // t10 += a7 * b3
+    umaal r6, r7, r2, r12               // t11 += a7 * b4
+    ldr.n r2, [r1, #32]                 // a8
+    str.n r0, [sp, #40]                 // t7
+    movs.w r0, #0                       // 0x0
+    umaal r0, lr, r2, r8                // t8 += a8 * b0
+    umaal lr, r5, r2, r9                // t9 += a8 * b1
+    umaal r5, r3, r2, r10               // t10 += a8 * b2
+    umaal r3, r6, r2, r11               // t11 += a8 * b3
+    umaal r6, r7, r2, r12               // t12 += a8 * b4
+    ldr.n r2, [r1, #36]                 // a9
+    str.n r0, [sp, #44]                 // t8
+    movs.w r0, #0                       // 0x0
+    umaal r0, lr, r2, r8                // t9 += a9 * b0
+    umaal lr, r5, r2, r9                // t10 += a9 * b1
+    umaal r5, r3, r2, r10               // t11 += a9 * b2
+    umaal r3, r6, r2, r11               // t12 += a9 * b3
+    umaal r6, r7, r2, r12               // t13 += a9 * b4
+    ldr.n r2, [r1, #40]                 // a10
+    str.n r0, [sp, #48]                 // t9
+    movs.w r0, #0                       // 0x0
+    umaal r0, lr, r2, r8                // t10 += a10 * b0
+    umaal lr, r5, r2, r9                // t11 += a10 * b1
+    umaal r5, r3, r2, r10               // t12 += a10 * b2
+    umaal r3, r6, r2, r11               // t13 += a10 * b3
+    umaal r6, r7, r2, r12               // t14 += a10 * b4
+    ldr.n r2, [r1, #44]                 // a11
+    str.n r0, [sp, #52]                 // t10
+    movs.w r0, #0                       // 0x0
+    umaal r0, lr, r2, r8                // t11 += a11 * b0
+    umaal lr, r5, r2, r9                // t12 += a11 * b1
+    umaal r5, r3, r2, r10               // t13 += a11 * b2
+    umaal r3, r6, r2, r11               // t14 += a11 * b3
+    umaal r6, r7, r2, r12               // t15 += a11 * b4
+    ldr.n r2, [r1, #48]                 // a12
+    str.n r0, [sp, #56]                 // t11
+    movs.w r0, #0                       // 0x0
+    umaal r0, lr, r2, r8                // t12 += a12 * b0
+    umaal lr, r5, r2, r9                // t13 += a12 * b1
+    umaal r5, r3, r2, r10               // t14 += a12 * b2
+    umaal r3, r6, r2, r11               // t15 += a12 * b3
+    umaal r6, r7, r2, r12               // t16 += a12 * b4
+    ldr.n r2, [r1, #52]                 // a13
+    str.n r0, [sp, #60]                 // t12
+    movs.w r0, #0                       // 0x0
+    umaal r0, lr, r2, r8                // t13 += a13 * b0
+    umaal lr, r5, r2, r9                // t14 += a13 * b1
+    umaal r5, r3, r2, r10               // t15 += a13 * b2
+    umaal r3, r6, r2, r11               // t16 += a13 * b3
+    umaal r6, r7, r2, r12               // t17 += a13 * b4
+    ldr.w r2, [sp, #8]                  // &b
+    ldr.w r8, [r2, #20]                 // b5
+    ldr.w r9, [r2, #24]                 // b6
+    ldr.w r10, [r2, #28]                // b7
+    ldr.w r11, [r2, #32]                // b8
+    ldr.w r12, [r2, #36]                // b9
+    ldr.n r2, [r1, #0]                  // a0
+    ldr.n r4, [sp, #32]                 // t5
+    str.w r0, [sp, #64]                 // t13
+    str.w lr, [sp, #68]                 // t14
+    str.n r5, [sp, #72]                 // t15
+    str.n r3, [sp, #76]                 // t16
+    str.n r6, [sp, #80]                 // t17
+    str.n r7, [sp, #84]                 // t18
+    movs.w lr, #0                       // 0x0
+    umull r0, r7, lr, lr                // 0, 0
+    umull r6, r5, lr, lr                // 0, 0
+    umaal r0, r4, r2, r8                // t5 += a0 * b5
+    umaal r4, r7, r2, r9                // t6 += a0 * b6
+    umaal r7, r6, r2, r10               // t7 += a0 * b7
+    umaal r6, r5, r2, r11               // t8 += a0 * b8
+    umaal r5, lr, r2, r12               // t9 += a0 * b9
+    ldr.n r2, [r1, #4]                  // a1
+    ldr.n r3, [sp, #36]                 // t6
+    str.w r0, [sp, #32]                 // t5
+    umaal r3, r4, r2, r8                // t6 += a1 * b5
+    umaal r4, r7, r2, r9                // t7 += a1 * b6
+    umaal r7, r6, r2, r10               // t8 += a1 * b7
+    umaal r6, r5, r2, r11               // t9 += a1 * b8
+    umaal r5, lr, r2, r12               // t10 += a1 * b9
+    ldr.n r0, [r1, #8]                  // a2
+    ldr.n r2, [sp, #40]                 // t7
+    str.w r3, [sp, #36]                 // t6
+    umaal r2, r4, r0, r8                // t7 += a2 * b5
+    umaal r4, r7, r0, r9                // t8 += a2 * b6
+    umaal r7, r6, r0, r10               // t9 += a2 * b7
+    umaal r6, r5, r0, r11               // t10 += a2 * b8
+    umaal r5, lr, r0, r12               // t11 += a2 * b9
+    ldr.n r0, [r1, #12]                 // a3
+    ldr.n r3, [sp, #44]                 // t8
+    str.w r2, [sp, #40]                 // t7
+    umaal r3, r4, r0, r8                // t8 += a3 * b5
+    umaal r4, r7, r0, r9                // t9 += a3 * b6
+    umaal r7, r6, r0, r10               // t10 += a3 * b7
+    umaal r6, r5, r0, r11               // t11 += a3 * b8
+    umaal r5, lr, r0, r12               // t12 += a3 * b9
+    ldr.n r0, [r1, #16]                 // a4
+    ldr.n r2, [sp, #48]                 // t9
+    str.w r3, [sp, #44]                 // t8
+    umaal r2, r4, r0, r8                // t9 += a4 * b5
+    umaal r4, r7, r0, r9                // t10 += a4 * b6
+    umaal r7, r6, r0, r10               // t11 += a4 * b7
+    umaal r6, r5, r0, r11               // t12 += a4 * b8
+    umaal r5, lr, r0, r12               // t13 += a4 * b9
+    ldr.n r0, [r1, #20]                 // a5
+    ldr.n r3, [sp, #52]                 // t10
+    str.w r2, [sp, #48]                 // t9
+    umaal r3, r4, r0, r8                // t10 += a5 * b5
+    umaal r4, r7, r0, r9                // t11 += a5 * b6
+    umaal r7, r6, r0, r10               // t12 += a5 * b7
+    umaal r6, r5, r0, r11               // t13 += a5 * b8
+    umaal r5, lr, r0, r12               // t14 += a5 * b9
+    ldr.n r0, [r1, #24]                 // a6
+    ldr.n r2, [sp, #56]                 // t11
+    str.w r3, [sp, #52]                 // t10
+    umaal r2, r4, r0, r8                // t11 += a6 * b5
+    umaal r4, r7, r0, r9                // t12 += a6 * b6
+    umaal r7, r6, r0, r10               // t13 += a6 * b7
+    umaal r6, r5, r0, r11               // t14 += a6 * b8
+    umaal r5, lr, r0, r12               // t15 += a6 * b9
+    ldr.n r0, [r1, #28]                 // a7
+    ldr.n r3, [sp, #60]                 // t12
+    str.w r2, [sp, #56]                 // t11
+    umaal r3, r4, r0, r8                // t12 += a7 * b5
+    umaal r4, r7, r0, r9                // t13 += a7 * b6
+    umaal r7, r6, r0, r10               // t14 += a7 * b7
+    umaal r6, r5, r0, r11               // t15 += a7 * b8
+    umaal r5, lr, r0, r12               // t16 += a7 * b9
+    ldr.n r0, [r1, #32]                 // a8
+    ldr.n r2, [sp, #64]                 // t13
+    str.w r3, [sp, #60]                 // t12
+    umaal r2, r4, r0, r8                // t13 += a8 * b5
+    umaal r4, r7, r0, r9                // t14 += a8 * b6
+    umaal r7, r6, r0, r10               // t15 += a8 * b7
+    umaal r6, r5, r0, r11               // t16 += a8 * b8
+    umaal r5, lr, r0, r12               // t17 += a8 * b9
+    ldr.n r0, [r1, #36]                 // a9
+    ldr.n r3, [sp, #68]                 // t14
+    str.w r2, [sp, #64]                 // t13
+    umaal r3, r4, r0, r8                // t14 += a9 * b5
+    umaal r4, r7, r0, r9                // t15 += a9 * b6
+    umaal r7, r6, r0, r10               // t16 += a9 * b7
+    umaal r6, r5, r0, r11               // t17 += a9 * b8
+    umaal r5, lr, r0, r12               // t18 += a9 * b9
+    ldr.n r0, [r1, #40]                 // a10
+    ldr.n r2, [sp, #72]                 // t15
+    str.w r3, [sp, #68]                 // t14
+    umaal r2, r4, r0, r8                // t15 += a10 * b5
+    umaal r4, r7, r0, r9                // t16 += a10 * b6
+    umaal r7, r6, r0, r10               // t17 += a10 * b7
+    umaal r6, r5, r0, r11               // t18 += a10 * b8
+    umaal r5, lr, r0, r12               // t19 += a10 * b9
+    ldr.n r0, [r1, #44]                 // a11
+    ldr.n r3, [sp, #76]                 // t16
+    str.w r2, [sp, #72]                 // t15
+    umaal r3, r4, r0, r8                // t16 += a11 * b5
+    umaal r4, r7, r0, r9                // t17 += a11 * b6
+    umaal r7, r6, r0, r10               // t18 += a11 * b7
+    umaal r6, r5, r0, r11               // t19 += a11 * b8
+    umaal r5, lr, r0, r12               // t20 += a11 * b9
+    ldr.n r0, [r1, #48]                 // a12
+    ldr.n r2, [sp, #80]                 // t17
+    str.w r3, [sp, #76]                 // t16
+    umaal r2, r4, r0, r8                // t17 += a12 * b5
+    umaal r4, r7, r0, r9                // t18 += a12 * b6
+    umaal r7, r6, r0, r10               // t19 += a12 * b7
+    umaal r6, r5, r0, r11               // t20 += a12 * b8
+    umaal r5, lr, r0, r12               // t21 += a12 * b9
+    ldr.n r0, [r1, #52]                 // a13
+    ldr.n r3, [sp, #84]                 // t18
+    str.w r2, [sp, #80]                 // t17
+    umaal r3, r4, r0, r8                // t18 += a13 * b5
+    umaal r4, r7, r0, r9                // t19 += a13 * b6
+    umaal r7, r6, r0, r10               // t20 += a13 * b7
+    umaal r6, r5, r0, r11               // t21 += a13 * b8
+    umaal r5, lr, r0, r12               // t22 += a13 * b9
+    ldr.w r0, [sp, #8]                  // &b
+    ldr.w r8, [r0, #40]                 // b10
+    ldr.w r9, [r0, #44]                 // b11
+    ldr.w r10, [r0, #48]                // b12
+    ldr.w r11, [r0, #52]                // b13
+    ldr.w r12, [r0, #56]                // b14
+    ldr.n r0, [r1, #0]                  // a0
+    ldr.n r2, [sp, #52]                 // t10
+    str.n r3, [sp, #84]                 // t18
+    str.n r4, [sp, #88]                 // t19
+    str.n r7, [sp, #92]                 // t20
+    str.n r6, [sp, #96]                 // t21
+    str.w r5, [sp, #100]                // t22
+    str.w lr, [sp, #104]                // t23
+    movs.w lr, #0                       // 0x0
+    umull r3, r7, lr, lr                // 0, 0
+    umull r6, r5, lr, lr                // 0, 0
+    umaal r3, r2, r0, r8                // t10 += a0 * b10
+    umaal r2, r7, r0, r9                // t11 += a0 * b11
+    umaal r7, r6, r0, r10               // t12 += a0 * b12
+    umaal r6, r5, r0, r11               // t13 += a0 * b13
+    umaal r5, lr, r0, r12               // t14 += a0 * b14
+    ldr.n r0, [r1, #4]                  // a1
+    ldr.n r4, [sp, #56]                 // t11
+    str.w r3, [sp, #52]                 // t10
+    umaal r4, r2, r0, r8                // t11 += a1 * b10
+    umaal r2, r7, r0, r9                // t12 += a1 * b11
+    umaal r7, r6, r0, r10               // t13 += a1 * b12
+    umaal r6, r5, r0, r11               // t14 += a1 * b13
+    umaal r5, lr, r0, r12               // t15 += a1 * b14
+    ldr.n r0, [r1, #8]                  // a2
+    ldr.n r3, [sp, #60]                 // t12
+    str.w r4, [sp, #56]                 // t11
+    umaal r3, r2, r0, r8                // t12 += a2 * b10
+    umaal r2, r7, r0, r9                // t13 += a2 * b11
+    umaal r7, r6, r0, r10               // t14 += a2 * b12
+    umaal r6, r5, r0, r11               // t15 += a2 * b13
+    umaal r5, lr, r0, r12               // t16 += a2 * b14
+    ldr.n r0, [r1, #12]                 // a3
+    ldr.n r4, [sp, #64]                 // t13
+    str.w r3, [sp, #60]                 // t12
+    umaal r4, r2, r0, r8                // t13 += a3 * b10
+    umaal r2, r7, r0, r9                // t14 += a3 * b11
+    umaal r7, r6, r0, r10               // t15 += a3 * b12
+    umaal r6, r5, r0, r11               // t16 += a3 * b13
+    umaal r5, lr, r0, r12               // t17 += a3 * b14
+    ldr.n r0, [r1, #16]                 // a4
+    ldr.n r3, [sp, #68]                 // t14
+    str.w r4, [sp, #64]                 // t13
+    umaal r3, r2, r0, r8                // t14 += a4 * b10
+    umaal r2, r7, r0, r9                // t15 += a4 * b11
+    umaal r7, r6, r0, r10               // t16 += a4 * b12
+    umaal r6, r5, r0, r11               // t17 += a4 * b13
+    umaal r5, lr, r0, r12               // t18 += a4 * b14
+    ldr.n r0, [r1, #20]                 // a5
+    ldr.n r4, [sp, #72]                 // t15
+    str.w r3, [sp, #68]                 // t14
+    umaal r4, r2, r0, r8                // t15 += a5 * b10
+    umaal r2, r7, r0, r9                // t16 += a5 * b11
+    umaal r7, r6, r0, r10               // t17 += a5 * b12
+    umaal r6, r5, r0, r11               // t18 += a5 * b13
+    umaal r5, lr, r0, r12               // t19 += a5 * b14
+    ldr.n r0, [r1, #24]                 // a6
+    ldr.n r3, [sp, #76]                 // t16
+    str.w r4, [sp, #72]                 // t15
+    umaal r3, r2, r0, r8                // t16 += a6 * b10
+    umaal r2, r7, r0, r9                // t17 += a6 * b11
+    umaal r7, r6, r0, r10               // t18 += a6 * b12
+    umaal r6, r5, r0, r11               // t19 += a6 * b13
+    umaal r5, lr, r0, r12               // t20 += a6 * b14
+    ldr.n r0, [r1, #28]                 // a7
+    ldr.n r4, [sp, #80]                 // t17
+    str.w r3, [sp, #76]                 // t16
+    umaal r4, r2, r0, r8                // t17 += a7 * b10
+    umaal r2, r7, r0, r9                // t18 += a7 * b11
+    umaal r7, r6, r0, r10               // t19 += a7 * b12
+    umaal r6, r5, r0, r11               // t20 += a7 * b13
+    umaal r5, lr, r0, r12               // t21 += a7 * b14
+    ldr.n r0, [r1, #32]                 // a8
+    ldr.n r3, [sp, #84]                 // t18
+    str.w r4, [sp, #80]                 // t17
+    umaal r3, r2, r0, r8                // t18 += a8 * b10
+    umaal r2, r7, r0, r9                // t19 += a8 * b11
+    umaal r7, r6, r0, r10               // t20 += a8 * b12
+    umaal r6, r5, r0, r11               // t21 += a8 * b13
+    umaal r5, lr, r0, r12               // t22 += a8 * b14
+    ldr.n r0, [r1, #36]                 // a9
+    ldr.n r4, [sp, #88]                 // t19
+    str.w r3, [sp, #84]                 // t18
+    umaal r4, r2, r0, r8                // t19 += a9 * b10
+    umaal r2, r7, r0, r9                // t20 += a9 * b11
+    umaal r7, r6, r0, r10               // t21 += a9 * b12
+    umaal r6, r5, r0, r11               // t22 += a9 * b13
+    umaal r5, lr, r0, r12               // t23 += a9 * b14
+    ldr.n r0, [r1, #40]                 // a10
+    ldr.n r3, [sp, #92]                 // t20
+    str.w r4, [sp, #88]                 // t19
+    umaal r3, r2, r0, r8                // t20 += a10 * b10
+    umaal r2, r7, r0, r9                // t21 += a10 * b11
+    umaal r7, r6, r0, r10               // t22 += a10 * b12
+    umaal r6, r5, r0, r11               // t23 += a10 * b13
+    umaal r5, lr, r0, r12               // t24 += a10 * b14
+    ldr.n r0, [r1, #44]                 // a11
+    ldr.n r4, [sp, #96]                 // t21
+    str.w r3, [sp, #92]                 // t20
+    umaal r4, r2, r0, r8                // t21 += a11 * b10
+    umaal r2, r7, r0, r9                // t22 += a11 * b11
+    umaal r7, r6, r0, r10               // t23 += a11 * b12
+    umaal r6, r5, r0, r11               // t24 += a11 * b13
+    umaal r5, lr, r0, r12               // t25 += a11 * b14
+    ldr.n r0, [r1, #48]                 // a12
+    ldr.n r3, [sp, #100]                // t22
+    str.w r4, [sp, #96]                 // t21
+    umaal r3, r2, r0, r8                // t22 += a12 * b10
+    umaal r2, r7, r0, r9                // t23 += a12 * b11
+    umaal r7, r6, r0, r10               // t24 += a12 * b12
+    umaal r6, r5, r0, r11               // t25 += a12 * b13
+    umaal r5, lr, r0, r12               // t26 += a12 * b14
+    ldr.n r0, [r1, #52]                 // a13
+    ldr.n r1, [sp, #104]                // t23
+    str.w r3, [sp, #100]                // t22
+    umaal r1, r2, r0, r8                // t23 += a13 * b10
+    umaal r2, r7, r0, r9                // t24 += a13 * b11
+    umaal r7, r6, r0, r10               // t25 += a13 * b12
+    umaal r6, r5, r0, r11               // t26 += a13 * b13
+    umaal r5, lr, r0, r12               // t27 += a13 * b14 [product fits]
+    add.w r8, lr, lr                    // 2E
+    add.w r9, r8, lr                    // 3E
+    movs.w r10, #1                      // 0x1
+    ldr.n r0, [sp, #4]                  // &r
+    ldr.n r3, [sp, #12]                 // t0
+    ldr.w r4, [sp, #68]                 // t14
+    ldr.w r11, [sp, #96]                // t21
+    str.w r1, [sp, #104]                // t23
+    adds.w r12, r4, r11                 // S0
+    umaal r3, r8, r12, r10              // r0
+    umaal r12, r9, r11, r10             // S0 + D0
+    ldr.n r1, [sp, #16]                 // t1
+    ldr.n r4, [sp, #72]                 // t15
+    ldr.w r11, [sp, #100]               // t22
+    str.w r3, [r0, #0]                  // r0
+    adcs.w lr, r4, r11                  // S1
+    umaal r1, r8, lr, r10               // r1
+    umaal lr, r9, r11, r10              // S1 + D1
+    ldr.n r3, [sp, #20]                 // t2
+    ldr.n r4, [sp, #76]                 // t16
+    ldr.w r11, [sp, #104]               // t23
+    str.w r1, [r0, #4]                  // r1
+    adcs.w r4, r4, r11                  // S2
+    umaal r3, r8, r4, r10               // r2
+    umaal r4, r9, r11, r10              // S2 + D2
+    ldr.w r1, [sp, #24]                 // t3
+    ldr.w r11, [sp, #80]                // t17
+    str.w r3, [r0, #8]                  // r2
+    adcs.w r11, r11, r2                 // S3
+    umaal r1, r8, r11, r10              // r3
+    umaal r11, r9, r2, r10              // S3 + D3
+    ldr.n r2, [sp, #28]                 // t4
+    ldr.n r3, [sp, #84]                 // t18
+    str.w r1, [r0, #12]                 // r3
+    adcs.w r3, r3, r7                   // S4
+    umaal r2, r8, r3, r10               // r4
+    umaal r3, r9, r7, r10               // S4 + D4
+    ldr.n r1, [sp, #32]                 // t5
+    ldr.n r7, [sp, #88]                 // t19
+    str.w r2, [r0, #16]                 // r4
+    adcs.w r7, r7, r6                   // S5
+    umaal r1, r8, r7, r10               // r5
+    umaal r7, r9, r6, r10               // S5 + D5
+    ldr.n r2, [sp, #36]                 // t6
+    ldr.n r6, [sp, #92]                 // t20
+    str.w r1, [r0, #20]                 // r5
+    adcs.w r6, r6, r5                   // S6
+    umaal r2, r8, r6, r10               // r6
+    umaal r6, r9, r5, r10               // S6 + D6
+    adc r8, r8, #0                      // carry into r7
+    adc r9, r9, #0                      // carry into r14
+    ldr.n r1, [sp, #40]                 // t7
+    str.n r2, [r0, #24]                 // r6
+    umaal r1, r8, r12, r10              // r7
+    ldr.n r2, [sp, #44]                 // t8
+    str.n r1, [r0, #28]                 // r7
+    umaal r2, r8, lr, r10               // r8
+    ldr.n r1, [sp, #48]                 // t9
+    str.n r2, [r0, #32]                 // r8
+    umaal r1, r8, r4, r10               // r9
+    ldr.n r2, [sp, #52]                 // t10
+    str.n r1, [r0, #36]                 // r9
+    umaal r2, r8, r11, r10              // r10
+    ldr.n r1, [sp, #56]                 // t11
+    str.n r2, [r0, #40]                 // r10
+    umaal r1, r8, r3, r10               // r11
+    ldr.n r2, [sp, #60]                 // t12
+    str.n r1, [r0, #44]                 // r11
+    umaal r2, r8, r7, r10               // r12
+    ldr.w r1, [sp, #64]                 // t13
+    ldr lr, [sp], #112                  // return address
+    str.w r2, [r0, #48]                 // r12
+    umaal r1, r8, r6, r10               // r13
+    str.w r1, [r0, #52]                 // r13
+    add.w r1, r8, r9                    // r14
+    str.w r1, [r0, #56]                 // r14
+    bx lr
+    .size gold448_m4_mul_short, . - gold448_m4_mul_short
 
 // r = a*a (mod p)
 // Needs: a*a < 2^926
@@ -497,33 +951,32 @@ gold448_m4_mul:
 //     with a14 has been added to column 28 by a mask.
 // Assumes [product fits]: The columns add up to the product, which the contract bounds, and none is
 //     negative. So word 28 is within that bound's top word, and word 29 is zero.
-    .section .text.gold448_m4_sqr, "ax", %progbits
+    .section GOLD448_SECTION(gold448_m4_sqr)
     .balign 4
     .global gold448_m4_sqr
     .type gold448_m4_sqr, %function
 gold448_m4_sqr:
-    sub.w sp, sp, #112
-    str.w r0, [sp, #100]                // &r
+    str lr, [sp, #-112]!
     movs.w r8, #0                       // 0x0
-    ldr.w r0, [r1, #0]                  // a0
-    str.w lr, [sp, #108]                // return address
-    umull r2, r9, r0, r0                // t0 += a0 * a0
+    ldr.n r2, [r1, #0]                  // a0
+    str.n r0, [sp, #4]                  // &r
+    umull r0, r9, r2, r2                // t0 += a0 * a0
     ldr.n r3, [r1, #4]                  // a1
-    str.n r2, [sp, #0]                  // t0
-    and.w r10, r3, r0, asr #31          // a1 * top bit of a0
-    adds.w r11, r0, r0                  // d0
+    str.n r0, [sp, #12]                 // t0
+    and.w r10, r3, r2, asr #31          // a1 * top bit of a0
+    adds.w r11, r2, r2                  // d0
     umull r0, r2, r8, r8                // 0, 0
     umaal r2, r9, r11, r3               // t1 += d0 * a1
     umaal r9, r10, r3, r3               // t2 += a1 * a1
     ldr.n r4, [r1, #8]                  // a2
-    str.n r2, [sp, #4]                  // t1
+    str.n r2, [sp, #16]                 // t1
     and.w r12, r4, r3, asr #31          // a2 * top bit of a1
     adcs.w lr, r3, r3                   // d1
     umaal r0, r9, r11, r4               // t2 += d0 * a2
     umaal r9, r10, lr, r4               // t3 += d1 * a2
     umaal r10, r12, r4, r4              // t4 += a2 * a2
     ldr.n r2, [r1, #12]                 // a3
-    str.n r0, [sp, #8]                  // t2
+    str.n r0, [sp, #20]                 // t2
     and.w r7, r2, r4, asr #31           // a3 * top bit of a2
     adcs.w r6, r4, r4                   // d2
     umull r0, r3, r8, r8                // 0, 0
@@ -532,105 +985,105 @@ gold448_m4_sqr:
     umaal r10, r12, r6, r2              // t5 += d2 * a3
     umaal r12, r7, r2, r2               // t6 += a3 * a3
     ldr.n r4, [r1, #16]                 // a4
-    str.n r3, [sp, #12]                 // t3
+    str.n r3, [sp, #24]                 // t3
     adcs.w r5, r2, r2                   // d3
     umaal r0, r9, r11, r4               // t4 += d0 * a4
     umaal r9, r10, lr, r4               // t5 += d1 * a4
     umaal r10, r12, r6, r4              // t6 += d2 * a4
     umaal r12, r7, r5, r4               // t7 += d3 * a4
     ldr.n r2, [r1, #20]                 // a5
-    str.n r0, [sp, #16]                 // t4
+    str.n r0, [sp, #28]                 // t4
     umull r0, r3, r8, r8                // 0, 0
     umaal r3, r9, r11, r2               // t5 += d0 * a5
     umaal r9, r10, lr, r2               // t6 += d1 * a5
     umaal r10, r12, r6, r2              // t7 += d2 * a5
     umaal r12, r7, r5, r2               // t8 += d3 * a5
     ldr.n r2, [r1, #24]                 // a6
-    str.n r3, [sp, #20]                 // t5
+    str.n r3, [sp, #32]                 // t5
     umaal r0, r9, r11, r2               // t6 += d0 * a6
     umaal r9, r10, lr, r2               // t7 += d1 * a6
     umaal r10, r12, r6, r2              // t8 += d2 * a6
     umaal r12, r7, r5, r2               // t9 += d3 * a6
     ldr.n r2, [r1, #28]                 // a7
-    str.n r0, [sp, #24]                 // t6
+    str.n r0, [sp, #36]                 // t6
     umull r0, r3, r8, r8                // 0, 0
     umaal r3, r9, r11, r2               // t7 += d0 * a7
     umaal r9, r10, lr, r2               // t8 += d1 * a7
     umaal r10, r12, r6, r2              // t9 += d2 * a7
     umaal r12, r7, r5, r2               // t10 += d3 * a7
     ldr.n r2, [r1, #32]                 // a8
-    str.n r3, [sp, #28]                 // t7
+    str.n r3, [sp, #40]                 // t7
     umaal r0, r9, r11, r2               // t8 += d0 * a8
     umaal r9, r10, lr, r2               // t9 += d1 * a8
     umaal r10, r12, r6, r2              // t10 += d2 * a8
     umaal r12, r7, r5, r2               // t11 += d3 * a8
     ldr.n r2, [r1, #36]                 // a9
-    str.n r0, [sp, #32]                 // t8
+    str.n r0, [sp, #44]                 // t8
     umull r0, r3, r8, r8                // 0, 0
     umaal r3, r9, r11, r2               // t9 += d0 * a9
     umaal r9, r10, lr, r2               // t10 += d1 * a9
     umaal r10, r12, r6, r2              // t11 += d2 * a9
     umaal r12, r7, r5, r2               // t12 += d3 * a9
     ldr.n r2, [r1, #40]                 // a10
-    str.n r3, [sp, #36]                 // t9
+    str.n r3, [sp, #48]                 // t9
     umaal r0, r9, r11, r2               // t10 += d0 * a10
     umaal r9, r10, lr, r2               // t11 += d1 * a10
     umaal r10, r12, r6, r2              // t12 += d2 * a10
     umaal r12, r7, r5, r2               // t13 += d3 * a10
     ldr.n r2, [r1, #44]                 // a11
-    str.n r0, [sp, #40]                 // t10
+    str.n r0, [sp, #52]                 // t10
     umull r0, r3, r8, r8                // 0, 0
     umaal r3, r9, r11, r2               // t11 += d0 * a11
     umaal r9, r10, lr, r2               // t12 += d1 * a11
     umaal r10, r12, r6, r2              // t13 += d2 * a11
     umaal r12, r7, r5, r2               // t14 += d3 * a11
     ldr.n r2, [r1, #48]                 // a12
-    str.n r3, [sp, #44]                 // t11
+    str.n r3, [sp, #56]                 // t11
     umaal r0, r9, r11, r2               // t12 += d0 * a12
     umaal r9, r10, lr, r2               // t13 += d1 * a12
     umaal r10, r12, r6, r2              // t14 += d2 * a12
     umaal r12, r7, r5, r2               // t15 += d3 * a12
     ldr.n r2, [r1, #52]                 // a13
-    str.n r0, [sp, #48]                 // t12
+    str.n r0, [sp, #60]                 // t12
     umull r0, r3, r8, r8                // 0, 0
     umaal r3, r9, r11, r2               // t13 += d0 * a13
     umaal r9, r10, lr, r2               // t14 += d1 * a13
     umaal r10, r12, r6, r2              // t15 += d2 * a13
     umaal r12, r7, r5, r2               // t16 += d3 * a13
     ldr.n r2, [r1, #56]                 // a14
-    str.n r3, [sp, #52]                 // t13
+    str.n r3, [sp, #64]                 // t13
     umaal r0, r9, r11, r2               // t14 += d0 * a14
     umaal r9, r10, lr, r2               // t15 += d1 * a14
     umaal r10, r12, r6, r2              // t16 += d2 * a14
     umaal r12, r7, r5, r2               // t17 += d3 * a14
     ldr.n r2, [r1, #12]                 // a3
     ldr.n r3, [r1, #16]                 // a4
-    ldr.w r8, [sp, #32]                 // t8
-    str.w r0, [sp, #56]                 // t14
-    str.w r9, [sp, #60]                 // t15
-    str.w r10, [sp, #64]                // t16
-    str.w r12, [sp, #68]                // t17
-    str.w r7, [sp, #72]                 // t18
+    ldr.w r8, [sp, #44]                 // t8
+    str.w r0, [sp, #68]                 // t14
+    str.w r9, [sp, #72]                 // t15
+    str.w r10, [sp, #76]                // t16
+    str.w r12, [sp, #80]                // t17
+    str.w r7, [sp, #84]                 // t18
     and.w r0, r3, r2, asr #31           // a4 * top bit of a3
     umaal r0, r8, r3, r3                // t8 += a4 * a4
     ldr.n r2, [r1, #20]                 // a5
-    ldr.n r4, [sp, #36]                 // t9
-    str.w r0, [sp, #32]                 // t8
+    ldr.n r4, [sp, #48]                 // t9
+    str.w r0, [sp, #44]                 // t8
     and.w r9, r2, r3, asr #31           // a5 * top bit of a4
     adcs.w r10, r3, r3                  // d4
     umaal r4, r8, r10, r2               // t9 += d4 * a5
     umaal r8, r9, r2, r2                // t10 += a5 * a5
     ldr.n r0, [r1, #24]                 // a6
-    ldr.n r3, [sp, #40]                 // t10
-    str.w r4, [sp, #36]                 // t9
+    ldr.n r3, [sp, #52]                 // t10
+    str.w r4, [sp, #48]                 // t9
     and.w r11, r0, r2, asr #31          // a6 * top bit of a5
     adcs.w r12, r2, r2                  // d5
     umaal r3, r8, r10, r0               // t10 += d4 * a6
     umaal r8, r9, r12, r0               // t11 += d5 * a6
     umaal r9, r11, r0, r0               // t12 += a6 * a6
     ldr.n r2, [r1, #28]                 // a7
-    ldr.n r4, [sp, #44]                 // t11
-    str.w r3, [sp, #40]                 // t10
+    ldr.n r4, [sp, #56]                 // t11
+    str.w r3, [sp, #52]                 // t10
     and.w lr, r2, r0, asr #31           // a7 * top bit of a6
     adcs.w r7, r0, r0                   // d6
     umaal r4, r8, r10, r2               // t11 += d4 * a7
@@ -638,8 +1091,8 @@ gold448_m4_sqr:
     umaal r9, r11, r7, r2               // t13 += d6 * a7
     umaal r11, lr, r2, r2               // t14 += a7 * a7
     ldr.n r0, [r1, #32]                 // a8
-    ldr.n r3, [sp, #48]                 // t12
-    str.w r4, [sp, #44]                 // t11
+    ldr.n r3, [sp, #60]                 // t12
+    str.w r4, [sp, #56]                 // t11
     and.w r6, r0, r2, asr #31           // a8 * top bit of a7
     adcs.w r5, r2, r2                   // d7
     umaal r3, r8, r10, r0               // t12 += d4 * a8
@@ -648,8 +1101,8 @@ gold448_m4_sqr:
     umaal r11, lr, r5, r0               // t15 += d7 * a8
     umaal lr, r6, r0, r0                // t16 += a8 * a8
     ldr.n r2, [r1, #36]                 // a9
-    ldr.n r4, [sp, #52]                 // t13
-    str.w r3, [sp, #48]                 // t12
+    ldr.n r4, [sp, #64]                 // t13
+    str.w r3, [sp, #60]                 // t12
     adcs.w r3, r0, r0                   // d8
     umaal r4, r8, r10, r2               // t13 += d4 * a9
     umaal r8, r9, r12, r2               // t14 += d5 * a9
@@ -657,74 +1110,74 @@ gold448_m4_sqr:
     umaal r11, lr, r5, r2               // t16 += d7 * a9
     umaal lr, r6, r3, r2                // t17 += d8 * a9
     ldr.n r0, [r1, #40]                 // a10
-    ldr.n r2, [sp, #56]                 // t14
-    str.w r4, [sp, #52]                 // t13
+    ldr.n r2, [sp, #68]                 // t14
+    str.w r4, [sp, #64]                 // t13
     umaal r2, r8, r10, r0               // t14 += d4 * a10
     umaal r8, r9, r12, r0               // t15 += d5 * a10
     umaal r9, r11, r7, r0               // t16 += d6 * a10
     umaal r11, lr, r5, r0               // t17 += d7 * a10
     umaal lr, r6, r3, r0                // t18 += d8 * a10
     ldr.n r0, [r1, #44]                 // a11
-    ldr.n r4, [sp, #60]                 // t15
-    str.w r2, [sp, #56]                 // t14
+    ldr.n r4, [sp, #72]                 // t15
+    str.w r2, [sp, #68]                 // t14
     umaal r4, r8, r10, r0               // t15 += d4 * a11
     umaal r8, r9, r12, r0               // t16 += d5 * a11
     umaal r9, r11, r7, r0               // t17 += d6 * a11
     umaal r11, lr, r5, r0               // t18 += d7 * a11
     umaal lr, r6, r3, r0                // t19 += d8 * a11
     ldr.n r0, [r1, #48]                 // a12
-    ldr.n r2, [sp, #64]                 // t16
-    str.w r4, [sp, #60]                 // t15
+    ldr.n r2, [sp, #76]                 // t16
+    str.w r4, [sp, #72]                 // t15
     umaal r2, r8, r10, r0               // t16 += d4 * a12
     umaal r8, r9, r12, r0               // t17 += d5 * a12
     umaal r9, r11, r7, r0               // t18 += d6 * a12
     umaal r11, lr, r5, r0               // t19 += d7 * a12
     umaal lr, r6, r3, r0                // t20 += d8 * a12
     ldr.n r0, [r1, #52]                 // a13
-    ldr.n r4, [sp, #68]                 // t17
-    str.w r2, [sp, #64]                 // t16
+    ldr.n r4, [sp, #80]                 // t17
+    str.w r2, [sp, #76]                 // t16
     umaal r4, r8, r10, r0               // t17 += d4 * a13
     umaal r8, r9, r12, r0               // t18 += d5 * a13
     umaal r9, r11, r7, r0               // t19 += d6 * a13
     umaal r11, lr, r5, r0               // t20 += d7 * a13
     umaal lr, r6, r3, r0                // t21 += d8 * a13
     ldr.n r0, [r1, #56]                 // a14
-    ldr.n r2, [sp, #72]                 // t18
-    str.w r4, [sp, #68]                 // t17
+    ldr.n r2, [sp, #84]                 // t18
+    str.w r4, [sp, #80]                 // t17
     umaal r2, r8, r10, r0               // t18 += d4 * a14
     umaal r8, r9, r12, r0               // t19 += d5 * a14
     umaal r9, r11, r7, r0               // t20 += d6 * a14
     umaal r11, lr, r5, r0               // t21 += d7 * a14
     umaal lr, r6, r3, r0                // t22 += d8 * a14
-    str.n r2, [sp, #72]                 // t18
+    str.n r2, [sp, #84]                 // t18
     ldr.n r0, [r1, #32]                 // a8
     ldr.w r2, [r1, #36]                 // a9
-    ldr.w r10, [sp, #72]                // t18
-    str.w r8, [sp, #76]                 // t19
-    str.w r9, [sp, #80]                 // t20
-    str.w r11, [sp, #84]                // t21
-    str.w lr, [sp, #88]                 // t22
-    str.w r6, [sp, #92]                 // t23
+    ldr.w r10, [sp, #84]                // t18
+    str.w r8, [sp, #88]                 // t19
+    str.w r9, [sp, #92]                 // t20
+    str.w r11, [sp, #96]                // t21
+    str.w lr, [sp, #100]                // t22
+    str.w r6, [sp, #104]                // t23
     and.w r0, r2, r0, asr #31           // a9 * top bit of a8
     umaal r0, r10, r2, r2               // t18 += a9 * a9
     ldr.n r3, [r1, #40]                 // a10
-    ldr.n r4, [sp, #76]                 // t19
-    str.w r0, [sp, #72]                 // t18
+    ldr.n r4, [sp, #88]                 // t19
+    str.w r0, [sp, #84]                 // t18
     and.w r8, r3, r2, asr #31           // a10 * top bit of a9
     adcs.w r9, r2, r2                   // d9
     umaal r4, r10, r9, r3               // t19 += d9 * a10
     umaal r10, r8, r3, r3               // t20 += a10 * a10
     ldr.n r0, [r1, #44]                 // a11
-    ldr.n r2, [sp, #80]                 // t20
-    str.w r4, [sp, #76]                 // t19
+    ldr.n r2, [sp, #92]                 // t20
+    str.w r4, [sp, #88]                 // t19
     and.w r11, r0, r3, asr #31          // a11 * top bit of a10
     adcs.w r12, r3, r3                  // d10
     umaal r2, r10, r9, r0               // t20 += d9 * a11
     umaal r10, r8, r12, r0              // t21 += d10 * a11
     umaal r8, r11, r0, r0               // t22 += a11 * a11
     ldr.n r3, [r1, #48]                 // a12
-    ldr.n r4, [sp, #84]                 // t21
-    str.w r2, [sp, #80]                 // t20
+    ldr.n r4, [sp, #96]                 // t21
+    str.w r2, [sp, #92]                 // t20
     and.w lr, r3, r0, asr #31           // a12 * top bit of a11
     adcs.w r7, r0, r0                   // d11
     umaal r4, r10, r9, r3               // t21 += d9 * a12
@@ -732,8 +1185,8 @@ gold448_m4_sqr:
     umaal r8, r11, r7, r3               // t23 += d11 * a12
     umaal r11, lr, r3, r3               // t24 += a12 * a12
     ldr.n r0, [r1, #52]                 // a13
-    ldr.n r2, [sp, #88]                 // t22
-    str.w r4, [sp, #84]                 // t21
+    ldr.n r2, [sp, #100]                // t22
+    str.w r4, [sp, #96]                 // t21
     and.w r6, r0, r3, asr #31           // a13 * top bit of a12
     adcs.w r5, r3, r3                   // d12
     umaal r2, r10, r9, r0               // t22 += d9 * a13
@@ -742,8 +1195,8 @@ gold448_m4_sqr:
     umaal r11, lr, r5, r0               // t25 += d12 * a13
     umaal lr, r6, r0, r0                // t26 += a13 * a13
     ldr.n r1, [r1, #56]                 // a14
-    ldr.n r3, [sp, #92]                 // t23
-    str.w r2, [sp, #88]                 // t22
+    ldr.n r3, [sp, #104]                // t23
+    str.w r2, [sp, #100]                // t22
     and.w r4, r1, r0, asr #31           // a14 * top bit of a13
     adcs.w r2, r0, r0                   // d13 [top bit counted]
     umaal r3, r10, r9, r1               // t23 += d9 * a14
@@ -755,80 +1208,79 @@ gold448_m4_sqr:
     add.w r9, r6, r6                    // 2E
     add.w r12, r9, r6                   // 3E
     movs.n r7, #1                       // 0x1
-    ldr.n r0, [sp, #100]                // &r
-    ldr.n r1, [sp, #0]                  // t0
-    ldr.n r2, [sp, #56]                 // t14
-    ldr.n r4, [sp, #84]                 // t21
-    str.n r3, [sp, #92]                 // t23
+    ldr.n r0, [sp, #4]                  // &r
+    ldr.n r1, [sp, #12]                 // t0
+    ldr.n r2, [sp, #68]                 // t14
+    ldr.n r4, [sp, #96]                 // t21
+    str.n r3, [sp, #104]                // t23
     adds.w r6, r2, r4                   // S0
     umaal r1, r9, r6, r7                // r0
     umaal r6, r12, r4, r7               // S0 + D0
-    ldr.n r2, [sp, #4]                  // t1
-    ldr.n r3, [sp, #60]                 // t15
-    ldr.n r4, [sp, #88]                 // t22
+    ldr.n r2, [sp, #16]                 // t1
+    ldr.n r3, [sp, #72]                 // t15
+    ldr.n r4, [sp, #100]                // t22
     str.n r1, [r0, #0]                  // r0
     adcs.w r5, r3, r4                   // S1
     umaal r2, r9, r5, r7                // r1
     umaal r5, r12, r4, r7               // S1 + D1
-    ldr.n r1, [sp, #8]                  // t2
-    ldr.n r3, [sp, #64]                 // t16
-    ldr.n r4, [sp, #92]                 // t23
+    ldr.n r1, [sp, #20]                 // t2
+    ldr.n r3, [sp, #76]                 // t16
+    ldr.n r4, [sp, #104]                // t23
     str.n r2, [r0, #4]                  // r1
     adcs.w r3, r3, r4                   // S2
     umaal r1, r9, r3, r7                // r2
     umaal r3, r12, r4, r7               // S2 + D2
-    ldr.n r2, [sp, #12]                 // t3
-    ldr.n r4, [sp, #68]                 // t17
+    ldr.n r2, [sp, #24]                 // t3
+    ldr.n r4, [sp, #80]                 // t17
     str.w r1, [r0, #8]                  // r2
     adcs.w r4, r4, r10                  // S3
     umaal r2, r9, r4, r7                // r3
     umaal r4, r12, r10, r7              // S3 + D3
-    ldr.w r1, [sp, #16]                 // t4
-    ldr.w r10, [sp, #72]                // t18
+    ldr.w r1, [sp, #28]                 // t4
+    ldr.w r10, [sp, #84]                // t18
     str.w r2, [r0, #12]                 // r3
     adcs.w r10, r10, r8                 // S4
     umaal r1, r9, r10, r7               // r4
     umaal r10, r12, r8, r7              // S4 + D4
-    ldr.w r2, [sp, #20]                 // t5
-    ldr.w r8, [sp, #76]                 // t19
+    ldr.w r2, [sp, #32]                 // t5
+    ldr.w r8, [sp, #88]                 // t19
     str.w r1, [r0, #16]                 // r4
     adcs.w r8, r8, r11                  // S5
     umaal r2, r9, r8, r7                // r5
     umaal r8, r12, r11, r7              // S5 + D5
-    ldr.w r1, [sp, #24]                 // t6
-    ldr.w r11, [sp, #80]                // t20
+    ldr.w r1, [sp, #36]                 // t6
+    ldr.w r11, [sp, #92]                // t20
     str.w r2, [r0, #20]                 // r5
     adcs.w r11, r11, lr                 // S6
     umaal r1, r9, r11, r7               // r6
     umaal r11, r12, lr, r7              // S6 + D6
     adc r9, r9, #0                      // carry into r7
     adc r12, r12, #0                    // carry into r14
-    ldr.n r2, [sp, #28]                 // t7
+    ldr.n r2, [sp, #40]                 // t7
     str.n r1, [r0, #24]                 // r6
     umaal r2, r9, r6, r7                // r7
-    ldr.n r1, [sp, #32]                 // t8
+    ldr.n r1, [sp, #44]                 // t8
     str.n r2, [r0, #28]                 // r7
     umaal r1, r9, r5, r7                // r8
-    ldr.n r2, [sp, #36]                 // t9
+    ldr.n r2, [sp, #48]                 // t9
     str.n r1, [r0, #32]                 // r8
     umaal r2, r9, r3, r7                // r9
-    ldr.n r1, [sp, #40]                 // t10
+    ldr.n r1, [sp, #52]                 // t10
     str.n r2, [r0, #36]                 // r9
     umaal r1, r9, r4, r7                // r10
-    ldr.n r2, [sp, #44]                 // t11
+    ldr.n r2, [sp, #56]                 // t11
     str.n r1, [r0, #40]                 // r10
     umaal r2, r9, r10, r7               // r11
-    ldr.n r1, [sp, #48]                 // t12
+    ldr.n r1, [sp, #60]                 // t12
     str.n r2, [r0, #44]                 // r11
     umaal r1, r9, r8, r7                // r12
-    ldr.w r2, [sp, #52]                 // t13
-    ldr.w lr, [sp, #108]                // return address
+    ldr.w r2, [sp, #64]                 // t13
+    ldr lr, [sp], #112                  // return address
     str.w r1, [r0, #48]                 // r12
     umaal r2, r9, r11, r7               // r13
     str.w r2, [r0, #52]                 // r13
     add.w r1, r9, r12                   // r14
     str.w r1, [r0, #56]                 // r14
-    add.w sp, sp, #112
     bx lr
     .size gold448_m4_sqr, . - gold448_m4_sqr
 
@@ -838,7 +1290,7 @@ gold448_m4_sqr:
 // Assumes [no borrow]: The minuend includes a bias that is at least the subtrahend, which
 //     generation checks on the whole numbers. So the top word does not borrow, and is at most that
 //     of the minuend.
-    .section .text.gold448_m4_twice_sub, "ax", %progbits
+    .section GOLD448_SECTION(gold448_m4_twice_sub)
     .balign 4
     .global gold448_m4_twice_sub
     .type gold448_m4_twice_sub, %function
@@ -938,224 +1390,315 @@ gold448_m4_twice_sub:
     bx lr
     .size gold448_m4_twice_sub, . - gold448_m4_twice_sub
 
-// c, d, e, f = c + 32*p + d, c + 32*p - d, mask ? c + 32*p + d : a, mask ? c + 32*p - d : b
-// Needs: a < 2^460, b < 2^460, c < 2^460, d <= 32*p
-// Takes: r0 = &(a b c d e f), r1 = mask. Preserves no register.
-// Assumes [only flags]: UADD8 or SSUB8 runs to set the GE flags for SEL, and its other result means
-//     nothing.
-// Assumes [no borrow]: The minuend includes a bias that is at least the subtrahend, which
-//     generation checks on the whole numbers. So the top word does not borrow, and is at most that
-//     of the minuend.
-    .section .text.gold448_m4_pair_and_choose, "ax", %progbits
+// a, b, c, d, e, f = a + 32*p + b, a + 32*p - b, c + 32*p + d, c + 32*p - d, mask ? c + 32*p + d :
+//     a + 32*p + b, mask ? c + 32*p - d : a + 32*p - b
+// Needs: a < 2^460, b <= 32*p, c < 2^460, d <= 32*p
+// Takes: sp + 28 = &(a b c d e f), r1 = mask. Preserves no register.
+    .section GOLD448_SECTION(gold448_m4_pairs_and_choose)
     .balign 4
-    .global gold448_m4_pair_and_choose
-    .type gold448_m4_pair_and_choose, %function
-gold448_m4_pair_and_choose:
-    uadd8 r8, r1, r1                    // GE flags = mask [only flags]
-    ldr.n r1, [r0, #0]                  // a0
-    ldr.n r2, [r0, #60]                 // b0
-    ldr.w r3, [r0, #120]                // c0
-    ldr.w r4, [r0, #180]                // d0
-    mvn r8, #31                         // 0xffffffe0
-    movs.w r9, #0                       // 0x0
-    movs.w r10, #1                      // 0x1
-    umaal r3, r9, r8, r10               // biased0
-    subs.w r5, r3, r4                   // difference0
-    movs.w r8, #0                       // 0x0
-    umaal r3, r8, r4, r10               // sum0
-    sel r1, r3, r1                      // e0
-    sel r2, r5, r2                      // f0
-    ldr.n r4, [r0, #4]                  // a1
-    ldr.n r6, [r0, #64]                 // b1
-    ldr.w r7, [r0, #124]                // c1
-    ldr.w r11, [r0, #184]               // d1
-    str.w r3, [r0, #120]                // sum0
-    str.w r5, [r0, #180]                // difference0
-    str.w r1, [r0, #240]                // e0
-    str.w r2, [r0, #300]                // f0
-    mvn r12, #0                         // 0xffffffff
-    umaal r7, r9, r12, r10              // biased1
-    sbcs.w r1, r7, r11                  // difference1
-    umaal r7, r8, r11, r10              // sum1
-    sel r2, r7, r4                      // e1
-    sel r3, r1, r6                      // f1
-    ldr.n r4, [r0, #8]                  // a2
-    ldr.n r5, [r0, #68]                 // b2
-    ldr.w r6, [r0, #128]                // c2
-    ldr.w r11, [r0, #188]               // d2
-    str.w r7, [r0, #124]                // sum1
-    str.w r1, [r0, #184]                // difference1
-    str.w r2, [r0, #244]                // e1
-    str.w r3, [r0, #304]                // f1
-    umaal r6, r9, r12, r10              // biased2
-    sbcs.w r1, r6, r11                  // difference2
-    umaal r6, r8, r11, r10              // sum2
-    sel r2, r6, r4                      // e2
-    sel r3, r1, r5                      // f2
-    ldr.n r4, [r0, #12]                 // a3
-    ldr.n r5, [r0, #72]                 // b3
-    ldr.w r7, [r0, #132]                // c3
-    ldr.w r11, [r0, #192]               // d3
-    str.w r6, [r0, #128]                // sum2
-    str.w r1, [r0, #188]                // difference2
-    str.w r2, [r0, #248]                // e2
-    str.w r3, [r0, #308]                // f2
-    umaal r7, r9, r12, r10              // biased3
-    sbcs.w r1, r7, r11                  // difference3
-    umaal r7, r8, r11, r10              // sum3
-    sel r2, r7, r4                      // e3
-    sel r3, r1, r5                      // f3
-    ldr.n r4, [r0, #16]                 // a4
-    ldr.n r5, [r0, #76]                 // b4
-    ldr.w r6, [r0, #136]                // c4
-    ldr.w r11, [r0, #196]               // d4
-    str.w r7, [r0, #132]                // sum3
-    str.w r1, [r0, #192]                // difference3
-    str.w r2, [r0, #252]                // e3
-    str.w r3, [r0, #312]                // f3
-    umaal r6, r9, r12, r10              // biased4
-    sbcs.w r1, r6, r11                  // difference4
-    umaal r6, r8, r11, r10              // sum4
-    sel r2, r6, r4                      // e4
-    sel r3, r1, r5                      // f4
-    ldr.n r4, [r0, #20]                 // a5
-    ldr.n r5, [r0, #80]                 // b5
-    ldr.w r7, [r0, #140]                // c5
-    ldr.w r11, [r0, #200]               // d5
-    str.w r6, [r0, #136]                // sum4
-    str.w r1, [r0, #196]                // difference4
-    str.w r2, [r0, #256]                // e4
-    str.w r3, [r0, #316]                // f4
-    umaal r7, r9, r12, r10              // biased5
-    sbcs.w r1, r7, r11                  // difference5
-    umaal r7, r8, r11, r10              // sum5
-    sel r2, r7, r4                      // e5
-    sel r3, r1, r5                      // f5
-    ldr.n r4, [r0, #24]                 // a6
-    ldr.n r5, [r0, #84]                 // b6
-    ldr.w r6, [r0, #144]                // c6
-    ldr.w r11, [r0, #204]               // d6
-    str.w r7, [r0, #140]                // sum5
-    str.w r1, [r0, #200]                // difference5
-    str.w r2, [r0, #260]                // e5
-    str.w r3, [r0, #320]                // f5
-    umaal r6, r9, r12, r10              // biased6
-    sbcs.w r1, r6, r11                  // difference6
-    umaal r6, r8, r11, r10              // sum6
-    sel r2, r6, r4                      // e6
-    sel r3, r1, r5                      // f6
-    ldr.n r4, [r0, #28]                 // a7
-    ldr.n r5, [r0, #88]                 // b7
-    ldr.w r7, [r0, #148]                // c7
-    ldr.w r11, [r0, #208]               // d7
-    str.w r6, [r0, #144]                // sum6
-    str.w r1, [r0, #204]                // difference6
-    str.w r2, [r0, #264]                // e6
-    str.w r3, [r0, #324]                // f6
-    mvn r6, #32                         // 0xffffffdf
-    umaal r7, r9, r6, r10               // biased7
-    sbcs.w r1, r7, r11                  // difference7
-    umaal r7, r8, r11, r10              // sum7
-    sel r2, r7, r4                      // e7
-    sel r3, r1, r5                      // f7
-    ldr.n r4, [r0, #32]                 // a8
-    ldr.n r5, [r0, #92]                 // b8
-    ldr.w r6, [r0, #152]                // c8
-    ldr.w r11, [r0, #212]               // d8
-    str.w r7, [r0, #148]                // sum7
-    str.w r1, [r0, #208]                // difference7
-    str.w r2, [r0, #268]                // e7
-    str.w r3, [r0, #328]                // f7
-    umaal r6, r9, r12, r10              // biased8
-    sbcs.w r1, r6, r11                  // difference8
-    umaal r6, r8, r11, r10              // sum8
-    sel r2, r6, r4                      // e8
-    sel r3, r1, r5                      // f8
-    ldr.n r4, [r0, #36]                 // a9
-    ldr.n r5, [r0, #96]                 // b9
-    ldr.w r7, [r0, #156]                // c9
-    ldr.w r11, [r0, #216]               // d9
-    str.w r6, [r0, #152]                // sum8
-    str.w r1, [r0, #212]                // difference8
-    str.w r2, [r0, #272]                // e8
-    str.w r3, [r0, #332]                // f8
-    umaal r7, r9, r12, r10              // biased9
-    sbcs.w r1, r7, r11                  // difference9
-    umaal r7, r8, r11, r10              // sum9
-    sel r2, r7, r4                      // e9
-    sel r3, r1, r5                      // f9
-    ldr.n r4, [r0, #40]                 // a10
-    ldr.n r5, [r0, #100]                // b10
-    ldr.w r6, [r0, #160]                // c10
-    ldr.w r11, [r0, #220]               // d10
-    str.w r7, [r0, #156]                // sum9
-    str.w r1, [r0, #216]                // difference9
-    str.w r2, [r0, #276]                // e9
-    str.w r3, [r0, #336]                // f9
-    umaal r6, r9, r12, r10              // biased10
-    sbcs.w r1, r6, r11                  // difference10
-    umaal r6, r8, r11, r10              // sum10
-    sel r2, r6, r4                      // e10
-    sel r3, r1, r5                      // f10
-    ldr.n r4, [r0, #44]                 // a11
-    ldr.n r5, [r0, #104]                // b11
-    ldr.w r7, [r0, #164]                // c11
-    ldr.w r11, [r0, #224]               // d11
-    str.w r6, [r0, #160]                // sum10
-    str.w r1, [r0, #220]                // difference10
-    str.w r2, [r0, #280]                // e10
-    str.w r3, [r0, #340]                // f10
-    umaal r7, r9, r12, r10              // biased11
-    sbcs.w r1, r7, r11                  // difference11
-    umaal r7, r8, r11, r10              // sum11
-    sel r2, r7, r4                      // e11
-    sel r3, r1, r5                      // f11
-    ldr.n r4, [r0, #48]                 // a12
-    ldr.n r5, [r0, #108]                // b12
-    ldr.w r6, [r0, #168]                // c12
-    ldr.w r11, [r0, #228]               // d12
-    str.w r7, [r0, #164]                // sum11
-    str.w r1, [r0, #224]                // difference11
-    str.w r2, [r0, #284]                // e11
-    str.w r3, [r0, #344]                // f11
-    umaal r6, r9, r12, r10              // biased12
-    sbcs.w r1, r6, r11                  // difference12
-    umaal r6, r8, r11, r10              // sum12
-    sel r2, r6, r4                      // e12
-    sel r3, r1, r5                      // f12
-    ldr.n r4, [r0, #52]                 // a13
-    ldr.n r5, [r0, #112]                // b13
-    ldr.w r7, [r0, #172]                // c13
-    ldr.w r11, [r0, #232]               // d13
-    str.w r6, [r0, #168]                // sum12
-    str.w r1, [r0, #228]                // difference12
-    str.w r2, [r0, #288]                // e12
-    str.w r3, [r0, #348]                // f12
-    umaal r7, r9, r12, r10              // biased13
-    sbcs.w r1, r7, r11                  // difference13
-    umaal r7, r8, r11, r10              // sum13
-    sel r2, r7, r4                      // e13
-    sel r3, r1, r5                      // f13
-    ldr.n r4, [r0, #56]                 // a14
-    ldr.n r5, [r0, #116]                // b14
-    ldr.w r6, [r0, #176]                // c14
-    ldr.w r11, [r0, #236]               // d14
-    str.w r7, [r0, #172]                // sum13
-    str.w r1, [r0, #232]                // difference13
-    str.w r2, [r0, #292]                // e13
-    str.w r3, [r0, #352]                // f13
-    movs.w r12, #31                     // 0x1f
-    umaal r6, r9, r12, r10              // biased14
-    sbcs.w r1, r6, r11                  // difference14 [no borrow]
-    umaal r6, r8, r11, r10              // sum14
-    sel r2, r6, r4                      // e14
-    sel r3, r1, r5                      // f14
-    str.w r6, [r0, #176]                // sum14
-    str.w r1, [r0, #236]                // difference14
-    str.w r2, [r0, #296]                // e14
-    str.w r3, [r0, #356]                // f14
+    .global gold448_m4_pairs_and_choose
+    .type gold448_m4_pairs_and_choose, %function
+gold448_m4_pairs_and_choose:
+    uadd8 r1, r1, r1                    // GE flags = mask
+    subs.n r5, r1, r1                   // zero, and no borrow
+    mvns.n r6, r5
+    mov.n r8, r5
+    mov.n r9, r5
+    movs.n r5, #1
+    mov.n r10, r5
+    mvn r11, #32                        // the bias
+    mvn r12, #32                        // the bias
+    ldr.n r0, [sp, #28]
+    ldr.n r1, [sp, #88]
+    ldr.n r2, [sp, #148]
+    ldr.n r3, [sp, #208]
+    mvns.w r4, r3
+    umaal r2, r12, r6, r6
+    umaal r4, r10, r2, r5               // c - d
+    umaal r2, r9, r3, r5                // c + d
+    umaal r0, r11, r6, r6
+    sbcs.w r3, r0, r1                   // a - b
+    umaal r0, r8, r1, r5                // a + b
+    sel r1, r2, r0
+    str.n r0, [sp, #28]
+    str.n r3, [sp, #88]
+    str.n r2, [sp, #148]
+    str.n r4, [sp, #208]
+    str.w r1, [sp, #268]
+    sel r4, r4, r3
+    ldr.n r0, [sp, #32]
+    ldr.n r1, [sp, #92]
+    ldr.n r2, [sp, #152]
+    ldr.n r3, [sp, #212]
+    str.n r4, [sp, #328]
+    mvns.n r4, r3
+    umaal r2, r12, r6, r6
+    umaal r4, r10, r2, r5               // c - d
+    umaal r2, r9, r3, r5                // c + d
+    umaal r0, r11, r6, r6
+    sbcs.w r3, r0, r1                   // a - b
+    umaal r0, r8, r1, r5                // a + b
+    sel r1, r2, r0
+    str.n r0, [sp, #32]
+    str.n r3, [sp, #92]
+    str.n r2, [sp, #152]
+    str.n r4, [sp, #212]
+    str.w r1, [sp, #272]
+    sel r4, r4, r3
+    ldr.n r0, [sp, #36]
+    ldr.n r1, [sp, #96]
+    ldr.n r2, [sp, #156]
+    ldr.n r3, [sp, #216]
+    str.n r4, [sp, #332]
+    mvns.n r4, r3
+    umaal r2, r12, r6, r6
+    umaal r4, r10, r2, r5               // c - d
+    umaal r2, r9, r3, r5                // c + d
+    umaal r0, r11, r6, r6
+    sbcs.w r3, r0, r1                   // a - b
+    umaal r0, r8, r1, r5                // a + b
+    sel r1, r2, r0
+    str.n r0, [sp, #36]
+    str.n r3, [sp, #96]
+    str.n r2, [sp, #156]
+    str.n r4, [sp, #216]
+    str.w r1, [sp, #276]
+    sel r4, r4, r3
+    ldr.n r0, [sp, #40]
+    ldr.n r1, [sp, #100]
+    ldr.n r2, [sp, #160]
+    ldr.n r3, [sp, #220]
+    str.n r4, [sp, #336]
+    mvns.n r4, r3
+    umaal r2, r12, r6, r6
+    umaal r4, r10, r2, r5               // c - d
+    umaal r2, r9, r3, r5                // c + d
+    umaal r0, r11, r6, r6
+    sbcs.w r3, r0, r1                   // a - b
+    umaal r0, r8, r1, r5                // a + b
+    sel r1, r2, r0
+    str.n r0, [sp, #40]
+    str.n r3, [sp, #100]
+    str.n r2, [sp, #160]
+    str.n r4, [sp, #220]
+    str.w r1, [sp, #280]
+    sel r4, r4, r3
+    ldr.n r0, [sp, #44]
+    ldr.n r1, [sp, #104]
+    ldr.n r2, [sp, #164]
+    ldr.n r3, [sp, #224]
+    str.n r4, [sp, #340]
+    mvns.n r4, r3
+    umaal r2, r12, r6, r6
+    umaal r4, r10, r2, r5               // c - d
+    umaal r2, r9, r3, r5                // c + d
+    umaal r0, r11, r6, r6
+    sbcs.w r3, r0, r1                   // a - b
+    umaal r0, r8, r1, r5                // a + b
+    sel r1, r2, r0
+    str.n r0, [sp, #44]
+    str.n r3, [sp, #104]
+    str.n r2, [sp, #164]
+    str.n r4, [sp, #224]
+    str.w r1, [sp, #284]
+    sel r4, r4, r3
+    ldr.n r0, [sp, #48]
+    ldr.n r1, [sp, #108]
+    ldr.n r2, [sp, #168]
+    ldr.n r3, [sp, #228]
+    str.n r4, [sp, #344]
+    mvns.n r4, r3
+    umaal r2, r12, r6, r6
+    umaal r4, r10, r2, r5               // c - d
+    umaal r2, r9, r3, r5                // c + d
+    umaal r0, r11, r6, r6
+    sbcs.w r3, r0, r1                   // a - b
+    umaal r0, r8, r1, r5                // a + b
+    sel r1, r2, r0
+    str.n r0, [sp, #48]
+    str.n r3, [sp, #108]
+    str.n r2, [sp, #168]
+    str.n r4, [sp, #228]
+    str.w r1, [sp, #288]
+    sel r4, r4, r3
+    ldr.n r0, [sp, #52]
+    ldr.n r1, [sp, #112]
+    ldr.n r2, [sp, #172]
+    ldr.n r3, [sp, #232]
+    str.n r4, [sp, #348]
+    mvns.n r4, r3
+    umaal r2, r12, r6, r6
+    umaal r4, r10, r2, r5               // c - d
+    umaal r2, r9, r3, r5                // c + d
+    umaal r0, r11, r6, r6
+    sbcs.w r3, r0, r1                   // a - b
+    umaal r0, r8, r1, r5                // a + b
+    sel r1, r2, r0
+    str.n r0, [sp, #52]
+    str.n r3, [sp, #112]
+    str.n r2, [sp, #172]
+    str.n r4, [sp, #232]
+    str.w r1, [sp, #292]
+    sel r4, r4, r3
+    ldr.n r0, [sp, #56]
+    ldr.n r1, [sp, #116]
+    ldr.n r2, [sp, #176]
+    ldr.n r3, [sp, #236]
+    str.n r4, [sp, #352]
+    mvns.n r4, r3
+    sub.w r11, r11, #32                 // the bias
+    sub.w r12, r12, #32                 // the bias
+    umaal r2, r12, r6, r6
+    umaal r4, r10, r2, r5               // c - d
+    umaal r2, r9, r3, r5                // c + d
+    umaal r0, r11, r6, r6
+    sbcs.w r3, r0, r1                   // a - b
+    umaal r0, r8, r1, r5                // a + b
+    sel r1, r2, r0
+    str.n r0, [sp, #56]
+    str.n r3, [sp, #116]
+    str.n r2, [sp, #176]
+    str.n r4, [sp, #236]
+    str.w r1, [sp, #296]
+    sel r4, r4, r3
+    ldr.n r0, [sp, #60]
+    ldr.n r1, [sp, #120]
+    ldr.n r2, [sp, #180]
+    ldr.n r3, [sp, #240]
+    str.n r4, [sp, #356]
+    mvns.n r4, r3
+    umaal r2, r12, r6, r6
+    umaal r4, r10, r2, r5               // c - d
+    umaal r2, r9, r3, r5                // c + d
+    umaal r0, r11, r6, r6
+    sbcs.w r3, r0, r1                   // a - b
+    umaal r0, r8, r1, r5                // a + b
+    sel r1, r2, r0
+    str.n r0, [sp, #60]
+    str.n r3, [sp, #120]
+    str.n r2, [sp, #180]
+    str.n r4, [sp, #240]
+    str.w r1, [sp, #300]
+    sel r4, r4, r3
+    ldr.n r0, [sp, #64]
+    ldr.n r1, [sp, #124]
+    ldr.n r2, [sp, #184]
+    ldr.n r3, [sp, #244]
+    str.n r4, [sp, #360]
+    mvns.n r4, r3
+    umaal r2, r12, r6, r6
+    umaal r4, r10, r2, r5               // c - d
+    umaal r2, r9, r3, r5                // c + d
+    umaal r0, r11, r6, r6
+    sbcs.w r3, r0, r1                   // a - b
+    umaal r0, r8, r1, r5                // a + b
+    sel r1, r2, r0
+    str.n r0, [sp, #64]
+    str.n r3, [sp, #124]
+    str.n r2, [sp, #184]
+    str.n r4, [sp, #244]
+    str.w r1, [sp, #304]
+    sel r4, r4, r3
+    ldr.n r0, [sp, #68]
+    ldr.n r1, [sp, #128]
+    ldr.n r2, [sp, #188]
+    ldr.n r3, [sp, #248]
+    str.n r4, [sp, #364]
+    mvns.n r4, r3
+    umaal r2, r12, r6, r6
+    umaal r4, r10, r2, r5               // c - d
+    umaal r2, r9, r3, r5                // c + d
+    umaal r0, r11, r6, r6
+    sbcs.w r3, r0, r1                   // a - b
+    umaal r0, r8, r1, r5                // a + b
+    sel r1, r2, r0
+    str.n r0, [sp, #68]
+    str.n r3, [sp, #128]
+    str.n r2, [sp, #188]
+    str.n r4, [sp, #248]
+    str.w r1, [sp, #308]
+    sel r4, r4, r3
+    ldr.n r0, [sp, #72]
+    ldr.n r1, [sp, #132]
+    ldr.n r2, [sp, #192]
+    ldr.n r3, [sp, #252]
+    str.n r4, [sp, #368]
+    mvns.n r4, r3
+    umaal r2, r12, r6, r6
+    umaal r4, r10, r2, r5               // c - d
+    umaal r2, r9, r3, r5                // c + d
+    umaal r0, r11, r6, r6
+    sbcs.w r3, r0, r1                   // a - b
+    umaal r0, r8, r1, r5                // a + b
+    sel r1, r2, r0
+    str.n r0, [sp, #72]
+    str.n r3, [sp, #132]
+    str.n r2, [sp, #192]
+    str.n r4, [sp, #252]
+    str.w r1, [sp, #312]
+    sel r4, r4, r3
+    ldr.n r0, [sp, #76]
+    ldr.n r1, [sp, #136]
+    ldr.n r2, [sp, #196]
+    ldr.n r3, [sp, #256]
+    str.n r4, [sp, #372]
+    mvns.n r4, r3
+    umaal r2, r12, r6, r6
+    umaal r4, r10, r2, r5               // c - d
+    umaal r2, r9, r3, r5                // c + d
+    umaal r0, r11, r6, r6
+    sbcs.w r3, r0, r1                   // a - b
+    umaal r0, r8, r1, r5                // a + b
+    sel r1, r2, r0
+    str.n r0, [sp, #76]
+    str.n r3, [sp, #136]
+    str.n r2, [sp, #196]
+    str.n r4, [sp, #256]
+    str.w r1, [sp, #316]
+    sel r4, r4, r3
+    ldr.n r0, [sp, #80]
+    ldr.n r1, [sp, #140]
+    ldr.n r2, [sp, #200]
+    ldr.n r3, [sp, #260]
+    str.n r4, [sp, #376]
+    mvns.n r4, r3
+    umaal r2, r12, r6, r6
+    umaal r4, r10, r2, r5               // c - d
+    umaal r2, r9, r3, r5                // c + d
+    umaal r0, r11, r6, r6
+    sbcs.w r3, r0, r1                   // a - b
+    umaal r0, r8, r1, r5                // a + b
+    sel r1, r2, r0
+    str.n r0, [sp, #80]
+    str.n r3, [sp, #140]
+    str.n r2, [sp, #200]
+    str.n r4, [sp, #260]
+    str.w r1, [sp, #320]
+    sel r4, r4, r3
+    ldr.n r0, [sp, #84]
+    ldr.n r1, [sp, #144]
+    ldr.n r2, [sp, #204]
+    ldr.n r3, [sp, #264]
+    str.n r4, [sp, #380]
+    mvns.n r4, r3
+    add.w r0, r0, #32                   // the bias
+    add.w r2, r2, #32                   // the bias
+    umaal r2, r12, r6, r6
+    umaal r4, r10, r2, r5               // c - d
+    umaal r2, r9, r3, r5                // c + d
+    umaal r0, r11, r6, r6
+    sbcs.w r3, r0, r1                   // a - b
+    umaal r0, r8, r1, r5                // a + b
+    sel r1, r2, r0
+    str.n r0, [sp, #84]
+    str.n r3, [sp, #144]
+    str.n r2, [sp, #204]
+    str.n r4, [sp, #264]
+    str.w r1, [sp, #324]
+    sel r4, r4, r3
+    str.w r4, [sp, #384]
     bx lr
-    .size gold448_m4_pair_and_choose, . - gold448_m4_pair_and_choose
+    .size gold448_m4_pairs_and_choose, . - gold448_m4_pairs_and_choose
 
 // a, b = a + 32*p + 39081*(a + 32*p - b), a + 32*p - b
 // Needs: a < 2^460, b <= 32*p
@@ -1163,7 +1706,7 @@ gold448_m4_pair_and_choose:
 // Assumes [no borrow]: The minuend includes a bias that is at least the subtrahend, which
 //     generation checks on the whole numbers. So the top word does not borrow, and is at most that
 //     of the minuend.
-    .section .text.gold448_m4_doubling_factors, "ax", %progbits
+    .section GOLD448_SECTION(gold448_m4_doubling_factors)
     .balign 4
     .global gold448_m4_doubling_factors
     .type gold448_m4_doubling_factors, %function
@@ -1283,7 +1826,1070 @@ gold448_m4_doubling_factors:
     str.n r2, [r1, #56]                 // e14
     bx lr
     .size gold448_m4_doubling_factors, . - gold448_m4_doubling_factors
-#else
+#endif
+
+#if !defined(GOLD448_SMALL_CACHE)
+
+// r = a + 64*p - b
+// Needs: a < 2^460, b <= 64*p
+// Takes: r0 = &r, r1 = &a, r2 = &b. Preserves no register.
+// Assumes [no borrow]: The minuend includes a bias that is at least the subtrahend, which
+//     generation checks on the whole numbers. So the top word does not borrow, and is at most that
+//     of the minuend.
+    .section GOLD448_SECTION(gold448_m4_sub)
+    .balign 4
+    .global gold448_m4_sub
+    .type gold448_m4_sub, %function
+gold448_m4_sub:
+    ldr.n r3, [r1, #0]                  // a0
+    ldr.n r4, [r2, #0]                  // b0
+    mvn r8, #63                         // 0xffffffc0
+    movs.w r9, #0                       // 0x0
+    movs.w r10, #1                      // 0x1
+    umaal r3, r9, r8, r10               // biased0
+    subs.w r3, r3, r4                   // r0
+    ldr.n r4, [r1, #4]                  // a1
+    ldr.n r5, [r2, #4]                  // b1
+    str.w r3, [r0, #0]                  // r0
+    mvn r8, #0                          // 0xffffffff
+    umaal r4, r9, r8, r10               // biased1
+    sbcs.w r3, r4, r5                   // r1
+    ldr.n r4, [r1, #8]                  // a2
+    ldr.n r5, [r2, #8]                  // b2
+    str.w r3, [r0, #4]                  // r1
+    umaal r4, r9, r8, r10               // biased2
+    sbcs.w r3, r4, r5                   // r2
+    ldr.n r4, [r1, #12]                 // a3
+    ldr.n r5, [r2, #12]                 // b3
+    str.w r3, [r0, #8]                  // r2
+    umaal r4, r9, r8, r10               // biased3
+    sbcs.w r3, r4, r5                   // r3
+    ldr.n r4, [r1, #16]                 // a4
+    ldr.n r5, [r2, #16]                 // b4
+    str.w r3, [r0, #12]                 // r3
+    umaal r4, r9, r8, r10               // biased4
+    sbcs.w r3, r4, r5                   // r4
+    ldr.n r4, [r1, #20]                 // a5
+    ldr.n r5, [r2, #20]                 // b5
+    str.w r3, [r0, #16]                 // r4
+    umaal r4, r9, r8, r10               // biased5
+    sbcs.w r3, r4, r5                   // r5
+    ldr.n r4, [r1, #24]                 // a6
+    ldr.n r5, [r2, #24]                 // b6
+    str.w r3, [r0, #20]                 // r5
+    umaal r4, r9, r8, r10               // biased6
+    sbcs.w r3, r4, r5                   // r6
+    ldr.n r4, [r1, #28]                 // a7
+    ldr.n r5, [r2, #28]                 // b7
+    str.w r3, [r0, #24]                 // r6
+    mvn r11, #64                        // 0xffffffbf
+    umaal r4, r9, r11, r10              // biased7
+    sbcs.w r3, r4, r5                   // r7
+    ldr.n r4, [r1, #32]                 // a8
+    ldr.n r5, [r2, #32]                 // b8
+    str.w r3, [r0, #28]                 // r7
+    umaal r4, r9, r8, r10               // biased8
+    sbcs.w r3, r4, r5                   // r8
+    ldr.n r4, [r1, #36]                 // a9
+    ldr.n r5, [r2, #36]                 // b9
+    str.w r3, [r0, #32]                 // r8
+    umaal r4, r9, r8, r10               // biased9
+    sbcs.w r3, r4, r5                   // r9
+    ldr.n r4, [r1, #40]                 // a10
+    ldr.n r5, [r2, #40]                 // b10
+    str.w r3, [r0, #36]                 // r9
+    umaal r4, r9, r8, r10               // biased10
+    sbcs.w r3, r4, r5                   // r10
+    ldr.n r4, [r1, #44]                 // a11
+    ldr.n r5, [r2, #44]                 // b11
+    str.w r3, [r0, #40]                 // r10
+    umaal r4, r9, r8, r10               // biased11
+    sbcs.w r3, r4, r5                   // r11
+    ldr.n r4, [r1, #48]                 // a12
+    ldr.n r5, [r2, #48]                 // b12
+    str.w r3, [r0, #44]                 // r11
+    umaal r4, r9, r8, r10               // biased12
+    sbcs.w r3, r4, r5                   // r12
+    ldr.n r4, [r1, #52]                 // a13
+    ldr.n r5, [r2, #52]                 // b13
+    str.w r3, [r0, #48]                 // r12
+    umaal r4, r9, r8, r10               // biased13
+    sbcs.w r3, r4, r5                   // r13
+    ldr.n r1, [r1, #56]                 // a14
+    ldr.n r2, [r2, #56]                 // b14
+    str.w r3, [r0, #52]                 // r13
+    movs.w r8, #63                      // 0x3f
+    umaal r1, r9, r8, r10               // biased14
+    sbcs.w r1, r1, r2                   // r14 [no borrow]
+    str.w r1, [r0, #56]                 // r14
+    bx lr
+    .size gold448_m4_sub, . - gold448_m4_sub
+
+// s, d = a + 32*p + b, a + 32*p - b
+// Needs: a < 2^460, b <= 32*p
+// Takes: r0 = &s, r1 = &d, r2 = &a, r3 = &b. Preserves no register.
+// Assumes [no borrow]: The minuend includes a bias that is at least the subtrahend, which
+//     generation checks on the whole numbers. So the top word does not borrow, and is at most that
+//     of the minuend.
+    .section GOLD448_SECTION(gold448_m4_pair)
+    .balign 4
+    .global gold448_m4_pair
+    .type gold448_m4_pair, %function
+gold448_m4_pair:
+    ldr.n r4, [r2, #0]                  // a0
+    ldr.n r5, [r3, #0]                  // b0
+    mvn r8, #31                         // 0xffffffe0
+    movs.w r9, #0                       // 0x0
+    movs.w r10, #1                      // 0x1
+    umaal r4, r9, r8, r10               // biased0
+    subs.w r6, r4, r5                   // difference0
+    movs.w r8, #0                       // 0x0
+    umaal r4, r8, r5, r10               // sum0
+    ldr.n r5, [r2, #4]                  // a1
+    ldr.n r7, [r3, #4]                  // b1
+    str.n r4, [r0, #0]                  // sum0
+    str.n r6, [r1, #0]                  // difference0
+    mvn r11, #0                         // 0xffffffff
+    umaal r5, r9, r11, r10              // biased1
+    sbcs.w r4, r5, r7                   // difference1
+    umaal r5, r8, r7, r10               // sum1
+    ldr.n r6, [r2, #8]                  // a2
+    ldr.n r7, [r3, #8]                  // b2
+    str.n r5, [r0, #4]                  // sum1
+    str.n r4, [r1, #4]                  // difference1
+    umaal r6, r9, r11, r10              // biased2
+    sbcs.w r4, r6, r7                   // difference2
+    umaal r6, r8, r7, r10               // sum2
+    ldr.n r5, [r2, #12]                 // a3
+    ldr.n r7, [r3, #12]                 // b3
+    str.n r6, [r0, #8]                  // sum2
+    str.n r4, [r1, #8]                  // difference2
+    umaal r5, r9, r11, r10              // biased3
+    sbcs.w r4, r5, r7                   // difference3
+    umaal r5, r8, r7, r10               // sum3
+    ldr.n r6, [r2, #16]                 // a4
+    ldr.n r7, [r3, #16]                 // b4
+    str.n r5, [r0, #12]                 // sum3
+    str.n r4, [r1, #12]                 // difference3
+    umaal r6, r9, r11, r10              // biased4
+    sbcs.w r4, r6, r7                   // difference4
+    umaal r6, r8, r7, r10               // sum4
+    ldr.n r5, [r2, #20]                 // a5
+    ldr.n r7, [r3, #20]                 // b5
+    str.n r6, [r0, #16]                 // sum4
+    str.n r4, [r1, #16]                 // difference4
+    umaal r5, r9, r11, r10              // biased5
+    sbcs.w r4, r5, r7                   // difference5
+    umaal r5, r8, r7, r10               // sum5
+    ldr.n r6, [r2, #24]                 // a6
+    ldr.n r7, [r3, #24]                 // b6
+    str.n r5, [r0, #20]                 // sum5
+    str.n r4, [r1, #20]                 // difference5
+    umaal r6, r9, r11, r10              // biased6
+    sbcs.w r4, r6, r7                   // difference6
+    umaal r6, r8, r7, r10               // sum6
+    ldr.n r5, [r2, #28]                 // a7
+    ldr.n r7, [r3, #28]                 // b7
+    str.n r6, [r0, #24]                 // sum6
+    str.n r4, [r1, #24]                 // difference6
+    mvn r12, #32                        // 0xffffffdf
+    umaal r5, r9, r12, r10              // biased7
+    sbcs.w r4, r5, r7                   // difference7
+    umaal r5, r8, r7, r10               // sum7
+    ldr.n r6, [r2, #32]                 // a8
+    ldr.n r7, [r3, #32]                 // b8
+    str.n r5, [r0, #28]                 // sum7
+    str.n r4, [r1, #28]                 // difference7
+    umaal r6, r9, r11, r10              // biased8
+    sbcs.w r4, r6, r7                   // difference8
+    umaal r6, r8, r7, r10               // sum8
+    ldr.n r5, [r2, #36]                 // a9
+    ldr.n r7, [r3, #36]                 // b9
+    str.n r6, [r0, #32]                 // sum8
+    str.n r4, [r1, #32]                 // difference8
+    umaal r5, r9, r11, r10              // biased9
+    sbcs.w r4, r5, r7                   // difference9
+    umaal r5, r8, r7, r10               // sum9
+    ldr.n r6, [r2, #40]                 // a10
+    ldr.n r7, [r3, #40]                 // b10
+    str.n r5, [r0, #36]                 // sum9
+    str.n r4, [r1, #36]                 // difference9
+    umaal r6, r9, r11, r10              // biased10
+    sbcs.w r4, r6, r7                   // difference10
+    umaal r6, r8, r7, r10               // sum10
+    ldr.n r5, [r2, #44]                 // a11
+    ldr.n r7, [r3, #44]                 // b11
+    str.n r6, [r0, #40]                 // sum10
+    str.n r4, [r1, #40]                 // difference10
+    umaal r5, r9, r11, r10              // biased11
+    sbcs.w r4, r5, r7                   // difference11
+    umaal r5, r8, r7, r10               // sum11
+    ldr.n r6, [r2, #48]                 // a12
+    ldr.n r7, [r3, #48]                 // b12
+    str.n r5, [r0, #44]                 // sum11
+    str.n r4, [r1, #44]                 // difference11
+    umaal r6, r9, r11, r10              // biased12
+    sbcs.w r4, r6, r7                   // difference12
+    umaal r6, r8, r7, r10               // sum12
+    ldr.n r5, [r2, #52]                 // a13
+    ldr.n r7, [r3, #52]                 // b13
+    str.n r6, [r0, #48]                 // sum12
+    str.n r4, [r1, #48]                 // difference12
+    umaal r5, r9, r11, r10              // biased13
+    sbcs.w r4, r5, r7                   // difference13
+    umaal r5, r8, r7, r10               // sum13
+    ldr.n r2, [r2, #56]                 // a14
+    ldr.n r3, [r3, #56]                 // b14
+    str.n r5, [r0, #52]                 // sum13
+    str.n r4, [r1, #52]                 // difference13
+    movs.w r11, #31                     // 0x1f
+    umaal r2, r9, r11, r10              // biased14
+    sbcs.w r4, r2, r3                   // difference14 [no borrow]
+    umaal r2, r8, r3, r10               // sum14
+    str.n r2, [r0, #56]                 // sum14
+    str.n r4, [r1, #56]                 // difference14
+    bx lr
+    .size gold448_m4_pair, . - gold448_m4_pair
+
+// See field.h.
+    .section GOLD448_SECTION(gold448_fe_mul)
+    .balign 4
+    .global gold448_fe_mul
+    .type gold448_fe_mul, %function
+gold448_fe_mul:
+    push.w {r4-r11, lr}
+    bl gold448_m4_mul
+    pop.w {r4-r11, pc}
+    .size gold448_fe_mul, . - gold448_fe_mul
+
+// See field.h.
+    .section GOLD448_SECTION(gold448_fe_sqr)
+    .balign 4
+    .global gold448_fe_sqr
+    .type gold448_fe_sqr, %function
+gold448_fe_sqr:
+    push.w {r4-r11, lr}
+    bl gold448_m4_sqr
+    pop.w {r4-r11, pc}
+    .size gold448_fe_sqr, . - gold448_fe_sqr
+
+// See field.h.
+    .section GOLD448_SECTION(gold448_fe_sqr_times)
+    .balign 4
+    .global gold448_fe_sqr_times
+    .type gold448_fe_sqr_times, %function
+gold448_fe_sqr_times:
+    push.w {r0, r2, r4-r11, lr}
+1:
+    bl gold448_m4_sqr
+    ldr r0, [sp, #0]
+    ldr r2, [sp, #4]
+    mov r1, r0
+    subs r2, #1
+    str r2, [sp, #4]
+    bne 1b
+    pop.w {r0, r2, r4-r11, pc}
+    .size gold448_fe_sqr_times, . - gold448_fe_sqr_times
+#endif
+
+#if defined(GOLD448_SMALL_CACHE)
+
+// r = a*b (mod p)
+// Needs: a*b < 2^926
+// Gives: r < 6*2^448
+// Takes: r0 = &r, r1 = &a, r2 = &b, a workspace of 68 bytes at sp. Preserves no register.
+// Assumes [product fits]: The columns add up to the product, which the contract bounds, and none is
+//     negative. So word 28 is within that bound's top word, and word 29 is zero.
+    .section GOLD448_SECTION(gold448_m4_mul)
+    .balign 32
+    .global gold448_m4_mul
+    .type gold448_m4_mul, %function
+gold448_m4_mul:
+    str.n r0, [sp, #60]
+    str.w lr, [sp, #64]
+    subs.n r4, r1, r1                   // set C
+    mvns.n r5, r4                       // set N
+    b 2f
+1:
+    ldr.n r2, [sp, #56]
+    str r0, [sp, #36]
+    str r4, [sp, #40]
+    str r5, [sp, #44]
+    str r6, [sp, #48]
+    str r7, [sp, #52]
+    str r3, [sp, #56]
+    movs.n r4, #0
+    rrxs r5, r4
+2:
+    ldm r2!, {r8-r12}
+    sub.w sp, sp, #80
+    umull r5, r6, r4, r4
+    umull r7, r3, r4, r4
+    ldr.w lr, [r1, #0]                  // a0
+    ldr.n r0, [sp, #80]
+    str.n r2, [sp, #56]
+    umaal r0, r4, lr, r8
+    umaal r4, r5, lr, r9
+    umaal r5, r6, lr, r10
+    umaal r6, r7, lr, r11
+    umaal r7, r3, lr, r12
+    ldr.w lr, [r1, #4]                  // a1
+    ldr.n r2, [sp, #84]
+    str.n r0, [sp, #60]
+    umaal r2, r4, lr, r8
+    umaal r4, r5, lr, r9
+    umaal r5, r6, lr, r10
+    umaal r6, r7, lr, r11
+    umaal r7, r3, lr, r12
+    ldr.w lr, [r1, #8]                  // a2
+    ldr.n r0, [sp, #88]
+    str.n r2, [sp, #64]
+    umaal r0, r4, lr, r8
+    umaal r4, r5, lr, r9
+    umaal r5, r6, lr, r10
+    umaal r6, r7, lr, r11
+    umaal r7, r3, lr, r12
+    ldr.w lr, [r1, #12]                 // a3
+    ldr.n r2, [sp, #92]
+    str.n r0, [sp, #68]
+    umaal r2, r4, lr, r8
+    umaal r4, r5, lr, r9
+    umaal r5, r6, lr, r10
+    umaal r6, r7, lr, r11
+    umaal r7, r3, lr, r12
+    ldr.w lr, [r1, #16]                 // a4
+    ldr.n r0, [sp, #96]
+    str.n r2, [sp, #72]
+    umaal r0, r4, lr, r8
+    umaal r4, r5, lr, r9
+    umaal r5, r6, lr, r10
+    umaal r6, r7, lr, r11
+    umaal r7, r3, lr, r12
+.Lrow_5:
+    ldr.w lr, [r1, #20]                 // a5
+    ldr.n r2, [sp, #100]
+    str.n r0, [sp, #76]
+    umaal r2, r4, lr, r8
+    umaal r4, r5, lr, r9
+    umaal r5, r6, lr, r10
+    umaal r6, r7, lr, r11
+    umaal r7, r3, lr, r12
+    ldr.w lr, [r1, #24]                 // a6
+    ldr.n r0, [sp, #104]
+    str.n r2, [sp, #0]
+    umaal r0, r4, lr, r8
+    umaal r4, r5, lr, r9
+    umaal r5, r6, lr, r10
+    umaal r6, r7, lr, r11
+    umaal r7, r3, lr, r12
+    ldr.w lr, [r1, #28]                 // a7
+    ldr.n r2, [sp, #108]
+    str.n r0, [sp, #4]
+    umaal r2, r4, lr, r8
+    umaal r4, r5, lr, r9
+    umaal r5, r6, lr, r10
+    umaal r6, r7, lr, r11
+    umaal r7, r3, lr, r12
+    ldr.w lr, [r1, #32]                 // a8
+    ldr.n r0, [sp, #112]
+    str.n r2, [sp, #8]
+    umaal r0, r4, lr, r8
+    umaal r4, r5, lr, r9
+    umaal r5, r6, lr, r10
+    umaal r6, r7, lr, r11
+    umaal r7, r3, lr, r12
+    ldr.w lr, [r1, #36]                 // a9
+    ldr.n r2, [sp, #116]
+    str.n r0, [sp, #12]
+    umaal r2, r4, lr, r8
+    umaal r4, r5, lr, r9
+    umaal r5, r6, lr, r10
+    umaal r6, r7, lr, r11
+    umaal r7, r3, lr, r12
+.Lrow_10:
+    ldr.w lr, [r1, #40]                 // a10
+    ldr.n r0, [sp, #120]
+    str.n r2, [sp, #16]
+    umaal r0, r4, lr, r8
+    umaal r4, r5, lr, r9
+    umaal r5, r6, lr, r10
+    umaal r6, r7, lr, r11
+    umaal r7, r3, lr, r12
+    ldr.w lr, [r1, #44]                 // a11
+    ldr.n r2, [sp, #124]
+    str.n r0, [sp, #20]
+    umaal r2, r4, lr, r8
+    umaal r4, r5, lr, r9
+    umaal r5, r6, lr, r10
+    umaal r6, r7, lr, r11
+    umaal r7, r3, lr, r12
+    ldr.w lr, [r1, #48]                 // a12
+    ldr.n r0, [sp, #128]
+    str.n r2, [sp, #24]
+    umaal r0, r4, lr, r8
+    umaal r4, r5, lr, r9
+    umaal r5, r6, lr, r10
+    umaal r6, r7, lr, r11
+    umaal r7, r3, lr, r12
+    ldr.w lr, [r1, #52]                 // a13
+    ldr.n r2, [sp, #132]
+    str.n r0, [sp, #28]
+    umaal r2, r4, lr, r8
+    umaal r4, r5, lr, r9
+    umaal r5, r6, lr, r10
+    umaal r6, r7, lr, r11
+    umaal r7, r3, lr, r12
+    ldr.w lr, [r1, #56]                 // a14
+    ldr.n r0, [sp, #136]
+    str.n r2, [sp, #32]
+    umaal r0, r4, lr, r8
+    umaal r4, r5, lr, r9
+    umaal r5, r6, lr, r10
+    umaal r6, r7, lr, r11
+    umaal r7, r3, lr, r12
+    bmi.w 1b
+    bne.w .Lsecond_triangle
+    bcs.w .Lthird_triangle
+.Lreduce:
+    add.w r8, r7, r7                    // 2E [product fits]
+    add.w r9, r8, r7                    // 3E
+    movs.w r10, #1                      // 0x1
+    ldr.n r1, [sp, #300]                // &r
+    ldr.n r2, [sp, #220]                // t0
+    ldr.n r3, [sp, #76]                 // t14
+    ldr.n r7, [sp, #24]                 // t21
+    adds.w r11, r3, r7                  // S0
+    umaal r2, r8, r11, r10              // r0
+    umaal r11, r9, r7, r10              // S0 + D0
+    ldr.n r3, [sp, #224]                // t1
+    ldr.n r7, [sp, #0]                  // t15
+    ldr.w r12, [sp, #28]                // t22
+    str.w r2, [r1, #0]                  // r0
+    adcs.w lr, r7, r12                  // S1
+    umaal r3, r8, lr, r10               // r1
+    umaal lr, r9, r12, r10              // S1 + D1
+    ldr.n r2, [sp, #228]                // t2
+    ldr.n r7, [sp, #4]                  // t16
+    ldr.w r12, [sp, #32]                // t23
+    str.w r3, [r1, #4]                  // r1
+    adcs.w r7, r7, r12                  // S2
+    umaal r2, r8, r7, r10               // r2
+    umaal r7, r9, r12, r10              // S2 + D2
+    ldr.w r3, [sp, #232]                // t3
+    ldr.w r12, [sp, #8]                 // t17
+    str.w r2, [r1, #8]                  // r2
+    adcs.w r12, r12, r0                 // S3
+    umaal r3, r8, r12, r10              // r3
+    umaal r12, r9, r0, r10              // S3 + D3
+    ldr.n r0, [sp, #236]                // t4
+    ldr.n r2, [sp, #12]                 // t18
+    str.w r3, [r1, #12]                 // r3
+    adcs.w r3, r2, r4                   // S4
+    umaal r0, r8, r3, r10               // r4
+    umaal r3, r9, r4, r10               // S4 + D4
+    ldr.n r2, [sp, #140]                // t5
+    ldr.n r4, [sp, #16]                 // t19
+    str.w r0, [r1, #16]                 // r4
+    adcs.w r4, r4, r5                   // S5
+    umaal r2, r8, r4, r10               // r5
+    umaal r4, r9, r5, r10               // S5 + D5
+    ldr.n r0, [sp, #144]                // t6
+    ldr.n r5, [sp, #20]                 // t20
+    str.w r2, [r1, #20]                 // r5
+    adcs.w r5, r5, r6                   // S6
+    umaal r0, r8, r5, r10               // r6
+    umaal r5, r9, r6, r10               // S6 + D6
+    adc r8, r8, #0                      // carry into r7
+    adc r9, r9, #0                      // carry into r14
+    ldr.n r2, [sp, #148]                // t7
+    str.n r0, [r1, #24]                 // r6
+    umaal r2, r8, r11, r10              // r7
+    ldr.n r0, [sp, #152]                // t8
+    str.n r2, [r1, #28]                 // r7
+    umaal r0, r8, lr, r10               // r8
+    ldr.n r2, [sp, #156]                // t9
+    str.n r0, [r1, #32]                 // r8
+    umaal r2, r8, r7, r10               // r9
+    ldr.n r0, [sp, #60]                 // t10
+    str.n r2, [r1, #36]                 // r9
+    umaal r0, r8, r12, r10              // r10
+    ldr.n r2, [sp, #64]                 // t11
+    str.n r0, [r1, #40]                 // r10
+    umaal r2, r8, r3, r10               // r11
+    ldr.n r0, [sp, #68]                 // t12
+    str.n r2, [r1, #44]                 // r11
+    umaal r0, r8, r4, r10               // r12
+    ldr.w r2, [sp, #72]                 // t13
+    ldr.w lr, [sp, #304]                // return address
+    str.w r0, [r1, #48]                 // r12
+    umaal r2, r8, r5, r10               // r13
+    str.w r2, [r1, #52]                 // r13
+    add.w r0, r8, r9                    // r14
+    str.w r0, [r1, #56]                 // r14
+    add.w sp, sp, #240
+    bx lr
+    .size gold448_m4_mul, . - gold448_m4_mul
+
+// r = a*a (mod p)
+// Needs: a*a < 2^926
+// Gives: r < 6*2^448
+// Takes: r0 = &r, r1 = &a, a workspace of 100 bytes at sp. Preserves no register.
+    .section GOLD448_SECTION(gold448_m4_mul)
+    .balign 4
+    .global gold448_m4_sqr
+    .type gold448_m4_sqr, %function
+gold448_m4_sqr:
+    str.n r0, [sp, #60]
+    sub.n sp, #100
+    ldm.w r1, {r8-r12}
+    str.w lr, [sp, #164]
+    add.n r3, sp, #80
+    movs.n r4, #0
+    movs.n r0, #0
+    bl 1f
+    str.n r0, [sp, #96]
+    movs.n r2, #1                       // clear N and Z
+    b.w .Lrow_5
+.Lsecond_triangle:
+    sub sp, #160
+    adds.w r2, r1, #16
+    str r0, [sp, #196]
+    ldr r0, [sp, #180]
+    str r4, [sp, #120]
+    str r5, [sp, #124]
+    str r6, [sp, #128]
+    str r7, [sp, #132]
+    str r3, [sp, #136]
+    ldm r2, {r4, r8-r12}
+    add.w r3, sp, #80
+    bl 1f
+    str r0, [sp, #96]
+    cmp r1, r1                          // set Z and C
+    b.w .Lrow_10
+.Lthird_triangle:
+    str r0, [sp, #36]
+    adds r1, #36
+    add sp, #20
+    mov r0, r4
+    str r5, [sp, #124]
+    str r6, [sp, #128]
+    str r7, [sp, #132]
+    str r3, [sp, #136]
+    ldm r1, {r4, r8-r12}
+    add r3, sp, #20
+    bl 1f
+    b.w .Lreduce
+    .balign 4
+1:
+    ands r4, r8, r4, asr #32            // the top bit below, in C too
+    umaal r0, r4, r8, r8
+    ldr.n r2, [r3, #104]
+    str.n r0, [r3, #0]
+    and r5, r9, r8, asr #31
+    adcs.w r8, r8, r8
+    umaal r2, r4, r9, r8
+    umaal r4, r5, r9, r9
+    ldr.n r0, [r3, #108]
+    str.n r2, [r3, #4]
+    and r6, r10, r9, asr #31
+    adcs.w r9, r9, r9
+    umaal r0, r4, r10, r8
+    umaal r4, r5, r10, r9
+    umaal r5, r6, r10, r10
+    ldr.n r2, [r3, #112]
+    str.n r0, [r3, #8]
+    and r7, r11, r10, asr #31
+    adcs.w r10, r10, r10
+    umaal r2, r4, r11, r8
+    umaal r4, r5, r11, r9
+    umaal r5, r6, r11, r10
+    umaal r6, r7, r11, r11
+    ldr.n r0, [r3, #116]
+    str.n r2, [r3, #12]
+    and r3, r12, r11, asr #31
+    adcs.w r11, r11, r11
+    umaal r0, r4, r12, r8
+    umaal r4, r5, r12, r9
+    umaal r5, r6, r12, r10
+    umaal r6, r7, r12, r11
+    umaal r7, r3, r12, r12
+    adc r12, r12, r12
+    bx lr
+    .size gold448_m4_sqr, . - gold448_m4_sqr
+
+// r = a + 64*p - b
+// Needs: a < 2^460, b <= 64*p
+// Takes: r0 = &r, r1 = &a, r2 = &b. Preserves no register.
+    .section GOLD448_SECTION(gold448_m4_sub)
+    .balign 32
+    .global gold448_m4_sub
+    .type gold448_m4_sub, %function
+gold448_m4_sub:
+    ldr.n r4, [r1, #0]
+    ldr.n r6, [r2, #0]
+    subs.w r12, r0, r0                  // zero, and no borrow
+    mvn r9, #0
+    mov.w r8, r9
+1:
+    sub.w r8, r8, #64                   // the bias
+    umaal r4, r8, r9, r9
+    sbcs.w r7, r4, r6
+    ldr.n r5, [r1, #4]
+    ldr.n r6, [r2, #4]
+    str.w r7, [r0, #0]
+    umaal r5, r8, r9, r9
+    sbcs.w r7, r5, r6
+    ldr.n r4, [r1, #8]
+    ldr.n r6, [r2, #8]
+    str.w r7, [r0, #4]
+    umaal r4, r8, r9, r9
+    sbcs.w r7, r4, r6
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r2, #12]
+    str.w r7, [r0, #8]
+    umaal r5, r8, r9, r9
+    sbcs.w r7, r5, r6
+    ldr.n r4, [r1, #16]
+    ldr.n r6, [r2, #16]
+    str.w r7, [r0, #12]
+    umaal r4, r8, r9, r9
+    sbcs.w r7, r4, r6
+    ldr.n r5, [r1, #20]
+    ldr.n r6, [r2, #20]
+    str.w r7, [r0, #16]
+    umaal r5, r8, r9, r9
+    sbcs.w r7, r5, r6
+    ldr.n r4, [r1, #24]
+    ldr.n r6, [r2, #24]
+    str.w r7, [r0, #20]
+    umaal r4, r8, r9, r9
+    sbcs.w r7, r4, r6
+    str.w r7, [r0, #24]
+    add.w r0, r0, #28
+    mvns.w r12, r12
+    ldr r4, [r1, #28]!
+    ldr r6, [r2, #28]!
+    bmi 1b
+    add.w r4, r4, #64                   // the bias
+    umaal r4, r8, r9, r9
+    sbcs r7, r4, r6
+    str r7, [r0, #0]
+    bx lr
+    .size gold448_m4_sub, . - gold448_m4_sub
+
+// s, d = a + 32*p + b, a + 32*p - b
+// Needs: a < 2^460, b <= 32*p
+// Takes: r0 = &s, r1 = &d, r2 = &a, r3 = &b. Preserves no register.
+    .section GOLD448_SECTION(gold448_m4_pair)
+    .balign 32
+    .global gold448_m4_pair
+    .type gold448_m4_pair, %function
+gold448_m4_pair:
+    ldr.n r4, [r2, #0]
+    ldr.n r6, [r3, #0]
+    subs.w r12, r0, r0                  // zero, and no borrow
+    mvn r9, #0
+    mov.n r8, r9
+    mov.n r11, r12
+    movw r10, #1
+1:
+    sub.w r8, r8, #32                   // the bias
+    umaal r4, r8, r9, r9
+    sbcs.w r7, r4, r6
+    umaal r4, r11, r6, r10
+    ldr.n r5, [r2, #4]
+    ldr.n r6, [r3, #4]
+    str.n r4, [r0, #0]
+    str.n r7, [r1, #0]
+    umaal r5, r8, r9, r9
+    sbcs.w r7, r5, r6
+    umaal r5, r11, r6, r10
+    ldr.n r4, [r2, #8]
+    ldr.n r6, [r3, #8]
+    str.n r5, [r0, #4]
+    str.n r7, [r1, #4]
+    umaal r4, r8, r9, r9
+    sbcs.w r7, r4, r6
+    umaal r4, r11, r6, r10
+    ldr.n r5, [r2, #12]
+    ldr.n r6, [r3, #12]
+    str.n r4, [r0, #8]
+    str.n r7, [r1, #8]
+    umaal r5, r8, r9, r9
+    sbcs.w r7, r5, r6
+    umaal r5, r11, r6, r10
+    ldr.n r4, [r2, #16]
+    ldr.n r6, [r3, #16]
+    str.n r5, [r0, #12]
+    str.n r7, [r1, #12]
+    umaal r4, r8, r9, r9
+    sbcs.w r7, r4, r6
+    umaal r4, r11, r6, r10
+    ldr.n r5, [r2, #20]
+    ldr.n r6, [r3, #20]
+    str.n r4, [r0, #16]
+    str.n r7, [r1, #16]
+    umaal r5, r8, r9, r9
+    sbcs.w r7, r5, r6
+    umaal r5, r11, r6, r10
+    ldr.n r4, [r2, #24]
+    ldr.n r6, [r3, #24]
+    str.n r5, [r0, #20]
+    str.n r7, [r1, #20]
+    umaal r4, r8, r9, r9
+    sbcs.w r7, r4, r6
+    umaal r4, r11, r6, r10
+    str.n r4, [r0, #24]
+    str.n r7, [r1, #24]
+    add.w r0, r0, #28
+    add.w r1, r1, #28
+    mvns.w r12, r12
+    ldr r4, [r2, #28]!
+    ldr r6, [r3, #28]!
+    bmi 1b
+    add.w r4, r4, #32                   // the bias
+    umaal r4, r8, r9, r9
+    sbcs r7, r4, r6
+    umaal r4, r11, r6, r10
+    str r4, [r0, #0]
+    str r7, [r1, #0]
+    bx lr
+    .size gold448_m4_pair, . - gold448_m4_pair
+
+// r = 2*a + 64*p - b
+// Needs: a < 2^460, b <= 64*p
+// Takes: r0 = &r, r1 = &a, r2 = &b. Preserves no register.
+    .section GOLD448_SECTION(gold448_m4_twice_sub)
+    .balign 32
+    .global gold448_m4_twice_sub
+    .type gold448_m4_twice_sub, %function
+gold448_m4_twice_sub:
+    ldr.n r4, [r1, #0]
+    ldr.n r6, [r2, #0]
+    subs.w r12, r0, r0                  // zero, and no borrow
+    mvn r9, #0
+    mov.n r8, r9
+    mov.n r11, r12
+    movw r10, #1
+1:
+    sub.w r8, r8, #64                   // the bias
+    umaal r4, r11, r4, r10
+    umaal r4, r8, r9, r9
+    sbcs.w r7, r4, r6
+    ldr.n r5, [r1, #4]
+    ldr.n r6, [r2, #4]
+    str.w r7, [r0, #0]
+    umaal r5, r11, r5, r10
+    umaal r5, r8, r9, r9
+    sbcs.w r7, r5, r6
+    ldr.n r4, [r1, #8]
+    ldr.n r6, [r2, #8]
+    str.w r7, [r0, #4]
+    umaal r4, r11, r4, r10
+    umaal r4, r8, r9, r9
+    sbcs.w r7, r4, r6
+    ldr.n r5, [r1, #12]
+    ldr.n r6, [r2, #12]
+    str.w r7, [r0, #8]
+    umaal r5, r11, r5, r10
+    umaal r5, r8, r9, r9
+    sbcs.w r7, r5, r6
+    ldr.n r4, [r1, #16]
+    ldr.n r6, [r2, #16]
+    str.w r7, [r0, #12]
+    umaal r4, r11, r4, r10
+    umaal r4, r8, r9, r9
+    sbcs.w r7, r4, r6
+    ldr.n r5, [r1, #20]
+    ldr.n r6, [r2, #20]
+    str.w r7, [r0, #16]
+    umaal r5, r11, r5, r10
+    umaal r5, r8, r9, r9
+    sbcs.w r7, r5, r6
+    ldr.n r4, [r1, #24]
+    ldr.n r6, [r2, #24]
+    str.w r7, [r0, #20]
+    umaal r4, r11, r4, r10
+    umaal r4, r8, r9, r9
+    sbcs.w r7, r4, r6
+    str.w r7, [r0, #24]
+    add.w r0, r0, #28
+    mvns.w r12, r12
+    ldr r4, [r1, #28]!
+    ldr r6, [r2, #28]!
+    bmi 1b
+    umaal r4, r11, r4, r10
+    add.w r4, r4, #64                   // the bias
+    umaal r4, r8, r9, r9
+    sbcs r7, r4, r6
+    str r7, [r0, #0]
+    bx lr
+    .size gold448_m4_twice_sub, . - gold448_m4_twice_sub
+
+// a, b, c, d, e, f = a + 32*p + b, a + 32*p - b, c + 32*p + d, c + 32*p - d, mask ? c + 32*p + d :
+//     a + 32*p + b, mask ? c + 32*p - d : a + 32*p - b
+// Needs: a < 2^460, b <= 32*p, c < 2^460, d <= 32*p
+// Takes: sp + 128 = &(a b c d e f), r1 = mask. Preserves no register.
+    .section GOLD448_SECTION(gold448_m4_pairs_and_choose)
+    .balign 32
+    .global gold448_m4_pairs_and_choose
+    .type gold448_m4_pairs_and_choose, %function
+gold448_m4_pairs_and_choose:
+    uadd8 r1, r1, r1                    // GE flags = mask
+    subs.n r5, r1, r1                   // zero, and no borrow
+    mvns.n r6, r5
+    mov.n r8, r5
+    mov.n r9, r5
+    movs.n r5, #1
+    mov.n r10, r5
+    mvn r11, #32                        // the bias
+    mvn r12, #32                        // the bias
+    ldr.n r0, [sp, #184]
+    ldr.n r2, [sp, #304]
+    add.w r0, r0, #32                   // the bias
+    add.w r2, r2, #32                   // the bias
+    str.n r0, [sp, #184]
+    str.n r2, [sp, #304]
+    mov.w r7, #0x00020000
+    sub.w sp, #60
+1:
+    ldr.n r0, [sp, #188]
+    ldr.n r1, [sp, #248]
+    ldr.n r2, [sp, #308]
+    ldr.n r3, [sp, #368]
+    mvns.w r4, r3
+    umaal r2, r12, r6, r6
+    umaal r4, r10, r2, r5               // c - d
+    umaal r2, r9, r3, r5                // c + d
+    umaal r0, r11, r6, r6
+    sbcs.w r3, r0, r1                   // a - b
+    umaal r0, r8, r1, r5                // a + b
+    sel r1, r2, r0
+    str.n r0, [sp, #188]
+    str.n r3, [sp, #248]
+    str.n r2, [sp, #308]
+    str.n r4, [sp, #368]
+    str.w r1, [sp, #428]
+    sel r4, r4, r3
+    ldr.n r0, [sp, #192]
+    ldr.n r1, [sp, #252]
+    ldr.n r2, [sp, #312]
+    ldr.n r3, [sp, #372]
+    str.n r4, [sp, #488]
+    mvns.n r4, r3
+    sub r11, r11, r7, lsr #26
+    sub r12, r12, r7, lsr #26
+    umaal r2, r12, r6, r6
+    umaal r4, r10, r2, r5               // c - d
+    umaal r2, r9, r3, r5                // c + d
+    umaal r0, r11, r6, r6
+    sbcs.w r3, r0, r1                   // a - b
+    umaal r0, r8, r1, r5                // a + b
+    sel r1, r2, r0
+    str.n r0, [sp, #192]
+    str.n r3, [sp, #252]
+    str.n r2, [sp, #312]
+    str.n r4, [sp, #372]
+    str.w r1, [sp, #432]
+    sel r4, r4, r3
+    ldr.n r0, [sp, #196]
+    ldr.n r1, [sp, #256]
+    ldr.n r2, [sp, #316]
+    ldr.n r3, [sp, #376]
+    str.n r4, [sp, #492]
+    mvns.n r4, r3
+    umaal r2, r12, r6, r6
+    umaal r4, r10, r2, r5               // c - d
+    umaal r2, r9, r3, r5                // c + d
+    umaal r0, r11, r6, r6
+    sbcs.w r3, r0, r1                   // a - b
+    umaal r0, r8, r1, r5                // a + b
+    sel r1, r2, r0
+    str.n r0, [sp, #196]
+    str.n r3, [sp, #256]
+    str.n r2, [sp, #316]
+    str.n r4, [sp, #376]
+    str.w r1, [sp, #436]
+    sel r4, r4, r3
+    str.n r4, [sp, #496]
+    add.n sp, #12
+    ror r7, r7, #9
+    tst.w r7, #16
+    beq 1b
+    bx lr
+    .size gold448_m4_pairs_and_choose, . - gold448_m4_pairs_and_choose
+
+// a, b = a + 32*p + 39081*(a + 32*p - b), a + 32*p - b
+// Needs: a < 2^460, b <= 32*p
+// Takes: r0 = &a, r1 = &b. Preserves no register.
+    .section GOLD448_SECTION(gold448_m4_doubling_factors)
+    .balign 32
+    .global gold448_m4_doubling_factors
+    .type gold448_m4_doubling_factors, %function
+gold448_m4_doubling_factors:
+    ldr.n r4, [r0, #0]
+    ldr.n r6, [r1, #0]
+    subs.w r12, r0, r0                  // zero, and no borrow
+    mvn r9, #0
+    mov.n r8, r9
+    mov.n r11, r12
+    movw r10, #39081
+1:
+    sub.w r8, r8, #32                   // the bias
+    umaal r4, r8, r9, r9
+    sbcs.w r7, r4, r6
+    umaal r4, r11, r7, r10
+    ldr.n r5, [r0, #4]
+    ldr.n r6, [r1, #4]
+    str.n r4, [r0, #0]
+    str.n r7, [r1, #0]
+    umaal r5, r8, r9, r9
+    sbcs.w r7, r5, r6
+    umaal r5, r11, r7, r10
+    ldr.n r4, [r0, #8]
+    ldr.n r6, [r1, #8]
+    str.n r5, [r0, #4]
+    str.n r7, [r1, #4]
+    umaal r4, r8, r9, r9
+    sbcs.w r7, r4, r6
+    umaal r4, r11, r7, r10
+    ldr.n r5, [r0, #12]
+    ldr.n r6, [r1, #12]
+    str.n r4, [r0, #8]
+    str.n r7, [r1, #8]
+    umaal r5, r8, r9, r9
+    sbcs.w r7, r5, r6
+    umaal r5, r11, r7, r10
+    ldr.n r4, [r0, #16]
+    ldr.n r6, [r1, #16]
+    str.n r5, [r0, #12]
+    str.n r7, [r1, #12]
+    umaal r4, r8, r9, r9
+    sbcs.w r7, r4, r6
+    umaal r4, r11, r7, r10
+    ldr.n r5, [r0, #20]
+    ldr.n r6, [r1, #20]
+    str.n r4, [r0, #16]
+    str.n r7, [r1, #16]
+    umaal r5, r8, r9, r9
+    sbcs.w r7, r5, r6
+    umaal r5, r11, r7, r10
+    ldr.n r4, [r0, #24]
+    ldr.n r6, [r1, #24]
+    str.n r5, [r0, #20]
+    str.n r7, [r1, #20]
+    umaal r4, r8, r9, r9
+    sbcs.w r7, r4, r6
+    umaal r4, r11, r7, r10
+    str.n r4, [r0, #24]
+    str.n r7, [r1, #24]
+    mvns.w r12, r12
+    ldr r4, [r0, #28]!
+    ldr r6, [r1, #28]!
+    bmi 1b
+    add.w r4, r4, #32                   // the bias
+    umaal r4, r8, r9, r9
+    sbcs r7, r4, r6
+    umaal r4, r11, r7, r10
+    str r4, [r0, #0]
+    str r7, [r1, #0]
+    bx lr
+    .size gold448_m4_doubling_factors, . - gold448_m4_doubling_factors
+
+// See field.h.
+    .section GOLD448_SECTION(gold448_fe_mul)
+    .balign 4
+    .global gold448_fe_mul
+    .type gold448_fe_mul, %function
+gold448_fe_mul:
+    push.w {r4-r11, lr}
+    sub sp, #68
+    movs r4, #0
+    str r4, [sp, #0]
+    str r4, [sp, #4]
+    str r4, [sp, #8]
+    str r4, [sp, #12]
+    str r4, [sp, #16]
+    str r4, [sp, #20]
+    str r4, [sp, #24]
+    str r4, [sp, #28]
+    str r4, [sp, #32]
+    str r4, [sp, #36]
+    str r4, [sp, #40]
+    str r4, [sp, #44]
+    str r4, [sp, #48]
+    str r4, [sp, #52]
+    str r4, [sp, #56]
+    bl gold448_m4_mul
+    add sp, #68
+    pop.w {r4-r11, pc}
+    .size gold448_fe_mul, . - gold448_fe_mul
+
+// See field.h.
+    .section GOLD448_SECTION(gold448_fe_sqr)
+    .balign 4
+    .global gold448_fe_sqr
+    .type gold448_fe_sqr, %function
+gold448_fe_sqr:
+    push.w {r4-r11, lr}
+    sub sp, #100
+    movs r4, #0
+    str r4, [sp, #0]
+    str r4, [sp, #4]
+    str r4, [sp, #8]
+    str r4, [sp, #12]
+    str r4, [sp, #16]
+    str r4, [sp, #20]
+    str r4, [sp, #24]
+    str r4, [sp, #28]
+    str r4, [sp, #32]
+    str r4, [sp, #36]
+    str r4, [sp, #84]
+    str r4, [sp, #88]
+    str r4, [sp, #92]
+    str r4, [sp, #96]
+    bl gold448_m4_sqr
+    add sp, #100
+    pop.w {r4-r11, pc}
+    .size gold448_fe_sqr, . - gold448_fe_sqr
+
+// See field.h.
+    .section GOLD448_SECTION(gold448_fe_sqr_times)
+    .balign 4
+    .global gold448_fe_sqr_times
+    .type gold448_fe_sqr_times, %function
+gold448_fe_sqr_times:
+    push.w {r0, r2, r4-r11, lr}
+    sub sp, #100
+    movs r4, #0
+    str r4, [sp, #0]
+    str r4, [sp, #4]
+    str r4, [sp, #8]
+    str r4, [sp, #12]
+    str r4, [sp, #16]
+    str r4, [sp, #20]
+    str r4, [sp, #24]
+    str r4, [sp, #28]
+    str r4, [sp, #32]
+    str r4, [sp, #36]
+    str r4, [sp, #84]
+    str r4, [sp, #88]
+    str r4, [sp, #92]
+    str r4, [sp, #96]
+1:
+    bl gold448_m4_sqr
+    ldr r0, [sp, #100]
+    ldr r2, [sp, #104]
+    mov r1, r0
+    subs r2, #1
+    str r2, [sp, #104]
+    bne 1b
+    add sp, #100
+    pop.w {r0, r2, r4-r11, pc}
+    .size gold448_fe_sqr_times, . - gold448_fe_sqr_times
+#endif
+
+#if defined(GOLD448_COMPACT)
 
 // r = a*b (mod p)
 // Needs: a*b < 2^926
@@ -1291,7 +2897,7 @@ gold448_m4_doubling_factors:
 // Takes: r0 = &r, r1 = &a, r2 = &b. Preserves no register.
 // Assumes [product fits]: The columns add up to the product, which the contract bounds, and none is
 //     negative. So word 28 is within that bound's top word, and word 29 is zero.
-    .section .text.gold448_m4_mul, "ax", %progbits
+    .section GOLD448_SECTION(gold448_m4_mul)
     .balign 4
     .global gold448_m4_mul
     .type gold448_m4_mul, %function
@@ -1538,7 +3144,7 @@ gold448_m4_mul:
 // Needs: a*a < 2^926
 // Gives: r < 6*2^448
 // Takes: r0 = &r, r1 = &a. Preserves no register.
-    .section .text.gold448_m4_sqr, "ax", %progbits
+    .section GOLD448_SECTION(gold448_m4_sqr)
     .balign 4
     .global gold448_m4_sqr
     .type gold448_m4_sqr, %function
@@ -1549,7 +3155,7 @@ gold448_m4_sqr:
 
 // e, f = mask ? c : a, mask ? d : b
 // Takes: r0 = &(a b c d e f), r1 = mask. Preserves no register.
-    .section .text.gold448_m4_choose, "ax", %progbits
+    .section GOLD448_SECTION(gold448_m4_choose)
     .balign 4
     .global gold448_m4_choose
     .type gold448_m4_choose, %function
@@ -1576,7 +3182,7 @@ gold448_m4_choose:
 // a = a + 39081*b
 // Needs: a + 39081*b < 2^480
 // Takes: r0 = &a, r1 = &b. Preserves no register.
-    .section .text.gold448_m4_add_scaled, "ax", %progbits
+    .section GOLD448_SECTION(gold448_m4_add_scaled)
     .balign 4
     .global gold448_m4_add_scaled
     .type gold448_m4_add_scaled, %function
@@ -1615,7 +3221,7 @@ gold448_m4_add_scaled:
 // r = a + b
 // Needs: a < 2^460, b < 2^460
 // Takes: r0 = &r, r1 = &a, r2 = &b. Preserves no register.
-    .section .text.gold448_m4_add, "ax", %progbits
+    .section GOLD448_SECTION(gold448_m4_add)
     .balign 4
     .global gold448_m4_add
     .type gold448_m4_add, %function
@@ -1683,251 +3289,8 @@ gold448_m4_add:
     bx lr
     .size gold448_m4_add, . - gold448_m4_add
 
-// r = a + 64*p - b
-// Needs: a < 2^460, b <= 64*p
-// Takes: r0 = &r, r1 = &a, r2 = &b. Preserves no register.
-// Assumes [no borrow]: The minuend includes a bias that is at least the subtrahend, which
-//     generation checks on the whole numbers. So the top word does not borrow, and is at most that
-//     of the minuend.
-    .section .text.gold448_m4_sub, "ax", %progbits
-    .balign 4
-    .global gold448_m4_sub
-    .type gold448_m4_sub, %function
-gold448_m4_sub:
-    ldr.n r3, [r1, #0]                  // a0
-    ldr.n r4, [r2, #0]                  // b0
-    mvn r8, #63                         // 0xffffffc0
-    movs.w r9, #0                       // 0x0
-    movs.w r10, #1                      // 0x1
-    umaal r3, r9, r8, r10               // biased0
-    subs.w r3, r3, r4                   // r0
-    ldr.n r4, [r1, #4]                  // a1
-    ldr.n r5, [r2, #4]                  // b1
-    str.w r3, [r0, #0]                  // r0
-    mvn r8, #0                          // 0xffffffff
-    umaal r4, r9, r8, r10               // biased1
-    sbcs.w r3, r4, r5                   // r1
-    ldr.n r4, [r1, #8]                  // a2
-    ldr.n r5, [r2, #8]                  // b2
-    str.w r3, [r0, #4]                  // r1
-    umaal r4, r9, r8, r10               // biased2
-    sbcs.w r3, r4, r5                   // r2
-    ldr.n r4, [r1, #12]                 // a3
-    ldr.n r5, [r2, #12]                 // b3
-    str.w r3, [r0, #8]                  // r2
-    umaal r4, r9, r8, r10               // biased3
-    sbcs.w r3, r4, r5                   // r3
-    ldr.n r4, [r1, #16]                 // a4
-    ldr.n r5, [r2, #16]                 // b4
-    str.w r3, [r0, #12]                 // r3
-    umaal r4, r9, r8, r10               // biased4
-    sbcs.w r3, r4, r5                   // r4
-    ldr.n r4, [r1, #20]                 // a5
-    ldr.n r5, [r2, #20]                 // b5
-    str.w r3, [r0, #16]                 // r4
-    umaal r4, r9, r8, r10               // biased5
-    sbcs.w r3, r4, r5                   // r5
-    ldr.n r4, [r1, #24]                 // a6
-    ldr.n r5, [r2, #24]                 // b6
-    str.w r3, [r0, #20]                 // r5
-    umaal r4, r9, r8, r10               // biased6
-    sbcs.w r3, r4, r5                   // r6
-    ldr.n r4, [r1, #28]                 // a7
-    ldr.n r5, [r2, #28]                 // b7
-    str.w r3, [r0, #24]                 // r6
-    mvn r11, #64                        // 0xffffffbf
-    umaal r4, r9, r11, r10              // biased7
-    sbcs.w r3, r4, r5                   // r7
-    ldr.n r4, [r1, #32]                 // a8
-    ldr.n r5, [r2, #32]                 // b8
-    str.w r3, [r0, #28]                 // r7
-    umaal r4, r9, r8, r10               // biased8
-    sbcs.w r3, r4, r5                   // r8
-    ldr.n r4, [r1, #36]                 // a9
-    ldr.n r5, [r2, #36]                 // b9
-    str.w r3, [r0, #32]                 // r8
-    umaal r4, r9, r8, r10               // biased9
-    sbcs.w r3, r4, r5                   // r9
-    ldr.n r4, [r1, #40]                 // a10
-    ldr.n r5, [r2, #40]                 // b10
-    str.w r3, [r0, #36]                 // r9
-    umaal r4, r9, r8, r10               // biased10
-    sbcs.w r3, r4, r5                   // r10
-    ldr.n r4, [r1, #44]                 // a11
-    ldr.n r5, [r2, #44]                 // b11
-    str.w r3, [r0, #40]                 // r10
-    umaal r4, r9, r8, r10               // biased11
-    sbcs.w r3, r4, r5                   // r11
-    ldr.n r4, [r1, #48]                 // a12
-    ldr.n r5, [r2, #48]                 // b12
-    str.w r3, [r0, #44]                 // r11
-    umaal r4, r9, r8, r10               // biased12
-    sbcs.w r3, r4, r5                   // r12
-    ldr.n r4, [r1, #52]                 // a13
-    ldr.n r5, [r2, #52]                 // b13
-    str.w r3, [r0, #48]                 // r12
-    umaal r4, r9, r8, r10               // biased13
-    sbcs.w r3, r4, r5                   // r13
-    ldr.n r1, [r1, #56]                 // a14
-    ldr.n r2, [r2, #56]                 // b14
-    str.w r3, [r0, #52]                 // r13
-    movs.w r8, #63                      // 0x3f
-    umaal r1, r9, r8, r10               // biased14
-    sbcs.w r1, r1, r2                   // r14 [no borrow]
-    str.w r1, [r0, #56]                 // r14
-    bx lr
-    .size gold448_m4_sub, . - gold448_m4_sub
-
-// s, d = a + 32*p + b, a + 32*p - b
-// Needs: a < 2^460, b <= 32*p
-// Takes: r0 = &s, r1 = &d, r2 = &a, r3 = &b. Preserves no register.
-// Assumes [no borrow]: The minuend includes a bias that is at least the subtrahend, which
-//     generation checks on the whole numbers. So the top word does not borrow, and is at most that
-//     of the minuend.
-    .section .text.gold448_m4_pair, "ax", %progbits
-    .balign 4
-    .global gold448_m4_pair
-    .type gold448_m4_pair, %function
-gold448_m4_pair:
-    ldr.n r4, [r2, #0]                  // a0
-    ldr.n r5, [r3, #0]                  // b0
-    mvn r8, #31                         // 0xffffffe0
-    movs.w r9, #0                       // 0x0
-    movs.w r10, #1                      // 0x1
-    umaal r4, r9, r8, r10               // biased0
-    subs.w r6, r4, r5                   // difference0
-    movs.w r8, #0                       // 0x0
-    umaal r4, r8, r5, r10               // sum0
-    ldr.n r5, [r2, #4]                  // a1
-    ldr.n r7, [r3, #4]                  // b1
-    str.n r4, [r0, #0]                  // sum0
-    str.n r6, [r1, #0]                  // difference0
-    mvn r11, #0                         // 0xffffffff
-    umaal r5, r9, r11, r10              // biased1
-    sbcs.w r4, r5, r7                   // difference1
-    umaal r5, r8, r7, r10               // sum1
-    ldr.n r6, [r2, #8]                  // a2
-    ldr.n r7, [r3, #8]                  // b2
-    str.n r5, [r0, #4]                  // sum1
-    str.n r4, [r1, #4]                  // difference1
-    umaal r6, r9, r11, r10              // biased2
-    sbcs.w r4, r6, r7                   // difference2
-    umaal r6, r8, r7, r10               // sum2
-    ldr.n r5, [r2, #12]                 // a3
-    ldr.n r7, [r3, #12]                 // b3
-    str.n r6, [r0, #8]                  // sum2
-    str.n r4, [r1, #8]                  // difference2
-    umaal r5, r9, r11, r10              // biased3
-    sbcs.w r4, r5, r7                   // difference3
-    umaal r5, r8, r7, r10               // sum3
-    ldr.n r6, [r2, #16]                 // a4
-    ldr.n r7, [r3, #16]                 // b4
-    str.n r5, [r0, #12]                 // sum3
-    str.n r4, [r1, #12]                 // difference3
-    umaal r6, r9, r11, r10              // biased4
-    sbcs.w r4, r6, r7                   // difference4
-    umaal r6, r8, r7, r10               // sum4
-    ldr.n r5, [r2, #20]                 // a5
-    ldr.n r7, [r3, #20]                 // b5
-    str.n r6, [r0, #16]                 // sum4
-    str.n r4, [r1, #16]                 // difference4
-    umaal r5, r9, r11, r10              // biased5
-    sbcs.w r4, r5, r7                   // difference5
-    umaal r5, r8, r7, r10               // sum5
-    ldr.n r6, [r2, #24]                 // a6
-    ldr.n r7, [r3, #24]                 // b6
-    str.n r5, [r0, #20]                 // sum5
-    str.n r4, [r1, #20]                 // difference5
-    umaal r6, r9, r11, r10              // biased6
-    sbcs.w r4, r6, r7                   // difference6
-    umaal r6, r8, r7, r10               // sum6
-    ldr.n r5, [r2, #28]                 // a7
-    ldr.n r7, [r3, #28]                 // b7
-    str.n r6, [r0, #24]                 // sum6
-    str.n r4, [r1, #24]                 // difference6
-    mvn r12, #32                        // 0xffffffdf
-    umaal r5, r9, r12, r10              // biased7
-    sbcs.w r4, r5, r7                   // difference7
-    umaal r5, r8, r7, r10               // sum7
-    ldr.n r6, [r2, #32]                 // a8
-    ldr.n r7, [r3, #32]                 // b8
-    str.n r5, [r0, #28]                 // sum7
-    str.n r4, [r1, #28]                 // difference7
-    umaal r6, r9, r11, r10              // biased8
-    sbcs.w r4, r6, r7                   // difference8
-    umaal r6, r8, r7, r10               // sum8
-    ldr.n r5, [r2, #36]                 // a9
-    ldr.n r7, [r3, #36]                 // b9
-    str.n r6, [r0, #32]                 // sum8
-    str.n r4, [r1, #32]                 // difference8
-    umaal r5, r9, r11, r10              // biased9
-    sbcs.w r4, r5, r7                   // difference9
-    umaal r5, r8, r7, r10               // sum9
-    ldr.n r6, [r2, #40]                 // a10
-    ldr.n r7, [r3, #40]                 // b10
-    str.n r5, [r0, #36]                 // sum9
-    str.n r4, [r1, #36]                 // difference9
-    umaal r6, r9, r11, r10              // biased10
-    sbcs.w r4, r6, r7                   // difference10
-    umaal r6, r8, r7, r10               // sum10
-    ldr.n r5, [r2, #44]                 // a11
-    ldr.n r7, [r3, #44]                 // b11
-    str.n r6, [r0, #40]                 // sum10
-    str.n r4, [r1, #40]                 // difference10
-    umaal r5, r9, r11, r10              // biased11
-    sbcs.w r4, r5, r7                   // difference11
-    umaal r5, r8, r7, r10               // sum11
-    ldr.n r6, [r2, #48]                 // a12
-    ldr.n r7, [r3, #48]                 // b12
-    str.n r5, [r0, #44]                 // sum11
-    str.n r4, [r1, #44]                 // difference11
-    umaal r6, r9, r11, r10              // biased12
-    sbcs.w r4, r6, r7                   // difference12
-    umaal r6, r8, r7, r10               // sum12
-    ldr.n r5, [r2, #52]                 // a13
-    ldr.n r7, [r3, #52]                 // b13
-    str.n r6, [r0, #48]                 // sum12
-    str.n r4, [r1, #48]                 // difference12
-    umaal r5, r9, r11, r10              // biased13
-    sbcs.w r4, r5, r7                   // difference13
-    umaal r5, r8, r7, r10               // sum13
-    ldr.n r2, [r2, #56]                 // a14
-    ldr.n r3, [r3, #56]                 // b14
-    str.n r5, [r0, #52]                 // sum13
-    str.n r4, [r1, #52]                 // difference13
-    movs.w r11, #31                     // 0x1f
-    umaal r2, r9, r11, r10              // biased14
-    sbcs.w r4, r2, r3                   // difference14 [no borrow]
-    umaal r2, r8, r3, r10               // sum14
-    str.n r2, [r0, #56]                 // sum14
-    str.n r4, [r1, #56]                 // difference14
-    bx lr
-    .size gold448_m4_pair, . - gold448_m4_pair
-
 // See field.h.
-    .section .text.gold448_fe_mul, "ax", %progbits
-    .balign 4
-    .global gold448_fe_mul
-    .type gold448_fe_mul, %function
-gold448_fe_mul:
-    push.w {r4-r11, lr}
-    bl gold448_m4_mul
-    pop.w {r4-r11, pc}
-    .size gold448_fe_mul, . - gold448_fe_mul
-
-// See field.h.
-    .section .text.gold448_fe_sqr, "ax", %progbits
-    .balign 4
-    .global gold448_fe_sqr
-    .type gold448_fe_sqr, %function
-gold448_fe_sqr:
-    push.w {r4-r11, lr}
-    bl gold448_m4_sqr
-    pop.w {r4-r11, pc}
-    .size gold448_fe_sqr, . - gold448_fe_sqr
-
-// See field.h.
-    .section .text.gold448_fe_add, "ax", %progbits
+    .section GOLD448_SECTION(gold448_fe_add)
     .balign 4
     .global gold448_fe_add
     .type gold448_fe_add, %function
@@ -1938,7 +3301,7 @@ gold448_fe_add:
     .size gold448_fe_add, . - gold448_fe_add
 
 // See field.h.
-    .section .text.gold448_fe_sub, "ax", %progbits
+    .section GOLD448_SECTION(gold448_fe_sub)
     .balign 4
     .global gold448_fe_sub
     .type gold448_fe_sub, %function
@@ -1947,24 +3310,6 @@ gold448_fe_sub:
     bl gold448_m4_sub
     pop.w {r4-r11, pc}
     .size gold448_fe_sub, . - gold448_fe_sub
-
-// See field.h.
-    .section .text.gold448_fe_sqr_times, "ax", %progbits
-    .balign 4
-    .global gold448_fe_sqr_times
-    .type gold448_fe_sqr_times, %function
-gold448_fe_sqr_times:
-    push.w {r0, r2, r4-r11, lr}
-1:
-    bl gold448_m4_sqr
-    ldr r0, [sp]
-    ldr r2, [sp, #4]
-    mov r1, r0
-    subs r2, #1
-    str r2, [sp, #4]
-    bne 1b
-    pop.w {r0, r2, r4-r11, pc}
-    .size gold448_fe_sqr_times, . - gold448_fe_sqr_times
 #endif
 
 #if defined(__ELF__) && defined(__linux__)

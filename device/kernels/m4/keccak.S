@@ -2,12 +2,14 @@
 /* clang-format off */
 #include "../../core/config.h"
 
-#ifdef GOLD448_KERNEL_M4_FAST
+#ifdef GOLD448_KERNEL_M4
     .syntax unified
     .thumb
 
+#if !defined(GOLD448_COMPACT)
+
 // See keccak.h.
-    .section .text.gold448_keccak_f1600, "ax", %progbits
+    .section GOLD448_SECTION(gold448_keccak_f1600)
     .balign 4
     .global gold448_keccak_f1600
     .type gold448_keccak_f1600, %function
@@ -1099,6 +1101,7 @@ gold448_keccak_f1600:
     add.w sp, sp, #452
     pop.w {r4-r11, pc}
     .size gold448_keccak_f1600, . - gold448_keccak_f1600
+#endif
 #endif
 
 #if defined(__ELF__) && defined(__linux__)

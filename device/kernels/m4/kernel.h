@@ -17,6 +17,7 @@
 
 #ifndef GOLD448_COMPACT
 #define GOLD448_KERNEL_M4_FAST 1
+#define KERNEL_HAS_AFFINE 1
 #define KERNEL_HAS_SCAN 1
 #define KERNEL_HAS_KECCAK 1
 #endif

@@ -49,7 +49,7 @@ class Integers(Field):
         (then if self.options & option else otherwise)()
 
     def bit_changes(self, carried):
-        return (bit != above for bit, above in zip(self.bits, "0" + self.bits, strict=False))
+        return (bit != above for bit, above in zip(self.bits[1:], self.bits, strict=False))
 
 
 def xdh(p, a24, cofactor, secret, peer):

@@ -24,4 +24,4 @@ def test_a_claim_names_a_result_of_its_instruction():
     claims = [(c, line) for line in lines if isinstance(line, Instruction) for c in line.claims]
     assert {type(claim.result) for claim, _ in claims} == {Flag, Register}
     for claim, line in claims:
-        assert isinstance(claim.result, Flag) or claim.result in line.operands[:2]
+        assert isinstance(claim.result, Flag) or claim.on_entry or claim.result in line.operands[:2]

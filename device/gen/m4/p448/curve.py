@@ -2,33 +2,36 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from ... import formulas
-from ...assembly import Assembly, Function
+from ...assembly import Assembly, Function, Profile
+from ...contracts import Contract
 from ..calls import Calls, Kernel
 from ..thumb import PREAMBLE
 from . import lookup, routines
 
 
-def _formulas(kernel: Kernel) -> list[Function]:
+def _formulas(kernel: Kernel, additions: Sequence[Contract]) -> list[Function]:
     ladder = Calls(kernel, routines.LADDER)
     [x], [z], [u] = ladder.arguments
     formulas.ladder(ladder, x, z, u)
     double = Calls(kernel, routines.POINT_DOUBLE)
     formulas.double(double, *double.arguments)
-    add = Calls(kernel, routines.POINT_ADD)
-    formulas.add(add, *add.arguments)
-    return [
-        ladder.finish("See ladder.h."),
-        double.finish("See point.h."),
-        add.finish("See point.h."),
-    ]
+    functions = [ladder.finish("See ladder.h."), double.finish("See point.h.")]
+    for contract in additions:
+        add = Calls(kernel, contract)
+        formulas.add(add, *add.arguments)
+        functions.append(add.finish("See point.h."))
+    return functions
 
 
 def source() -> Assembly:
-    """The compact profile looks up tables in C."""
-    return Assembly(
-        "GOLD448_KERNEL_M4",
-        PREAMBLE,
-        fast=[*_formulas(routines.FAST), lookup.scan(), lookup.lookup()],
-        compact=_formulas(routines.COMPACT),
-    )
+    """The compact profile has one addition, and looks up tables in C."""
+    additions = routines.POINT_ADD, routines.POINT_ADD_AFFINE
+    profiles = {
+        Profile.FAST: [*_formulas(routines.FAST, additions), lookup.lookup()],
+        Profile.SMALL_CACHE: [*_formulas(routines.SMALL_CACHE, additions), lookup.lookup()],
+        Profile.COMPACT: _formulas(routines.COMPACT, additions[:1]),
+    }
+    return Assembly("GOLD448_KERNEL_M4", PREAMBLE, profiles=profiles)

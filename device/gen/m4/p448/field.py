@@ -6,63 +6,110 @@ The routines take their arguments in r0-r3 and preserve no register. Formulas ca
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from ...assembly import Assembly, Function, Label, Line
+from ...assembly import Assembly, Function, Label, Line, Profile
 from ...contracts import Contract
 from .. import thumb as op
+from ..calls import clear
 from ..thumb import LR, PC, PREAMBLE, RESTORE, SAVE, SP, R
-from . import compact, linear, multiply, routines
-from .routines import PREFIX
-
-_SQUARE_TIMES: list[Line] = [
-    op.PUSH.w((R[0], R[2], *R[4:12], LR)),
-    Label("1"),
-    op.BL(f"{PREFIX}sqr"),
-    op.LDR(R[0], SP),
-    op.LDR(R[2], SP, 4),
-    op.MOV(R[1], R[0]),
-    op.SUBS(R[2], 1),
-    op.STR(R[2], SP, 4),
-    op.BNE("1b"),
-    op.POP.w((R[0], R[2], *R[4:12], PC)),
-]
+from . import compact, halves, linear, multiply, pairs, routines, rows
+from .routines import CACHE_ENTRY, PREFIX
 
 
 def _routine(contract: Contract, lines: Sequence[Line]) -> Function:
     arguments = [f"&{names}" if " " not in names else f"&({names})" for names in contract.pointers]
     arguments += filter(None, [contract.last_argument])
-    takes = ", ".join(f"r{i} = {argument}" for i, argument in enumerate(arguments))
-    comment = f"Takes: {takes}. Preserves no register."
+    places = [f"r{i}" for i in range(len(arguments))]
+    if contract.on_stack is not None:
+        places[0] = f"sp + {contract.on_stack}"
+    takes = [f"{place} = {argument}" for place, argument in zip(places, arguments, strict=True)]
+    if contract.workspace.size:
+        takes.append(f"a workspace of {contract.workspace.size} bytes at sp")
+    comment = f"Takes: {', '.join(takes)}. Preserves no register."
     return Function(PREFIX + contract.name, lines, comment, contract)
 
 
-def source() -> Assembly:
-    routines.check_against_c(routines.MUL, routines.SQR, routines.ADD, routines.SUB)
-    entries = [
-        Function(f"gold448_fe_{name}", [SAVE, op.BL(PREFIX + name), RESTORE], "See field.h.")
-        for name in ("mul", "sqr", "add", "sub")
+def _with_workspace(contract: Contract, lines: Sequence[Line]) -> Sequence[Line]:
+    if size := contract.workspace.size:
+        return [op.SUB(SP, size), *clear(contract.workspace), *lines, op.ADD(SP, size)]
+    return lines
+
+
+def _entry(contract: Contract) -> Function:
+    call = _with_workspace(contract, [op.BL(PREFIX + contract.name)])
+    return Function(f"gold448_fe_{contract.name}", [SAVE, *call, RESTORE], "See field.h.")
+
+
+def _product_entries(mul: Contract, sqr: Contract) -> list[Function]:
+    routines.check_against_c(mul, sqr, routines.ADD, routines.SUB)
+    result, times = sqr.workspace.size, sqr.workspace.size + 4
+    loop: list[Line] = [
+        Label("1"),
+        op.BL(PREFIX + sqr.name),
+        op.LDR(R[0], SP, result),
+        op.LDR(R[2], SP, times),
+        op.MOV(R[1], R[0]),
+        op.SUBS(R[2], 1),
+        op.STR(R[2], SP, times),
+        op.BNE("1b"),
     ]
+    saved = R[0], R[2], *R[4:12]
+    lines = [op.PUSH.w((*saved, LR)), *_with_workspace(sqr, loop), op.POP.w((*saved, PC))]
+    return [_entry(mul), _entry(sqr), Function("gold448_fe_sqr_times", lines, "See field.h.")]
+
+
+def _fast() -> list[Function]:
+    return [
+        _routine(routines.MUL, multiply.multiply(routines.MUL)),
+        _routine(routines.MUL_SHORT, multiply.multiply(routines.MUL_SHORT)),
+        _routine(routines.SQR, multiply.square()),
+        _routine(routines.SUB, linear.sub()),
+        _routine(routines.PAIR, linear.pair()),
+        _routine(routines.TWICE_SUB, linear.twice_sub()),
+        _routine(routines.PAIRS_AND_CHOOSE, pairs.unrolled(routines.PAIRS_AND_CHOOSE)),
+        _routine(routines.DOUBLING_FACTORS, linear.doubling_factors()),
+        *_product_entries(routines.MUL, routines.SQR),
+    ]
+
+
+def _small_cache() -> list[Function]:
+    """Each routine starts an entry of the cache, so it takes as many wherever it is linked."""
+    mul, *others = (
+        replace(function, alignment=CACHE_ENTRY)
+        for function in (
+            _routine(routines.ROLLED_MUL, rows.mul()),
+            _routine(routines.SUB, halves.sub()),
+            _routine(routines.PAIR, halves.pair()),
+            _routine(routines.TWICE_SUB, halves.twice_sub()),
+            _routine(routines.ROLLED_PAIRS, pairs.rolled(routines.ROLLED_PAIRS)),
+            _routine(routines.DOUBLING_FACTORS, halves.doubling_factors()),
+        )
+    )
+    sqr = replace(_routine(routines.ROLLED_SQR, rows.sqr()), section=mul.name)
+    return [mul, sqr, *others, *_product_entries(routines.ROLLED_MUL, routines.ROLLED_SQR)]
+
+
+def _compact() -> list[Function]:
+    return [
+        _routine(routines.MUL, compact.mul()),
+        _routine(routines.SQR, compact.sqr()),
+        _routine(routines.SUB, linear.sub()),
+        _routine(routines.PAIR, linear.pair()),
+        _routine(routines.CHOOSE, compact.choose()),
+        _routine(routines.ADD_SCALED, compact.add_scaled()),
+        *_product_entries(routines.MUL, routines.SQR),
+    ]
+
+
+def source() -> Assembly:
     return Assembly(
         "GOLD448_KERNEL_M4",
         PREAMBLE,
-        fast=[
-            _routine(routines.MUL, multiply.multiply()),
-            _routine(routines.SQR, multiply.square()),
-            _routine(routines.TWICE_SUB, linear.twice_sub()),
-            _routine(routines.PAIR_AND_CHOOSE, linear.pair_and_choose()),
-            _routine(routines.DOUBLING_FACTORS, linear.doubling_factors()),
-        ],
-        compact=[
-            _routine(routines.MUL, compact.mul()),
-            _routine(routines.SQR, compact.sqr()),
-            _routine(routines.CHOOSE, compact.choose()),
-            _routine(routines.ADD_SCALED, compact.add_scaled()),
-        ],
-        common=[
-            _routine(routines.ADD, linear.add()),
-            _routine(routines.SUB, linear.sub()),
-            _routine(routines.PAIR, linear.pair()),
-            *entries,
-            Function("gold448_fe_sqr_times", _SQUARE_TIMES, "See field.h."),
-        ],
+        common=[_routine(routines.ADD, linear.add()), _entry(routines.ADD), _entry(routines.SUB)],
+        profiles={
+            Profile.FAST: _fast(),
+            Profile.SMALL_CACHE: _small_cache(),
+            Profile.COMPACT: _compact(),
+        },
     )

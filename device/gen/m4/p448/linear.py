@@ -5,7 +5,7 @@ from __future__ import annotations
 from gold448.algorithms import P448
 
 from ...instructions import Instruction
-from ..chains import Chains, Limb
+from ..chains import Chains
 from . import routines
 from .routines import A24, WORDS
 
@@ -38,30 +38,15 @@ def twice_sub() -> list[Instruction]:
     return chains.finish()
 
 
-def _sum_and_difference(chains: Chains, a: Limb, b: Limb) -> tuple[Limb, Limb]:
-    """Both are biased, since adding the bias consumes a."""
-    biased = chains.add("biased", a, chains.constant(_PAIR_BIAS))
-    difference = chains.subtract_in_flags("difference", biased, b)
-    return chains.add("sum", biased, b), difference
-
-
 def pair() -> list[Instruction]:
+    """Both results are biased, since adding the bias consumes a."""
     chains = Chains(routines.PAIR, WORDS)
     for _ in chains.words():
-        s, d = _sum_and_difference(chains, chains.load("a"), chains.load("b"))
-        chains.store("s", s)
-        chains.store("d", d)
-    return chains.finish()
-
-
-def pair_and_choose() -> list[Instruction]:
-    chains = Chains(routines.PAIR_AND_CHOOSE, WORDS)
-    for _ in chains.words():
-        a, b, c, d = map(chains.load, "abcd")
-        c, d = _sum_and_difference(chains, c, d)
-        e, f = chains.choose("e", c, a), chains.choose("f", d, b)
-        for name, limb in zip("cdef", (c, d, e, f), strict=True):
-            chains.store(name, limb)
+        a, b = chains.load("a"), chains.load("b")
+        biased = chains.add("biased", a, chains.constant(_PAIR_BIAS))
+        difference = chains.subtract_in_flags("difference", biased, b)
+        chains.store("s", chains.add("sum", biased, b))
+        chains.store("d", difference)
     return chains.finish()
 
 

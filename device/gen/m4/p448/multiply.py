@@ -12,7 +12,7 @@ from ..builder import Builder
 from ..columns import Columns
 from ..schedule import schedule
 from ..thumb import LR, SP, R
-from .routines import MUL, SQR, WORDS
+from .routines import SQR, WORDS
 
 PRODUCT_FITS = Assumption(
     "product fits",
@@ -27,23 +27,26 @@ TOP_BIT_COUNTED = Assumption(
 
 
 class Frame(NamedTuple):
-    """Where the result's pointer and the return address lie, above the product's columns."""
+    """Where the result's pointer and the return address lie, as offsets from sp."""
 
     result: int
     back: int
     size: int
 
 
-FRAME, B_SLOT = Frame(result=100, back=108, size=112), 104
+# One instruction opens this frame and saves the return address, and one undoes both.
+FRAME, B_SLOT, _COLUMNS = Frame(result=4, back=0, size=112), 8, 12
 KEPT_FROM = 24  # the top columns go to the reduction in registers
 
 
-def _enter(asm: Builder) -> Value:
-    """Open the frame, and return the pointer to a."""
-    asm.emit(op.SUB.w, SP, SP, FRAME.size)
-    asm.store(asm.argument(R[0], "&r"), SP, FRAME.result)
-    asm.store(asm.argument(LR, "return address"), SP, FRAME.back)
-    return asm.argument(R[1], "&a")
+def _enter() -> tuple[Columns, Value]:
+    """An empty sum, and the pointer to a."""
+    asm = Builder()
+    return Columns(asm, lambda column: _COLUMNS + 4 * column), asm.argument(R[1], "&a")
+
+
+def _open_frame(asm: Builder) -> None:
+    asm.emit(op.STR_ADVANCE, asm.argument(LR, "return address"), SP, -FRAME.size)
 
 
 def _first_rows(t: Columns, a_pointer: Value, b: list[Value]) -> None:
@@ -64,23 +67,27 @@ def _first_rows(t: Columns, a_pointer: Value, b: list[Value]) -> None:
             t.spill(i)
 
 
-def multiply() -> list[Instruction]:
-    """Three passes over a, each with five words of b in registers."""
-    asm = Builder()
-    t, a_pointer, b_pointer = Columns(asm), _enter(asm), asm.argument(R[2], "&b")
+def multiply(contract: Contract) -> list[Instruction]:
+    """Three passes over a, each with five words of b in registers. A short a has a row less."""
+    t, a_pointer = _enter()
+    asm, bound = t.asm, contract.ranges(contract.needs).get("a")
+    rows = -(-bound.high.bit_length() // 32) if bound else WORDS
+    b_pointer = asm.argument(R[2], "&b")
+    _open_frame(asm)
+    b = [asm.load(b_pointer, 4 * j, f"b{j}") for j in range(5)]
+    asm.store(asm.argument(R[0], "&r"), SP, FRAME.result)
     asm.store(b_pointer, SP, B_SLOT)
+    _first_rows(t, a_pointer, b)
     for first in (0, 5, 10):
-        b = [asm.load(b_pointer, 4 * j, f"b{j}") for j in range(first, first + 5)]
-        if first == 0:
-            _first_rows(t, a_pointer, b)
-        for i in range(0 if first else 5, WORDS):
+        if first:
+            b_pointer = asm.load(SP, B_SLOT, "&b")
+            t.spill(*range(first - 5 + rows, first + rows))
+            b = [asm.load(b_pointer, 4 * j, f"b{j}") for j in range(first, first + 5)]
+        for i in range(0 if first else 5, rows):
             t.add_row(i, first, a_pointer, b)
             if i + first < KEPT_FROM:
                 t.spill(i + first)
-        if first < 10:
-            b_pointer = asm.load(SP, B_SLOT, "&b")
-            t.spill(*range(first + WORDS, first + WORDS + 5))
-    reduce(t, FRAME, MUL)
+    reduce(t, FRAME, contract)
     return schedule(asm)
 
 
@@ -97,8 +104,10 @@ def square() -> list[Instruction]:
     first take four, which leaves it registers to make zeros two at a time: its columns all
     start empty, and UMAAL needs two words to absorb.
     """
-    asm = Builder()
-    t, pointer = Columns(asm), _enter(asm)
+    t, pointer = _enter()
+    asm = t.asm
+    _open_frame(asm)
+    result = asm.argument(R[0], "&r")
     flag: Value | None = None
     for first, end in (0, 4), (4, 9), (9, WORDS):
         t.zero = asm.constant(0) if first == 0 else None
@@ -106,6 +115,8 @@ def square() -> list[Instruction]:
         below = asm.load(pointer, 4 * first - 4, f"a{first - 1}") if first else None
         for j in range(first, WORDS):
             a = asm.load(pointer, 4 * j, f"a{j}")
+            if j == 0:
+                asm.store(result, SP, FRAME.result)
             t.fetch(first + j)
             if below is not None and j < end:
                 name = f"a{j} * top bit of a{j - 1}"
@@ -127,6 +138,13 @@ def square() -> list[Instruction]:
     return schedule(asm)
 
 
+def _return_address(asm: Builder, frame: Frame) -> Value:
+    """If it lies lowest, loading it closes the frame too."""
+    if frame.back:
+        return asm.load(SP, frame.back, "return address")
+    return asm.compute(op.LDR_THEN_ADVANCE, SP, frame.size, name="return address")
+
+
 def reduce(t: Columns, frame: Frame, contract: Contract) -> None:
     """Store the sum mod p, and return from the routine.
 
@@ -134,7 +152,7 @@ def reduce(t: Columns, frame: Frame, contract: Contract) -> None:
     (A + S + 2*E) + (B + S + D + 3*E)*phi, where S = C + D.
     """
     asm = t.asm
-    [product] = contract.ranges(contract.needs).values()
+    product = contract.ranges(contract.needs)[str(contract.gives["r"])]
     e = t.take(28)
     if product >> 32 * 29 != Range.of(0):
         raise GenerationError(f"{contract.name} allows a product of more than 29 words")
@@ -162,7 +180,7 @@ def reduce(t: Columns, frame: Frame, contract: Contract) -> None:
     for i, partial in enumerate(high, 7):
         b = t.take(i)
         if i == 13:
-            back = asm.load(SP, frame.back, "return address")
+            back = _return_address(asm, frame)
             asm.preferred[back] = LR  # `bx lr` is a cycle faster than with another register
         word, low_carry = asm.umaal(b, low_carry, partial, one, f"r{i}")
         asm.store(word, result, 4 * i)
@@ -171,5 +189,6 @@ def reduce(t: Columns, frame: Frame, contract: Contract) -> None:
     if not Range.below(highest + 1 << 448).within(contract.ranges(contract.reduces)["r"]):
         raise GenerationError(f"the top word of a product can reach {highest}")
     asm.store(top, result, 56)
-    asm.emit(op.ADD.w, SP, SP, frame.size)
+    if frame.back:
+        asm.emit(op.ADD.w, SP, SP, frame.size)
     asm.emit(op.BX, back)

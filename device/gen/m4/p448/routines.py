@@ -6,23 +6,26 @@ An element is fifteen words. The top one holds carries, so that sums need no red
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from gold448.algorithms import P448
 
-from ...contracts import Contract, mask, p
+from ...contracts import Contract, Workspace, mask, p
 from ...expressions import Limit, choice, two_to, variables
 from ...values import GenerationError, Range
-from ..calls import Kernel
+from ..calls import LOCALS, Kernel
 
 PREFIX = "gold448_m4_"
 A24 = 39081
 
 # The multiples of p that keep a difference positive. The subtrahend must not exceed them.
-PAIR_BIAS, SUBTRACT_BIAS = 32 * p, 64 * p
+PAIR_MULTIPLE, SUBTRACT_MULTIPLE = 32, 64
+PAIR_BIAS, SUBTRACT_BIAS = PAIR_MULTIPLE * p, SUBTRACT_MULTIPLE * p
 _OPERAND = two_to(460)  # leaves room in the top word for a bias and a factor of A24
 _PRODUCT = two_to(926)  # leaves room in word 28 for the factor of 3 in the reduction
-_REDUCED = 6 * two_to(448)
+_SHORT = two_to(448)  # has no top word
+_REDUCED = 6 * _SHORT
 
 # The bounds that the C code works to: FE_UNIT_BITS and the like.
 _FE_H = (Path(__file__).parents[3] / "kernels/portable32/fe.h").read_text(encoding="utf-8")
@@ -35,6 +38,7 @@ r, a, b, c, d = variables("r a b c d")
 _SIX = ("a b c d e f",)
 
 MUL = Contract("mul", P448, ("r", "a", "b"), (a * b < _PRODUCT,), {"r": a * b}, (r < _REDUCED,))
+MUL_SHORT = replace(MUL, name="mul_short", needs=(a < _SHORT, *MUL.needs))
 SQR = Contract("sqr", P448, ("r", "a"), (a * a < _PRODUCT,), {"r": a * a}, (r < _REDUCED,))
 ADD = Contract("add", P448, ("r", "a", "b"), (a < _OPERAND, b < _OPERAND), {"r": a + b})
 SUB = Contract(
@@ -60,19 +64,18 @@ CHOOSE = Contract(
     gives={"e": choice(mask, c, a), "f": choice(mask, d, b)},
     last_argument="mask",
 )
-_sum, _difference = c + PAIR_BIAS + d, c + PAIR_BIAS - d
-PAIR_AND_CHOOSE = Contract(
-    "pair_and_choose",
+_A, _B, _C, _D = a + PAIR_BIAS + b, a + PAIR_BIAS - b, c + PAIR_BIAS + d, c + PAIR_BIAS - d
+PAIRS_AND_CHOOSE = Contract(
+    "pairs_and_choose",
     P448,
     pointers=_SIX,
-    needs=(a < _OPERAND, b < _OPERAND, c < _OPERAND, d <= PAIR_BIAS),
+    needs=(a < _OPERAND, b <= PAIR_BIAS, c < _OPERAND, d <= PAIR_BIAS),
     gives={
-        "c": _sum,
-        "d": _difference,
-        "e": choice(mask, _sum, a),
-        "f": choice(mask, _difference, b),
+        **{"a": _A, "b": _B, "c": _C, "d": _D},
+        **{"e": choice(mask, _C, _A), "f": choice(mask, _D, _B)},
     },
     last_argument="mask",
+    on_stack=LOCALS,
 )
 ADD_SCALED = Contract(
     "add_scaled", P448, ("a", "b"), (a + A24 * b < two_to(32 * WORDS),), {"a": a + A24 * b}
@@ -85,12 +88,23 @@ DOUBLING_FACTORS = Contract(
     gives={"a": a + PAIR_BIAS + A24 * (a + PAIR_BIAS - b), "b": a + PAIR_BIAS - b},
 )
 
+# The small-cache products add their first rows to zeros that the caller keeps: see rows.py.
+_ZEROS, SLOTS = tuple(range(0, ELEMENT, 4)), (ELEMENT, ELEMENT + 4)
+ROLLED_MUL = replace(MUL, workspace=Workspace(_ZEROS, SLOTS))
+ROLLED_SQR = replace(SQR, workspace=Workspace((*_ZEROS[:10], 84, 88, 92, 96), SLOTS))
+ROLLED_PAIRS = replace(PAIRS_AND_CHOOSE, on_stack=ROLLED_SQR.workspace.size + LOCALS)
+CACHE_ENTRY = 32  # bytes, on the STM32G4; a multiple of the STM32F4's
+
+_LINEAR = ADD, SUB, PAIR, TWICE_SUB, DOUBLING_FACTORS
 FAST = Kernel(
     PREFIX,
-    routines=(MUL, ADD, SUB, PAIR, SQR, TWICE_SUB, PAIR_AND_CHOOSE, DOUBLING_FACTORS),
+    routines=(MUL, MUL_SHORT, SQR, PAIRS_AND_CHOOSE, *_LINEAR),
     words=WORDS,
     scalar_bits=448,
     invariant=Range.below(_UNIT.evaluate({})),
+)
+SMALL_CACHE = FAST._replace(
+    routines=(ROLLED_MUL, ROLLED_SQR, ROLLED_PAIRS, *_LINEAR), alignment=CACHE_ENTRY
 )
 COMPACT = FAST._replace(routines=(MUL, ADD, SUB, PAIR, CHOOSE, ADD_SCALED))
 
@@ -113,12 +127,13 @@ def check_against_c(mul: Contract, sqr: Contract, add: Contract, sub: Contract) 
 
 
 # What these compute is in gen/formulas.py.
-_POINT, _NIELS = "x y z t", "sum difference product q_z"
+_POINT, _AFFINE = "x y z t", "sum difference product"
+_NIELS = f"{_AFFINE} q_z"
 LADDER = Contract(
     "gold448_ladder",
     P448,
     pointers=("x", "z", "u"),
-    needs=_magnitude(1, "u"),
+    needs=tuple(u < _SHORT for u in variables("u")),
     reduces=_magnitude(1, "x z"),
     last_argument="&k",
 )
@@ -137,4 +152,10 @@ POINT_ADD = Contract(
     needs=_magnitude(1, _POINT) + _magnitude(_FE["MAX_MAGNITUDE"], _NIELS),
     reduces=_magnitude(1, _POINT),
     last_argument="options",
+)
+POINT_ADD_AFFINE = replace(
+    POINT_ADD,
+    name="gold448_point_add_affine",
+    pointers=(_POINT, _AFFINE),
+    needs=_magnitude(1, _POINT) + tuple(each < _SHORT for each in variables(_AFFINE)),
 )

@@ -67,11 +67,3 @@ def test_a_borrow_may_be_dropped_only_by_an_assumption_that_stays_on_record():
     asm.assume(carry, Range.of(1), ordered)
     claims = [claim for each in schedule(asm) for claim in each.claims]
     assert claims == [Claim(ordered, C, Range.of(1))]
-
-
-def test_a_selection_by_overwritten_flags_is_refused():
-    asm, (a, b) = loaded(2)
-    first = asm.condition(a)
-    asm.condition(b)
-    with pytest.raises(GenerationError, match="no longer in the GE flag"):
-        asm.choose(first, a, b, "choice")

@@ -10,11 +10,13 @@ from gen.fields import Option
 from gen.instructions import Instruction
 from gen.m4.calls import Calls, Kernel
 from gen.m4.p448 import routines
-from gen.m4.p448.routines import COMPACT, FAST, LADDER, POINT_DOUBLE
+from gen.m4.p448.routines import COMPACT, FAST, LADDER, POINT_DOUBLE, SMALL_CACHE
 from gen.m4.thumb import BL, STM_ADVANCE
 from gen.values import GenerationError, Range
 
-KERNELS = pytest.mark.parametrize("kernel", [FAST, COMPACT], ids=["fast", "compact"])
+KERNELS = pytest.mark.parametrize(
+    "kernel", [FAST, SMALL_CACHE, COMPACT], ids=["fast", "small-cache", "compact"]
+)
 
 
 def started(kernel=FAST):
@@ -44,7 +46,7 @@ def test_a_chain_that_outgrows_its_bounds_is_refused(kernel):
 def test_the_bounds_come_from_the_contracts():
     [r] = variables("r")
     looser = replace(routines.MUL, reduces=(r < two_to(453),))
-    with pytest.raises(GenerationError, match=r"pair needs b <= 32\*p"):
+    with pytest.raises(GenerationError, match=r"pairs_and_choose needs b <= 32\*p"):
         ladder(FAST._replace(routines=(*FAST.routines, looser)))
 
 
@@ -68,7 +70,29 @@ def test_both_sides_of_a_branch_count():
 def test_elements_behind_one_pointer_must_be_adjacent():
     calls, point = started()
     with pytest.raises(GenerationError, match="adjacent"):
-        calls.pair_and_choose([*point, *calls.local("e", "f")], mask=[])
+        calls.pairs_and_choose([*point, *calls.local("e", "f")], mask=[])
+
+
+def test_elements_that_sp_points_to_must_be_in_their_place():
+    calls, _ = started()
+    calls.local("in the way")
+    places = calls.local(*"abcdef")
+    for place in places:
+        calls.set(place, 1)
+    with pytest.raises(GenerationError, match=r"needs its elements at sp \+ 28"):
+        calls.pairs_and_choose(places, mask=[])
+
+
+def test_only_an_operand_without_a_top_word_gets_the_short_product():
+    calls, (x, y, z, t) = started()
+    calls.set(z, 5)
+    calls.mul(t, x, z)
+    calls.mul(t, x, y)
+    code = [line for line in calls.finish("").lines if line.opcode is BL]
+    assert [(line.operands[0], line.note) for line in code] == [
+        ("gold448_m4_mul_short", "t = z*x"),
+        ("gold448_m4_mul", "t = x*y"),
+    ]
 
 
 @pytest.mark.parametrize("words", [9, 10])
@@ -82,6 +106,7 @@ def test_another_prime_needs_only_its_own_contracts(words):
     function = ladder(kernel, replace(LADDER, needs=(u < two_to(255),)))
     code = [line for line in function.lines if isinstance(line, Instruction)]
     called = [each.operands[0] for each in code if each.opcode is BL]
-    assert called.count("other_mul") == 9  # five products and four squares
-    # Four elements are set or copied before the loop, and two after it.
-    assert sum(len(each.operands[1]) for each in code if each.opcode is STM_ADVANCE) == 6 * words
+    # A pass has five products and four squares. The top bit adds a doubling, with two of each.
+    assert called.count("other_mul") == 9 + 4
+    # Two elements are set or copied before the loop.
+    assert sum(len(each.operands[1]) for each in code if each.opcode is STM_ADVANCE) == 2 * words
