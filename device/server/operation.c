@@ -290,10 +290,10 @@ gold448_Error operation_dispatch(operation *op, const server_port *port, const s
         port->cycles_start();
     if (error == NO_ERROR)
         error = handle(&s, request);
-    if (error != NO_ERROR || op->phase == PHASE_NONE)
-        operation_close(op, table);
     if (reply->has_cycles)
         reply->cycles = port->cycles_stop();
+    if (error != NO_ERROR || op->phase == PHASE_NONE)
+        operation_close(op, table);
     wipe(&s.call, sizeof s.call);
     return error;
 }

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from gold448.bench.device import Report
 
 _COUNTERS = {
-    "model": "Cycles were counted by the model: zero wait states, not silicon.",
+    "model": "Cycles were counted by a model of the processor and its flash, not on silicon.",
     "dwt": "Cycles were counted by the board (DWT), with its flash wait states.",
     None: "This device has no cycle count. QEMU has none: use a board, or --device sim.",
 }
@@ -84,27 +84,33 @@ def _show_host(as_json: bool) -> None:
 
 def _show_device(report: Report) -> None:
     clock = f", {report.clock_hz / 1e6:g} MHz" if report.clock_hz else ""
+    if report.wait_states is not None:
+        clock += f", {report.wait_states} flash wait states"
     mode = ", hardened" * report.hardened
     console.say(console.printable(f"{report.device}, build {report.build}{clock}{mode}"))
     console.say(f"{_COUNTERS[report.counted_by]}\n")
     rows = [["Operation", "Cycles", "ms", "Stack", "Flash", "Best peer", "Ratio", "Peer"]]
     for name, row in report.operations.items():
+        alike = row.like_for_like
         figures = [
             (row.cycles, "{:,}"),
             (row.milliseconds, "{:.3f}"),
             (row.stack_bytes, "{:,}"),
             (row.flash_bytes, "{:,}"),
-            (row.peer_cycles, "{:,}"),
-            (row.speedup, "{:.2f}x"),
+            (row.peer_cycles if alike else None, "{:,}"),
+            (row.speedup if alike else None, "{:.2f}x"),
         ]
         cells = ["-" if value is None else form.format(value) for value, form in figures]
-        rows.append([OPERATIONS[name].title, *cells, row.peer or "-"])
+        peer = f"{row.peer} ({row.peer_source})" if alike else "-"
+        rows.append([OPERATIONS[name].title, *cells, peer])
     _table(rows)
     console.say()
     if report.counted_by:
         console.say(f"Messages have 64 bytes, and verification is a mean over {VERIFY_KEYS} keys.")
-        console.say("A ratio above 1 is faster than the peer, whose count has no wait states.")
         console.say("Our field rows include saving registers, which the ladder does only once.")
+        if report.wait_states:
+            console.say("They also start with cold caches, which in the ladder are warm.")
+        _explain_peers(report)
     if report.hardened:
         console.say(
             "Only the rows with a private key are hardened. Drawing randomness is left out."
@@ -113,6 +119,17 @@ def _show_device(report: Report) -> None:
         console.say("Stack and flash are bytes, from the firmware's ELF. Operations share flash.")
     else:
         console.say("Stack and flash are unknown: there is no ELF with symbols for this build.")
+
+
+def _explain_peers(report: Report) -> None:
+    rows = report.operations.values()
+    if any(row.like_for_like for row in rows):
+        console.say("A ratio above 1 is faster than the peer, with the same flash timing.")
+    if report.wait_states is None:
+        console.say("No peer is shown, since this device's flash timing is not known.")
+    elif any(row.peer and not row.like_for_like for row in rows):
+        console.say("Where no peer is shown, none has a count for this flash timing.")
+        console.say("To compare at zero wait states, add --clock 24.")
 
 
 def _show_profile(title: str, profile: dict[str, int]) -> None:

@@ -10,6 +10,8 @@ from statistics import mean
 from typing import Any
 
 from gold448.algorithms import P448, X448
+from gold448.bench.conditions import flash_timing
+from gold448.bench.published import PEERS
 from gold448.bench.workload import HARDENED, OPERATIONS, VERIFY_KEYS, sample, symbol_of
 from gold448.device.conversation import Conversation
 from gold448.device.diagnostics import diagnose, representation
@@ -19,26 +21,37 @@ from gold448.firmware import shipped
 from gold448.firmware.profiles import profile_of
 from gold448.link import messages
 from gold448.link.channel import RefusedError
+from gold448.sim.flashtiming import ZERO_WAIT, FlashTiming, chip_with
 from gold448.sim.unicorn import importing_emulator
 
 
 @dataclass
 class Row:
-    """One operation's figures. None is a figure that could not be had."""
+    """One operation's figures. None is a figure that could not be had.
 
-    peer: str | None
-    peer_cycles: int | None
+    Where the peer has no count for the device's conditions, it has that for zero wait states, and
+    `like_for_like` is false.
+    """
+
+    peer: str | None = None
+    peer_cycles: int | None = None
     cycles: int | None = None
     milliseconds: float | None = None
     speedup: float | None = None
     stack_bytes: int | None = None
     flash_bytes: int | None = None
     profile: dict[str, int] | None = None
+    peer_conditions: str | None = None
+    peer_source: str | None = None
+    like_for_like: bool = False
 
 
 @dataclass
 class Report:
-    """What `gold448 bench --device` shows. `counted_by` is "model", "dwt" or None."""
+    """What `gold448 bench --device` shows. `counted_by` is "model", "dwt" or None.
+
+    `conditions` names the flash's timing in CHIPS, if it is known and is one of them.
+    """
 
     device: str
     build: str
@@ -46,6 +59,8 @@ class Report:
     counted_by: str | None
     hardened: bool = False
     operations: dict[str, Row] = field(default_factory=dict)
+    conditions: str | None = None
+    wait_states: int | None = None
 
 
 def run(
@@ -61,18 +76,34 @@ def run(
         counts = "cycles" in info.capabilities
         counter = ("model" if sim else "dwt") if counts else None
         report = Report(device.name, info.build, info.clock_hz or None, counter, hardened)
-        for name, operation in OPERATIONS.items():
-            row = report.operations[name] = Row(operation.peer, operation.peer_cycles)
-            if hardened and name in HARDENED:  # The peers have no such protection.
-                row.peer = row.peer_cycles = None
+        if timing := flash_timing(device) if counts else None:
+            report.conditions, report.wait_states = chip_with(timing), timing.waits
+        for name in OPERATIONS:
+            # The peers have no hardened mode.
+            row = Row() if hardened and name in HARDENED else _with_peer(name, report.conditions)
+            report.operations[name] = row
             row.cycles = _count(device, name) if counts else None
             if row.cycles and info.clock_hz:
                 row.milliseconds = 1000 * row.cycles / info.clock_hz
             if row.cycles and row.peer_cycles:
                 row.speedup = row.peer_cycles / row.cycles
     if elf := _find_image(sim, info.board, info.build):
-        _add_image_figures(report, elf, profile)
+        _add_image_figures(report, elf, (timing or ZERO_WAIT) if profile else None)
     return report
+
+
+def _with_peer(name: str, conditions: str | None) -> Row:
+    counts = PEERS.get(name, {})
+    chip = conditions if conditions in counts else "zero"
+    if (peer := counts.get(chip)) is None:
+        return Row()
+    return Row(
+        peer.name,
+        peer.cycles,
+        peer_conditions=chip,
+        peer_source=peer.source,
+        like_for_like=chip == conditions,
+    )
 
 
 @contextlib.contextmanager
@@ -107,12 +138,14 @@ def _find_image(sim: SimOptions | None, board: str, build: str) -> Path | None:
     return elf if build.encode() + b"\0" in elf.read_bytes() else None
 
 
-def _add_image_figures(report: Report, elf: Path, profile: bool) -> None:
+def _add_image_figures(report: Report, elf: Path, profile_with: FlashTiming | None) -> None:
+    """Add stack and flash, and with a timing, where the cycles go."""
     with importing_emulator():
         from gold448.bench import metering
         from gold448.sim.unicorn.meter import Meter
 
-    with contextlib.closing(Meter(elf)) as meter:
+    profile = profile_with is not None
+    with contextlib.closing(Meter(elf, profile_with or ZERO_WAIT)) as meter:
         for name, row in report.operations.items():
             if profile or symbol_of(name, report.hardened) in meter.program.names():
                 keys = VERIFY_KEYS if profile else 1
@@ -127,10 +160,11 @@ def _count(device: Conversation, name: str) -> int | None:
     if OPERATIONS[name].algorithm is None:
         return _count_routine(device, name)
     keys = VERIFY_KEYS if name == "ed448_verify" else 1
-    return round(mean(_count_request(device, name, index) for index in range(keys))) or None
+    return round(mean(count_request(device, name, index) for index in range(keys))) or None
 
 
-def _count_request(device: Conversation, name: str, index: int) -> int:
+def count_request(device: Conversation, name: str, index: int = 0) -> int:
+    """Return the cycles that a device reports for an operation on a sample, if it is right."""
     given, algorithm = sample(index), OPERATIONS[name].algorithm
     seed = {"secret": given.seed}
     content = {"message": given.message}

@@ -1,4 +1,4 @@
-"""What is measured, on which inputs, and the published figures to compare with."""
+"""What is measured, and on which inputs."""
 
 from __future__ import annotations
 
@@ -11,18 +11,6 @@ from gold448.algorithms import ED448, Algorithm, Purpose, serving
 VERIFY_KEYS = 8  # Only verification takes a time that depends on its input.
 _MESSAGE_SIZE = 64
 
-# The best Cortex-M4 counts from elsewhere, at zero wait states.
-_LENNGREN, _LIBDECAF = "Lenngren 2025", "libdecaf 1.0.2"
-_PEERS = {
-    "x448": (_LENNGREN, 2_273_479),
-    "x448_public": (_LIBDECAF, 1_860_389),
-    "ed448_keygen": (_LIBDECAF, 1_892_543),
-    "ed448_sign": (_LIBDECAF, 2_003_350),
-    "ed448_verify": (_LIBDECAF, 5_478_546),
-    "field_mul": (_LENNGREN, 501),
-    "field_sqr": (_LENNGREN, 356),
-}
-
 
 class Operation(NamedTuple):
     """A measured function."""
@@ -31,16 +19,13 @@ class Operation(NamedTuple):
     symbol: str
     capability: str  # what a device must offer
     algorithm: Algorithm | None  # None for a field routine
-    peer: str | None
-    peer_cycles: int | None
 
 
 def _operations() -> Iterator[tuple[str, Operation]]:
     def row(
         name: str, title: str, function: str, capability: str, algorithm: Algorithm | None = None
     ) -> tuple[str, Operation]:
-        peer, cycles = _PEERS.get(name, (None, None))
-        return name, Operation(title, f"gold448_{function}", capability, algorithm, peer, cycles)
+        return name, Operation(title, f"gold448_{function}", capability, algorithm)
 
     for each in serving(Purpose.AGREEMENT):
         for name, result in (each.id, "shared secret"), (f"{each.id}_public", "public key"):

@@ -12,6 +12,7 @@ from typing import Protocol, cast
 
 from gold448.firmware import shipped
 from gold448.firmware.board import Board, read_board
+from gold448.sim.flashtiming import FlashTiming
 from gold448.sim.storefile import StoreFile
 from gold448.sim.wire import Wire
 
@@ -27,6 +28,10 @@ class Machine(Protocol):
     @property
     def busy(self) -> bool:
         """Whether there is anything to run. False while the firmware waits for the host."""
+
+    @property
+    def flash_timing(self) -> FlashTiming:
+        """What its cycle counts assume at present. Asked only of a board that counts cycles."""
 
     def step(self) -> None:
         """Run until the firmware waits for the host, or for a few milliseconds."""

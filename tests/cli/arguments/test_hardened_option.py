@@ -47,7 +47,9 @@ def test_conform_passes(run):
 
 @pytest.mark.slow
 def test_bench_keeps_the_cycle_budget(run):
-    rows = json.loads(run("bench --device sim --hardened --json").stdout)["operations"]
+    rows = json.loads(run("bench --device sim:profile=fast --clock 24 --hardened --json").stdout)[
+        "operations"
+    ]
     assert rows["x448"]["cycles"] <= 4_600_000
     above_plain = {"x448": 2_100_000, "x448_public": 700_000, "ed448_sign": 1_300_000}
     for name, cycles in above_plain.items():

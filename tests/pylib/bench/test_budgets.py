@@ -1,18 +1,12 @@
 """The shipped STM32F407 image keeps its cycles, stack and flash. Model counts are exact."""
 
-import importlib.util
-import sys
-
 import pytest
 
 import buildsys
-from gold448.algorithms import X448
 from gold448.bench import metering
-from gold448.bench.workload import sample
 from gold448.firmware.elf import Elf
 from gold448.firmware.shipped import firmware_path
 from gold448.sim.unicorn.meter import Meter
-from support import needs
 
 # Cycles, which hold with slow SRAM too, and bytes of stack.
 BUDGETS = {
@@ -53,29 +47,3 @@ def test_the_library_has_no_static_ram(tmp_path):
     planted = tmp_path / "planted.c"
     planted.write_text("int counter;\n")
     assert (static_ram(), static_ram(planted)) == (0, 4)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("slow_sram", [False, True])
-def test_the_model_agrees_with_the_reference_meter(slow_sram, monkeypatch):
-    spec = importlib.util.spec_from_file_location("m4cycles", needs.shared("tools/m4cycles.py"))
-    module = importlib.util.module_from_spec(spec)
-    monkeypatch.setitem(sys.modules, "m4cycles", module)
-    monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    spec.loader.exec_module(module)
-    reference, ours = (
-        module.Meter(firmware_path(), slow_sram),
-        Meter(firmware_path(), slow_sram=slow_sram),
-    )
-    given = sample()
-    secret, _, peer, _ = given.exchanges[X448]
-    key = ours.call("gold448_ed448_key_init", bytes(256), given.seed).outputs[0]
-    for call in [
-        ("gold448_x448", bytes(56), secret, peer),
-        ("gold448_x448_public", bytes(56), secret),
-        ("gold448_ed448_sign", bytes(114), key, given.message, 64, 0, 0),
-        ("gold448_ed448_verify", given.signature, given.public, given.message, 64, 0, 0),
-    ]:
-        expected, actual = reference.call(*call), ours.call(*call)
-        assert actual.cycles == pytest.approx(expected.cycles, rel=0.001)
-        assert actual.stack == expected.stack

@@ -15,7 +15,7 @@ from gold448.sim.unicorn.chips.stm32f4.usart import Usart
 from support.raw_host import RawHost, outcome
 
 MHZ, USUAL = 1_000_000, 115200
-F407, COMPACT = "board=stm32f407", "profile=compact"
+F407, FAST, COMPACT = "board=stm32f407", "profile=fast", "profile=compact"
 F411, AN505 = "board=nucleo-f411re", "board=mps2-an505"
 # The image, its clock in MHz, and the rate. Each clock comes with the fastest rate that it gives.
 SETTINGS = [
@@ -24,6 +24,9 @@ SETTINGS = [
     (F407, 168, 2_625_000),
     (F407, 24, USUAL),
     (F407, 24, 1_500_000),
+    (FAST, 168, 2_625_000),
+    (FAST, 24, 1_500_000),
+    (COMPACT, 168, 2_625_000),
     (COMPACT, 24, USUAL),
     (COMPACT, 24, 1_500_000),
     (F411, 100, 460800),

@@ -12,10 +12,12 @@ from unicorn import arm_const
 from gold448.errors import DeviceError
 from gold448.firmware.board import Board
 from gold448.sim.errors import CrashError, MisuseError
+from gold448.sim.flashtiming import FlashTiming
 from gold448.sim.storefile import StoreFile
 from gold448.sim.unicorn import processor, vector_table
 from gold448.sim.unicorn.chips import find_chip
-from gold448.sim.unicorn.cycles.counter import CycleCounter, CycleModel
+from gold448.sim.unicorn.cycles.blocks import CycleModel
+from gold448.sim.unicorn.cycles.counter import CycleCounter
 from gold448.sim.unicorn.cycles.instructions import UndefinedError
 from gold448.sim.unicorn.events import PowerCut, Reset, WatchdogInterrupt, WatchdogReset
 from gold448.sim.unicorn.loader import read_flash
@@ -98,6 +100,11 @@ class Machine:
     def clock_hz(self) -> float:
         """The processor's present clock."""
         return self._chip.clock_hz()
+
+    @property
+    def flash_timing(self) -> FlashTiming:
+        """The wait states, prefetch and caches that the firmware has set."""
+        return self._chip.flash_timing()
 
     @property
     def busy(self) -> bool:
@@ -266,7 +273,7 @@ class Machine:
 
     def _toggle_counter(self) -> None:
         if self._counter is None:
-            self._counter, self._uart_cycles = CycleCounter(self._model), 0
+            self._counter, self._uart_cycles = CycleCounter(self._model, self.flash_timing), 0
         else:
             self._counter.close()
             self._counter = None
@@ -289,6 +296,8 @@ class Machine:
                     self._advance_uart(self._counter)
                 if self._halt is None:
                     self.peripherals[base].write(offset, value)
+                if self._counter is not None:
+                    self._counter.set_flash(self.flash_timing)
             except (CrashError, DeviceError, PowerCut, Reset) as error:
                 self._stop(error)
 

@@ -10,8 +10,10 @@ from typing import NamedTuple
 import unicorn
 from unicorn import arm_const
 
+from gold448.sim.flashtiming import ZERO_WAIT, FlashTiming
 from gold448.sim.unicorn import processor
-from gold448.sim.unicorn.cycles.counter import CycleCounter, CycleModel
+from gold448.sim.unicorn.cycles.blocks import CycleModel
+from gold448.sim.unicorn.cycles.counter import CycleCounter
 from gold448.sim.unicorn.cycles.instructions import MeterError
 from gold448.sim.unicorn.processor import THUMB
 from gold448.sim.unicorn.program import Program
@@ -36,9 +38,15 @@ class Call(NamedTuple):
 
 
 class Meter:
-    """One loaded ELF."""
+    """One loaded ELF. Each call starts with cold caches, and is priced with `flash`.
 
-    def __init__(self, elf: Path, *, slow_sram: bool = False) -> None:
+    That may change between calls: `meter.flash = CHIPS["g431"].timing`.
+    """
+
+    def __init__(
+        self, elf: Path, flash: FlashTiming = ZERO_WAIT, *, slow_sram: bool = False
+    ) -> None:
+        self.flash = flash
         self.program = Program(elf)
         self._cpu = processor.create("cortex-m4")
         segments = [(segment.run_address, segment.data) for segment in self.program.segments]
@@ -58,7 +66,7 @@ class Meter:
         """Call a function. Integers pass by value, and bytes as a pointer to a copy."""
         resume_at: int | None = self.program.find(name).address
         buffers = self._place(arguments)
-        counter = CycleCounter(self._model)
+        counter = CycleCounter(self._model, self.flash)
         try:
             while resume_at is not None and counter.cycles <= _MAX_CYCLES:
                 with deferred_signals():

@@ -5,7 +5,8 @@ import struct
 import unicorn
 from unicorn import arm_const
 
-from gold448.sim.unicorn.cycles.counter import CycleCounter, CycleModel
+from gold448.sim.unicorn.cycles.blocks import CycleModel
+from gold448.sim.unicorn.cycles.counter import CycleCounter
 
 FLASH, RAM = 0x0800_0000, 0x2000_0000
 FROM_FLASH, FROM_RAM, RETURN = 0x6802, 0x680B, 0x4770  # ldr r2, [r0]; ldr r3, [r1]; bx lr

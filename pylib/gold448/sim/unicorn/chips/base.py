@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from gold448.sim.flashtiming import ZERO_WAIT, FlashTiming
 from gold448.sim.unicorn.peripherals.base import Peripheral
 from gold448.sim.unicorn.peripherals.uart import Uart
 from gold448.sim.unicorn.peripherals.watchdog import Watchdog
@@ -21,3 +22,4 @@ class Chip:
     uart: Uart
     # Takes the address, size and value of a write to flash. Without it, such a write faults.
     write_flash: Callable[[int, int, int], None] | None = None
+    flash_timing: Callable[[], FlashTiming] = lambda: ZERO_WAIT

@@ -50,7 +50,15 @@ class Stm32f4:
         }
         if self.has_rng:
             peripherals[0x5006_0800] = ClockGated("the RNG", Rng(noise, rcc), rcc, AHB2ENR, 6)
-        return Chip(peripherals, 0x400, lambda: rcc.hclk, watchdog, uart, controller.write_flash)
+        return Chip(
+            peripherals,
+            0x400,
+            lambda: rcc.hclk,
+            watchdog,
+            uart,
+            write_flash=controller.write_flash,
+            flash_timing=controller.timing,
+        )
 
 
 F407 = Stm32f4(

@@ -1,8 +1,9 @@
-"""The STM32F4's flash interface, which programs and erases the key store."""
+"""The STM32F4's flash interface, which times reads, and programs and erases the key store."""
 
 from __future__ import annotations
 
 from gold448.sim.errors import MisuseError
+from gold448.sim.flashtiming import STM32F4, FlashTiming
 from gold448.sim.unicorn.chips.stm32f4.clocks import Rcc
 from gold448.sim.unicorn.peripherals.base import Peripheral
 from gold448.sim.unicorn.peripherals.flash import Flash
@@ -18,6 +19,7 @@ class FlashController(Peripheral):
     """The flash interface. It is never seen busy, since the processor stalls while it works."""
 
     _ACR, _KEYR, _OPTKEYR, _SR, _CR, _OPTCR = 0x00, 0x04, 0x08, 0x0C, 0x10, 0x14
+    _LATENCY, _PRFTEN, _ICEN, _DCEN = 7, 1 << 8, 1 << 9, 1 << 10
     _KEYS = (0x4567_0123, 0xCDEF_89AB)
     _PG, _SER, _MER, _STRT, _LOCK = 1 << 0, 1 << 1, 1 << 2, 1 << 16, 1 << 31
 
@@ -32,7 +34,7 @@ class FlashController(Peripheral):
         """Set the wait states, unlock, or start an erase."""
         if offset == self._ACR:
             super().write(offset, value)
-            self._rcc.wait_states = value & 7
+            self._rcc.wait_states = value & self._LATENCY
             self._rcc.check()
         elif offset == self._KEYR:
             self._unlock(value)
@@ -40,6 +42,16 @@ class FlashController(Peripheral):
             self._control(value)
         elif offset in (self._OPTKEYR, self._OPTCR):
             raise MisuseError("tried to change the option bytes")
+
+    def timing(self) -> FlashTiming:
+        """Return what ACR has set."""
+        access = self.read(self._ACR)
+        return STM32F4._replace(
+            waits=access & self._LATENCY,
+            prefetch=bool(access & self._PRFTEN),
+            code_cache=STM32F4.code_cache if access & self._ICEN else 0,
+            data_cache=STM32F4.data_cache if access & self._DCEN else 0,
+        )
 
     def write_flash(self, address: int, size: int, value: int) -> None:
         """Handle the processor's write to an address in flash."""
