@@ -5,7 +5,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest -n 2
 C_FILES = $(shell find device pylib tests -name '*.[ch]' -not -path '*/nanopb-runtime/*')
 
-.PHONY: build setup demo test test-slow test-full fuzz leakage skips lint format generate record-release figures host-figures dist clean
+.PHONY: build setup demo test test-slow test-full fuzz leakage skips lint format generate prove record-release figures host-figures dist clean
 
 build: setup
 	@$(BIN)/python -m buildsys
@@ -55,6 +55,9 @@ format: setup
 
 generate: setup
 	PYTHONPATH=device $(BIN)/python -m gen
+
+prove: setup
+	PYTHONPATH=device $(BIN)/python -m gen.prove
 
 record-release: setup
 	PYTHONPATH=tests $(BIN)/python -m release.record $(COMMIT)

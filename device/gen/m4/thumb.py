@@ -287,8 +287,8 @@ SEL = Thumb("sel", _binary(_sel), 4)
 
 
 def _put(m: Machine, d: Operand, word: Number) -> None:
-    """Bit 0 of an address that is jumped to only says that the code there is Thumb."""
-    m[d] = word & WORD - 1 if d == PC else word
+    """An address that is jumped to has bit 0 set, for Thumb. Otherwise pc is odd: a fault."""
+    m[d] = word - 1 if d == PC else word
 
 
 def _ldr(m: Machine, d: Operand, base: Operand, offset: Operand = 0, size: int = 4) -> None:

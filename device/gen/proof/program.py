@@ -1,0 +1,65 @@
+"""What the prover is told of a processor, and of the linked code."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..instructions import Claim, Flag, Instruction, Machine, Number, Register
+from ..values import Range
+from .refusal import Refusal
+
+
+class Decoded(NamedTuple):
+    instruction: Instruction
+    size: int  # in bytes
+    text: str
+
+
+@dataclass(frozen=True)
+class Processor:
+    """Its words are little-endian, and its stack grows downwards from the last word in use."""
+
+    word_bytes: int
+    state: tuple[Register | Flag, ...]  # all but sp and pc
+    sp: Register
+    pc: Register
+    addresses: Range  # where data may lie
+    longest: int  # instruction, in bytes
+    decode: Callable[[bytes, int], Decoded]  # the first instruction, given its address
+    link: Callable[[Machine, Number], None]  # does what a call does with its return address
+    leave: Callable[[Machine], None]  # returns from a function, at its entry
+
+
+@dataclass
+class Program:
+    """A stretch of read-only memory."""
+
+    processor: Processor
+    start: int
+    data: bytes
+    symbols: Mapping[str, range]
+    claims: Mapping[int, Sequence[Claim]] = field(default_factory=dict)  # by address
+    discharged: set[tuple[int, Claim]] = field(default_factory=set, init=False)
+    _decoded: dict[int, Decoded] = field(default_factory=dict, init=False)
+
+    def read(self, address: int, size: int) -> bytes:
+        if not 0 <= address - self.start < len(self.data):
+            raise Refusal(f"{address:#x} is outside the program")
+        return self.data[address - self.start : address - self.start + size]
+
+    def fetch(self, address: int) -> Decoded:
+        if address not in self._decoded:
+            code = self.read(address, self.processor.longest)
+            self._decoded[address] = self.processor.decode(code, address)
+        return self._decoded[address]
+
+    def describe(self, address: int) -> str:
+        """As in gold448_m4_add+0x1c: adcs.w r3, r3, r4"""
+        names = (f"{n}+{address - at.start:#x}" for n, at in self.symbols.items() if address in at)
+        place = next(names, f"{address:#x}")
+        try:
+            return f"{place}: {self.fetch(address).text}"
+        except Refusal:
+            return place
