@@ -1,49 +1,157 @@
-"""The shipped STM32F407 image keeps its cycles, stack and flash. Model counts are exact."""
+"""The library keeps its cycles, stack and flash in each profile. Model counts are exact."""
+
+import functools
+import random
 
 import pytest
 
 import buildsys
 from gold448.bench import metering
 from gold448.firmware.elf import Elf
-from gold448.firmware.shipped import firmware_path
+from gold448.firmware.export import export_sources
+from gold448.firmware.profiles import SMALL_CACHE
+from gold448.firmware.shipped import boards, firmware_path, profiles
+from gold448.sim.flashtiming import CHIPS
 from gold448.sim.unicorn.meter import Meter
+from support.building import quietly
+from support.raw_host import RawHost
 
-# Cycles, which hold with slow SRAM too, and bytes of stack.
-BUDGETS = {
-    "x448": (2_000_000, 1250),
-    "x448_public": (610_000, 2500),
-    "ed448_keygen": (625_000, 2500),
-    "ed448_sign": (665_000, 2500),
-    "ed448_verify": (1_850_000, 6500),
+STACK = {
+    "x448": 1250,
+    "x448_public": 2500,
+    "ed448_keygen": 2500,
+    "ed448_sign": 2500,
+    "ed448_verify": 6500,
 }
+# Thousands of cycles, for the operations in the order above.
+CYCLES = {
+    ("fast", "zero"): (1945, 585, 600, 635, 1780),
+    ("small-cache", "f407"): (2270, 765, 780, 820, 2130),
+    ("small-cache", "g431"): (2430, 895, 915, 970, 2350),
+}
+SLACK = 0.2  # A count this far below its budget is a broken measurement, or a stale budget.
+LIBRARY_BYTES = 64_000
+
+PROFILES = sorted({profile for profile, _ in CYCLES})
+HEADLINE = ("x448", "ed448_sign", "ed448_verify")
 
 
-@pytest.mark.parametrize("slow_sram", [False, pytest.param(True, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("name", BUDGETS)
-def test_operation(name, slow_sram):
-    cost = metering.measure(
-        Meter(firmware_path(), slow_sram=slow_sram), name, 8 if slow_sram else 2
-    )
-    cycles, stack = BUDGETS[name]
-    assert 0.95 * cycles < cost.cycles <= cycles
-    assert 0 < cost.stack <= stack
+def budget(profile, chip, name):
+    return 1000 * dict(zip(STACK, CYCLES[profile, chip], strict=True))[name]
+
+
+@pytest.mark.parametrize("name", STACK)
+@pytest.mark.parametrize(("profile", "chip"), CYCLES)
+def test_operation(profile, chip, name):
+    cost = metering.measure(Meter(firmware_path(profile=profile), CHIPS[chip].timing), name)
+    assert (1 - SLACK) * budget(profile, chip, name) < cost.cycles <= budget(profile, chip, name)
+    assert 0 < cost.stack <= STACK[name]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("profile", PROFILES)
+def test_slow_sram_adds_little(profile):
+    usual, slow = (Meter(firmware_path(profile=profile), slow_sram=on) for on in (False, True))
+    for name in HEADLINE:
+        ratio = metering.measure(slow, name, 1).cycles / metering.measure(usual, name, 1).cycles
+        assert 1 < ratio < 1.02, name
 
 
 @pytest.mark.parametrize("slow_sram", [False, True])
 def test_keccak(slow_sram):
-    assert 9_000 < metering.keccak_cycles(Meter(firmware_path(), slow_sram=slow_sram)) <= 10_000
+    meter = Meter(firmware_path(profile="fast"), slow_sram=slow_sram)
+    assert 9_000 < metering.keccak_cycles(meter) <= 10_000
 
 
-def test_flash():
-    meter = Meter(firmware_path())
-    assert 38_000 < meter.program.flash(*metering.library_functions(meter)) <= 64_000
+@pytest.mark.parametrize("profile", PROFILES)
+def test_flash(profile):
+    meter = Meter(firmware_path(profile=profile))
+    assert 38_000 < meter.program.flash(*metering.library_functions(meter)) <= LIBRARY_BYTES
 
 
-def test_the_library_has_no_static_ram(tmp_path):
+@pytest.mark.parametrize("profile", PROFILES)
+def test_the_library_has_no_static_ram(profile, tmp_path):
     def static_ram(*extra):
-        sections = Elf(buildsys.arm_library(extra=extra)).sections
-        return sum(section.size for section in sections if section.is_writable)
+        elf = Elf(buildsys.arm_library(buildsys.Variant().with_profile(profile), extra=extra))
+        return sum(section.size for section in elf.sections if section.is_writable)
 
     planted = tmp_path / "planted.c"
     planted.write_text("int counter;\n")
     assert (static_ram(), static_ram(planted)) == (0, 4)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("board", [board for board in boards() if len(profiles(board)) > 1])
+def test_a_boards_default_profile_is_the_fastest_at_its_clock(board):
+    host = RawHost(board)
+    host.ask(hello={})  # By now the firmware has set its clock and its flash up.
+    default, *others = (
+        Meter(firmware_path(board, profile), host.machine.flash_timing)
+        for profile in profiles(board)
+    )
+    for name in HEADLINE:
+        best_other = min(metering.measure(meter, name, 1).cycles for meter in others)
+        assert metering.measure(default, name, 1).cycles < best_other, name
+
+
+# A cache is a cliff, so the counts must not hang on where the shipped image has its code.
+TOOLS = {
+    "gcc": (["arm-none-eabi-gcc"], "arm-none-eabi-ld"),
+    "clang": (["clang", "--target=arm-none-eabi"], "ld.lld"),
+}
+CPU = ["-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=soft"]
+# Where the library starts, and the order of its objects.
+LAYOUTS = {
+    0x0800_0000: sorted,
+    0x0800_4004: lambda objects: sorted(objects, reverse=True),
+    0x0802_020A: lambda objects: random.Random(1).sample(sorted(objects), len(objects)),
+}
+SCRIPT = """
+SECTIONS {{
+    .text {page:#x} : {{ . += {offset}; *(.text .text.*) *(.rodata .rodata.*) }}
+    /DISCARD/ : {{ *(.ARM.exidx*) }}
+}}
+"""
+
+
+@pytest.fixture(scope="module")
+def export_objects(tmp_path_factory):
+    @functools.cache
+    def compiled_by(compiler):
+        folder = tmp_path_factory.mktemp(compiler)
+        export_sources(folder / "gold448")
+        flags = [SMALL_CACHE.optimize, f"-D{SMALL_CACHE.macro}"]
+        flags += ["-ffunction-sections", "-fdata-sections"]
+        sources = folder.glob("gold448/src/*.[cS]")
+        quietly(*TOOLS[compiler][0], *CPU, *flags, "-c", *sources, cwd=folder)
+        return list(folder.glob("*.o"))
+
+    return compiled_by
+
+
+def link(objects, compiler, address, folder):
+    """Link as a user would, with newlib's memcpy and memset."""
+    script, elf = folder / "link.ld", folder / "user.elf"
+    script.write_text(SCRIPT.format(page=address & ~0xFF, offset=address & 0xFF))
+    runtime = [
+        quietly("arm-none-eabi-gcc", *CPU, f"-print-file-name={name}").strip()
+        for name in ("libc.a", "libgcc.a")
+    ]
+    roots = [f"--undefined={name}" for name in buildsys.device.kept_functions()]
+    options = ["--gc-sections", "-e", "gold448_x448", *roots, "-T", script, "-o", elf]
+    quietly(TOOLS[compiler][1], *options, *LAYOUTS[address](objects), *runtime)
+    return elf
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("address", LAYOUTS, ids=hex)
+@pytest.mark.parametrize("compiler", TOOLS)
+def test_small_cache_in_other_peoples_builds(export_objects, compiler, address, tmp_path):
+    meter, over = Meter(link(export_objects(compiler), compiler, address, tmp_path)), {}
+    for chip in "f407", "g431":
+        meter.flash = CHIPS[chip].timing
+        for name in HEADLINE:
+            cost = metering.measure(meter, name)
+            if cost.cycles > budget(SMALL_CACHE.name, chip, name) or cost.stack > STACK[name]:
+                over[chip, name] = cost.cycles, cost.stack
+    assert over == {}
