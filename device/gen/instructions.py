@@ -90,7 +90,7 @@ class Instruction:
         self.opcode.meaning(machine, *self.operands)
 
     def __str__(self) -> str:
-        return f"{self.opcode.mnemonic} {self.opcode.syntax(*map(_spell, self.operands))}"
+        return f"{self.opcode.mnemonic} {self.opcode.syntax(*map(_spell, self.operands))}".rstrip()
 
 
 def _spell(operand: Operand) -> str:

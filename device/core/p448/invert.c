@@ -27,12 +27,16 @@ typedef int64_t limb;
 typedef uint64_t unsigned_limb;
 __extension__ typedef __int128 wide;
 #define BITS 62
+#define PACKED_STEPS 16
+#define FIELD 20
 #define PRODUCT(a, b) ((wide)(a) * (b))
 #else
 typedef int32_t limb;
 typedef uint32_t unsigned_limb;
 typedef int64_t wide;
 #define BITS 30
+#define PACKED_STEPS 8
+#define FIELD 10
 #define PRODUCT signed_wide_product
 #endif
 
@@ -90,36 +94,57 @@ static int row_is_bounded(wide a, wide b)
 }
 #endif
 
+/* One step on f, g and zeta. Being linear, it also serves for the packed rows below. */
+GOLD448_INLINE void divstep(limb *zeta, limb *f, limb *g)
+{
 #if KERNEL_WORD_BITS == 64
+    /* change = 0 for an even g, and otherwise -f in a swap, or f. */
+    limb positive = mask_if_negative(*zeta), odd = -(*g & 1);
+    HIDE_VALUE(odd);
+    const limb swap = positive & odd, change = ((*f ^ positive) - positive) & odd;
+    *f ^= (*f ^ *g) & swap;
+    *g = (*g + change) >> 1;
+    *zeta = (*zeta ^ swap) - 1; /* -zeta - 2 after a swap, else zeta - 1 */
+#else
+    /* g += sign*f, where sign is 0 for an even g, -1 in a swap, and otherwise 1. A swap then adds
+     * the new g to f, which gives the old g. Multiplying takes half the instructions of masking. */
+    limb odd = *g & 1;
+    HIDE_VALUE(odd);
+    limb swap = odd & (limb)((unsigned_limb)*zeta >> (BITS + 1));
+    HIDE_VALUE(swap);
+    limb sign = odd - 2 * swap;
+    HIDE_VALUE(sign);
+    *g += sign * *f;
+    *f += swap * *g;
+    *g >>= 1;
+    *zeta = (*zeta ^ -swap) - 1; /* -zeta - 2 after a swap, else zeta - 1 */
+    HIDE_VALUE(*g); /* or the shift is repeated for each use */
+    HIDE_VALUE(*zeta); /* or its sign becomes a comparison */
+#endif
+}
 
-/* Up to 16 steps, with each row of the matrix packed into one word beside its number:
+/* Up to PACKED_STEPS steps, with each row of the matrix packed into one word beside its number:
  *
- *     f_row = f + ff*2^20 + fg*2^40        g_row = g + gf*2^20 + gg*2^40
+ *     f_row = f + ff*2^FIELD + fg*2^(2*FIELD)        g_row = g + gf*2^FIELD + gg*2^(2*FIELD)
  *
- * Here f and g are only the low 16 bits. A step is linear, so one operation on a word does it to
- * all three fields. The matrix starts as 2^steps times the identity, so halving it with g is exact.
- * The new g_row is half a sum of the old rows, so no field passes 2^16 in absolute value. */
+ * Here f and g are only the low PACKED_STEPS bits. The matrix starts as 2^steps times the identity,
+ * so halving it with g is exact. The new g_row is half a sum of the old rows, so no field passes
+ * 2^PACKED_STEPS in absolute value. */
 GOLD448_INLINE transition packed_divsteps(limb *zeta, unsigned_limb f, unsigned_limb g,
                                           unsigned steps)
 {
-    limb f_row = (limb)(f & 0xffff) + ((limb)1 << (20 + steps));
-    limb g_row = (limb)(g & 0xffff) + ((limb)1 << (40 + steps));
+    const unsigned_limb low = ((unsigned_limb)1 << PACKED_STEPS) - 1;
+    limb f_row = (limb)(f & low) + ((limb)1 << (FIELD + steps));
+    limb g_row = (limb)(g & low) + ((limb)1 << (2 * FIELD + steps));
     GOLD448_UNROLL
-    for (unsigned step = 0; step < steps; step++) {
-        /* change = 0 for an even g, and otherwise -f in a swap, or f. */
-        limb positive = mask_if_negative(*zeta), odd = -(g_row & 1);
-        HIDE_VALUE(odd);
-        const limb swap = positive & odd, change = ((f_row ^ positive) - positive) & odd;
-        f_row ^= (f_row ^ g_row) & swap;
-        g_row = (g_row + change) >> 1;
-        *zeta = (*zeta ^ swap) - 1; /* -zeta - 2 after a swap, else zeta - 1 */
-    }
-    /* Adding 2^19 to the two low fields makes them positive, so they borrow from no other. */
-    const limb half = (limb)1 << 19, field = 2 * half - 1;
-    f_row += half + (half << 20);
-    g_row += half + (half << 20);
-    return (transition){(f_row >> 20 & field) - half, f_row >> 40, (g_row >> 20 & field) - half,
-                        g_row >> 40};
+    for (unsigned step = 0; step < steps; step++)
+        divstep(zeta, &f_row, &g_row);
+    /* Adding half its range to each of the two low fields makes it borrow from no other. */
+    const limb half = (limb)1 << (FIELD - 1), field = 2 * half - 1;
+    f_row += half + (half << FIELD);
+    g_row += half + (half << FIELD);
+    return (transition){(f_row >> FIELD & field) - half, f_row >> 2 * FIELD,
+                        (g_row >> FIELD & field) - half, g_row >> 2 * FIELD};
 }
 
 /* Sets t to the matrix of a batch, from the low limbs of f and g, and returns the new zeta.
@@ -128,8 +153,8 @@ GOLD448_NOINLINE static limb divsteps(transition *t, limb zeta, unsigned_limb f,
 {
     transition all = {1, 0, 0, 1};
     GOLD448_UNROLL
-    for (unsigned done = 0; done < BITS; done += 16) {
-        const unsigned steps = BITS - done < 16 ? BITS - done : 16;
+    for (unsigned done = 0; done < BITS; done += PACKED_STEPS) {
+        const unsigned steps = BITS - done < PACKED_STEPS ? BITS - done : PACKED_STEPS;
         const transition s = packed_divsteps(&zeta, f, g, steps);
         const unsigned_limb next_f = ((unsigned_limb)s.ff * f + (unsigned_limb)s.fg * g) >> steps;
         g = ((unsigned_limb)s.gf * f + (unsigned_limb)s.gg * g) >> steps;
@@ -141,39 +166,6 @@ GOLD448_NOINLINE static limb divsteps(transition *t, limb zeta, unsigned_limb f,
     return zeta;
 }
 
-#else
-
-/* Sets t to the matrix of a batch, from the low limbs of f and g, and returns the new zeta.
- * After n steps the matrix gives 2^n * (f, g): where g is halved, f's row is doubled instead. */
-GOLD448_NOINLINE static limb divsteps(transition *t, limb zeta, unsigned_limb f, unsigned_limb g)
-{
-    unsigned_limb ff = 1, fg = 0, gf = 0, gg = 1;
-#if defined(__GNUC__) && !defined(__OPTIMIZE_SIZE__)
-#pragma GCC unroll 10
-#endif
-    for (unsigned step = 0; step < BITS; step++) {
-        /* g += sign*f, where sign is 0 for an even g, -1 in a swap, and otherwise 1. A swap then
-         * adds the new g to f, which gives f + (g - f), the old g. Multiplying by these factors
-         * takes half the instructions of masking. */
-        unsigned_limb odd = g & 1, swap = odd & (unsigned_limb)zeta >> (BITS + 1);
-        HIDE_VALUE(swap);
-        unsigned_limb sign = odd - 2 * swap;
-        HIDE_VALUE(sign);
-        g += sign * f;
-        gf += sign * ff;
-        gg += sign * fg;
-        f += swap * g;
-        ff = (ff + swap * gf) << 1;
-        fg = (fg + swap * gg) << 1;
-        g >>= 1;
-        zeta = (zeta ^ -(limb)swap) - 1; /* -zeta - 2 after a swap, else zeta - 1 */
-    }
-    *t = (transition){(limb)ff, (limb)fg, (limb)gf, (limb)gg};
-    return zeta;
-}
-
-#endif
-
 #ifndef KERNEL_HAS_MULTIPLY_ADD
 GOLD448_INLINE wide signed_multiply_add(wide sum, limb a, limb b)
 {
@@ -182,8 +174,8 @@ GOLD448_INLINE wide signed_multiply_add(wide sum, limb a, limb b)
 #endif
 
 /* x = (ff*x + fg*y + x_multiple*p) / 2^BITS, and y = (gf*x + gg*y + y_multiple*p) / 2^BITS, both
- * from the old values. The divisions must be exact. */
-GOLD448_INLINE void transform(number *x, number *y, const transition *t, limb x_multiple,
+ * from the old values. The multiples count only if `modular`. The divisions must be exact. */
+GOLD448_INLINE void transform(number *x, number *y, const transition *t, int modular, limb x_multiple,
                               limb y_multiple)
 {
     const limb ff = t->ff, fg = t->fg, gf = t->gf, gg = t->gg;
@@ -193,8 +185,10 @@ GOLD448_INLINE void transform(number *x, number *y, const transition *t, limb x_
         const limb old_x = x->at[i], old_y = y->at[i];
         new_x = signed_multiply_add(signed_multiply_add(new_x, ff, old_x), fg, old_y);
         new_y = signed_multiply_add(signed_multiply_add(new_y, gf, old_x), gg, old_y);
-        new_x += PRODUCT(x_multiple, modulus(i));
-        new_y += PRODUCT(y_multiple, modulus(i));
+        if (modular && modulus(i) != 0) {
+            new_x = signed_multiply_add(new_x, x_multiple, modulus(i));
+            new_y = signed_multiply_add(new_y, y_multiple, modulus(i));
+        }
         GOLD448_ASSERT(i > 0 || ((new_x | new_y) & LOW_BITS) == 0);
         if (i > 0) {
             x->at[i - 1] = (limb)new_x & LOW_BITS;
@@ -211,7 +205,7 @@ GOLD448_INLINE void transform(number *x, number *y, const transition *t, limb x_
 GOLD448_NOINLINE static void transform_exactly(number *f, number *g, const transition *t)
 {
     GOLD448_ASSERT(row_is_bounded(t->ff, t->fg) && row_is_bounded(t->gf, t->gg));
-    transform(f, g, t, 0, 0);
+    transform(f, g, t, 0, 0, 0);
     GOLD448_ASSERT(compare(f, -1, 0) >= 0 && compare(f, 1, 0) <= 0 && (f->at[0] & 1));
     GOLD448_ASSERT(compare(g, -1, 0) >= 0 && compare(g, 1, 0) <= 0);
 }
@@ -233,7 +227,7 @@ GOLD448_INLINE limb multiple_of_p(const number *d, const number *e, limb u, limb
 
 GOLD448_NOINLINE static void transform_mod_p(number *d, number *e, const transition *t)
 {
-    transform(d, e, t, multiple_of_p(d, e, t->ff, t->fg), multiple_of_p(d, e, t->gf, t->gg));
+    transform(d, e, t, 1, multiple_of_p(d, e, t->ff, t->fg), multiple_of_p(d, e, t->gf, t->gg));
     GOLD448_ASSERT(compare(d, -2, 0) > 0 && compare(d, 1, 0) < 0);
     GOLD448_ASSERT(compare(e, -2, 0) > 0 && compare(e, 1, 0) < 0);
 }

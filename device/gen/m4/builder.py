@@ -45,7 +45,7 @@ class Builder(Block):
 
     def add(self, a: Value, b: Value, name: str) -> Value:
         """a + b, which must fit one word."""
-        return self.compute(thumb.ADD.w, a, b, name=name)
+        return self.compute(thumb.ADD, a, b, name=name)
 
     def add_carry(self, a: Value, carry: Value, name: str) -> Value:
         """a + carry, which must fit one word. The flag stays."""
@@ -54,11 +54,11 @@ class Builder(Block):
     def adcs(self, a: Value, b: Value, carry: Value | None, name: str) -> tuple[Value, Value]:
         """a + b + carry, and the next carry. A chain starts with None."""
         opcode = thumb.ADCS if carry else thumb.ADDS
-        step = self.emit(opcode.w, None, a, b, name=name, flag=carry)
+        step = self.emit(opcode, None, a, b, name=name, flag=carry)
         return step.outputs[0], step.flags[C]
 
     def sbcs(self, a: Value, b: Value, carry: Value | None, name: str) -> tuple[Value, Value]:
         """a - b - (1 - carry), and the next carry. A chain starts with None."""
         opcode = thumb.SBCS if carry else thumb.SUBS
-        step = self.emit(opcode.w, None, a, b, name=name, flag=carry)
+        step = self.emit(opcode, None, a, b, name=name, flag=carry)
         return step.outputs[0], step.flags[C]

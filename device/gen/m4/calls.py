@@ -12,6 +12,7 @@ from typing import NamedTuple
 from ..assembly import Function, Label, Line
 from ..contracts import Contract, Workspace
 from ..fields import Field, Option
+from ..instructions import Instruction
 from ..values import GenerationError, Range
 from . import thumb as op
 from .thumb import RESTORE, SAVE, SP, R
@@ -19,6 +20,9 @@ from .thumb import RESTORE, SAVE, SP, R
 # Above the routines' workspace, the frame holds up to four arguments, three words for the loop over
 # the scalar, and the locals.
 _POSITION, _PREVIOUS_BIT, _CHANGED, LOCALS = 16, 20, 24, 28
+# With pairs_and_choose, the multiplication leaves one entry of a small cache, for the code that calls
+# it. Starting that code 6 to 12 bytes into an entry suits it and the ladder's other calls.
+_TIGHTEST = 10
 
 
 class Kernel(NamedTuple):
@@ -29,7 +33,7 @@ class Kernel(NamedTuple):
     words: int  # in an element
     scalar_bits: int
     invariant: Range  # of the elements that one pass of a loop leaves for the next
-    alignment: int = 4  # of the formulas
+    alignment: int = 4  # of the formulas: an entry of the cache, if there is one to fit
 
 
 def clear(*workspaces: Workspace) -> list[Line]:
@@ -61,6 +65,7 @@ class Calls(Field[Element, Mask]):
         self._frame, self._labels = self._base + LOCALS, 0
         self._workspaces: set[Workspace] = set()
         self._lines: list[Line] = []
+        self._tightest: int | None = None  # the line that _TIGHTEST places
         self.arguments = [
             [Element(name, self._size * i, argument) for i, name in enumerate(names.split())]
             for argument, names in enumerate(contract.pointers)
@@ -71,8 +76,12 @@ class Calls(Field[Element, Mask]):
         self._require(self._of_arguments(self._contract.ranges(self._contract.reduces)))
         frame = self._frame | 4  # with nine saved registers, this keeps sp 8-byte aligned
         saves = [op.STR(R[i], SP, self._base + 4 * i) for i in range(len(self.arguments) + 1)]
-        lines = [SAVE, op.SUB(SP, frame), *saves, *clear(*self._workspaces), *self._lines]
-        lines += [op.ADD(SP, frame), RESTORE]
+        opening = [SAVE, op.SUB(SP, frame), *saves, *clear(*self._workspaces)]
+        if self._tightest is not None:
+            before = [*opening, *self._lines[: self._tightest]]
+            size = sum(line.size for line in before if isinstance(line, Instruction))
+            opening += [op.NOP()] * ((_TIGHTEST - size) % self._kernel.alignment // 2)
+        lines = [*opening, *self._lines, op.ADD(SP, frame), RESTORE]
         return Function(self._contract.name, lines, comment, self._contract, self._kernel.alignment)
 
     def _of_arguments(self, ranges: Mapping[str, Range]) -> dict[Element, Range]:
@@ -179,6 +188,8 @@ class Calls(Field[Element, Mask]):
     def pairs_and_choose(self, places: Sequence[Element], mask: Mask) -> None:
         if "pairs_and_choose" not in self._routines:
             return super().pairs_and_choose(places, mask)
+        if self._kernel.alignment > 4:
+            self._tightest = len(self._lines)
         self._lines += mask
         self._call("pairs_and_choose", *places)
 

@@ -12,9 +12,10 @@ from dataclasses import replace
 from ..block import Block, Step
 from ..instructions import Instruction, Register
 from ..values import GenerationError, Value
-from .thumb import HIGH, LOW, SP, Thumb
+from .thumb import BX, HIGH, LOW, SP, Thumb
 
 _FARTHEST_SINK = 39  # how many instructions before a run of loads a store is looked for
+_UNALIGNED_WITHOUT_STALL = 2  # 32-bit instructions in a row
 _INSTRUCTIONS_PER_ACCESS = 20  # a value that is loaded or stored this often gets a low register
 
 
@@ -129,17 +130,28 @@ def _with_registers(instruction: Instruction, registers: dict[Value, Register]) 
 
 
 def pick_encodings(code: list[Instruction]) -> list[Instruction]:
-    """Where there is a choice, 16-bit instructions come in pairs, so the others stay aligned."""
-    can_shorten = [*(callable(each.opcode.size) and each.size == 2 for each in code), False]
-    result, second_of_pair = [], False
-    for at, instruction in enumerate(code):
-        short = second_of_pair or (can_shorten[at] and can_shorten[at + 1])
-        second_of_pair = short and not second_of_pair
-        opcode = instruction.opcode
-        if isinstance(opcode, Thumb) and callable(opcode.size):
-            opcode = opcode.n if short else opcode.w
-        result.append(replace(instruction, opcode=opcode))
-    return result
+    """The shortest code that does not stall, and that ends aligned unless it ends with a branch."""
+    # For each state, the shortest start that leads to it. A state is None when aligned, and
+    # otherwise the number of 32-bit instructions since the last that left it unaligned.
+    best: dict[int | None, tuple[int, ...]] = {None: ()}
+    for instruction in code:
+        sizes = {instruction.size, 4} if callable(instruction.opcode.size) else {instruction.size}
+        options: list[tuple[int | None, tuple[int, ...]]] = []
+        for unaligned, start in best.items():
+            if 2 in sizes:
+                options.append((0 if unaligned is None else None, (*start, 2)))
+            if 4 in sizes and unaligned != _UNALIGNED_WITHOUT_STALL:
+                options.append((None if unaligned is None else unaligned + 1, (*start, 4)))
+        best = dict(sorted(options, key=lambda option: -sum(option[1])))
+    chosen = min(best.values(), key=sum) if code[-1].opcode is BX else best[None]
+    return [_sized(instruction, size) for instruction, size in zip(code, chosen, strict=True)]
+
+
+def _sized(instruction: Instruction, size: int) -> Instruction:
+    opcode = instruction.opcode
+    if isinstance(opcode, Thumb) and callable(opcode.size):
+        return replace(instruction, opcode=opcode.n if size == 2 else opcode.w)
+    return instruction
 
 
 def schedule(block: Block) -> list[Instruction]:

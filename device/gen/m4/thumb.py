@@ -244,6 +244,7 @@ def _shifting(mnemonic: str, function: Callable[[Number, Number], Number], shift
 
 MOV = Thumb("mov", _mov, _narrow_if(lambda d, a: isinstance(a, Register)))
 MOVS = Thumb("movs", _movs, _narrow_if(lambda d, a: _low(d) and (_low(a) or a in range(256))))
+NOP = Thumb("nop", lambda m: None, 2)
 MOVW = Thumb("movw", _mov, 4)
 MVN = Thumb("mvn", _mvn, 4)
 MVNS = Thumb("mvns", _mvns, _narrow_if(_low))

@@ -445,8 +445,8 @@ gold448_point_lookup:
     mla r3, r7, lr, r3
     sel r2, r3, r2
     ldr.n r4, [sp]
-    eors.n r2, r4
-    str.w r2, [r0, #120]                // product
+    eors.w r2, r4
+    str.n r2, [r0, #120]                // product
     ldm.w r1!, {r2-r9}
     mla r2, r3, r11, r2
     mla r4, r5, r11, r4
@@ -487,9 +487,9 @@ gold448_point_lookup:
     and r6, r3, r4
     eors.n r2, r6
     eors.n r3, r2
-    str.w r3, [r0, #60]                 // difference
+    str.n r3, [r0, #60]                 // difference
     str r2, [r0], #4                    // sum
-    cmp.w r0, r5
+    cmp.n r0, r5
     bne.w 1b
     ldr r1, [r0, #92]
     add r1, r4
@@ -538,6 +538,12 @@ gold448_ladder:
     str r4, [sp, #88]
     str r4, [sp, #92]
     str r4, [sp, #96]
+    nop
+    nop
+    nop
+    nop
+    nop
+    nop
     ldr r6, [sp, #108]
     add r0, sp, #248
     add r1, r6, #0

@@ -26,8 +26,8 @@ gold448_m4_mul:
     ldr.w r11, [r2, #12]                // b3
     ldr.w r12, [r2, #16]                // b4
     ldr.n r3, [r1, #0]                  // a0
-    str.n r0, [sp, #4]                  // &r
-    str.w r2, [sp, #8]                  // &b
+    str.w r0, [sp, #4]                  // &r
+    str.n r2, [sp, #8]                  // &b
     umull r0, lr, r3, r8                // t0 += a0 * b0
     umull r2, r7, r3, r9                // t1 += a0 * b1
     ldr.n r4, [r1, #4]                  // a1
@@ -62,80 +62,80 @@ gold448_m4_mul:
     umaal r3, r6, r4, r11               // t7 += a4 * b3
     umaal r6, r7, r4, r12               // t8 += a4 * b4
     ldr.n r2, [r1, #20]                 // a5
-    str.n r0, [sp, #28]                 // t4
-    movs.w r0, #0                       // 0x0
+    str.w r0, [sp, #28]                 // t4
+    movs.n r0, #0                       // 0x0
     umaal r0, lr, r2, r8                // t5 += a5 * b0
     umaal lr, r5, r2, r9                // t6 += a5 * b1
     umaal r5, r3, r2, r10               // t7 += a5 * b2
     umaal r3, r6, r2, r11               // t8 += a5 * b3
     umaal r6, r7, r2, r12               // t9 += a5 * b4
     ldr.n r2, [r1, #24]                 // a6
-    str.n r0, [sp, #32]                 // t5
-    movs.w r0, #0                       // 0x0
+    str.w r0, [sp, #32]                 // t5
+    movs.n r0, #0                       // 0x0
     umaal r0, lr, r2, r8                // t6 += a6 * b0
     umaal lr, r5, r2, r9                // t7 += a6 * b1
     umaal r5, r3, r2, r10               // t8 += a6 * b2
     umaal r3, r6, r2, r11               // t9 += a6 * b3
     umaal r6, r7, r2, r12               // t10 += a6 * b4
     ldr.n r2, [r1, #28]                 // a7
-    str.n r0, [sp, #36]                 // t6
-    movs.w r0, #0                       // 0x0
+    str.w r0, [sp, #36]                 // t6
+    movs.n r0, #0                       // 0x0
     umaal r0, lr, r2, r8                // t7 += a7 * b0
     umaal lr, r5, r2, r9                // t8 += a7 * b1
     umaal r5, r3, r2, r10               // t9 += a7 * b2
     umaal r3, r6, r2, r11               // t10 += a7 * b3
     umaal r6, r7, r2, r12               // t11 += a7 * b4
     ldr.n r2, [r1, #32]                 // a8
-    str.n r0, [sp, #40]                 // t7
-    movs.w r0, #0                       // 0x0
+    str.w r0, [sp, #40]                 // t7
+    movs.n r0, #0                       // 0x0
     umaal r0, lr, r2, r8                // t8 += a8 * b0
     umaal lr, r5, r2, r9                // t9 += a8 * b1
     umaal r5, r3, r2, r10               // t10 += a8 * b2
     umaal r3, r6, r2, r11               // t11 += a8 * b3
     umaal r6, r7, r2, r12               // t12 += a8 * b4
     ldr.n r2, [r1, #36]                 // a9
-    str.n r0, [sp, #44]                 // t8
-    movs.w r0, #0                       // 0x0
+    str.w r0, [sp, #44]                 // t8
+    movs.n r0, #0                       // 0x0
     umaal r0, lr, r2, r8                // t9 += a9 * b0
     umaal lr, r5, r2, r9                // t10 += a9 * b1
     umaal r5, r3, r2, r10               // t11 += a9 * b2
     umaal r3, r6, r2, r11               // t12 += a9 * b3
     umaal r6, r7, r2, r12               // t13 += a9 * b4
     ldr.n r2, [r1, #40]                 // a10
-    str.n r0, [sp, #48]                 // t9
-    movs.w r0, #0                       // 0x0
+    str.w r0, [sp, #48]                 // t9
+    movs.n r0, #0                       // 0x0
     umaal r0, lr, r2, r8                // t10 += a10 * b0
     umaal lr, r5, r2, r9                // t11 += a10 * b1
     umaal r5, r3, r2, r10               // t12 += a10 * b2
     umaal r3, r6, r2, r11               // t13 += a10 * b3
     umaal r6, r7, r2, r12               // t14 += a10 * b4
     ldr.n r2, [r1, #44]                 // a11
-    str.n r0, [sp, #52]                 // t10
-    movs.w r0, #0                       // 0x0
+    str.w r0, [sp, #52]                 // t10
+    movs.n r0, #0                       // 0x0
     umaal r0, lr, r2, r8                // t11 += a11 * b0
     umaal lr, r5, r2, r9                // t12 += a11 * b1
     umaal r5, r3, r2, r10               // t13 += a11 * b2
     umaal r3, r6, r2, r11               // t14 += a11 * b3
     umaal r6, r7, r2, r12               // t15 += a11 * b4
     ldr.n r2, [r1, #48]                 // a12
-    str.n r0, [sp, #56]                 // t11
-    movs.w r0, #0                       // 0x0
+    str.w r0, [sp, #56]                 // t11
+    movs.n r0, #0                       // 0x0
     umaal r0, lr, r2, r8                // t12 += a12 * b0
     umaal lr, r5, r2, r9                // t13 += a12 * b1
     umaal r5, r3, r2, r10               // t14 += a12 * b2
     umaal r3, r6, r2, r11               // t15 += a12 * b3
     umaal r6, r7, r2, r12               // t16 += a12 * b4
     ldr.n r2, [r1, #52]                 // a13
-    str.n r0, [sp, #60]                 // t12
-    movs.w r0, #0                       // 0x0
+    str.w r0, [sp, #60]                 // t12
+    movs.n r0, #0                       // 0x0
     umaal r0, lr, r2, r8                // t13 += a13 * b0
     umaal lr, r5, r2, r9                // t14 += a13 * b1
     umaal r5, r3, r2, r10               // t15 += a13 * b2
     umaal r3, r6, r2, r11               // t16 += a13 * b3
     umaal r6, r7, r2, r12               // t17 += a13 * b4
     ldr.n r2, [r1, #56]                 // a14
-    str.n r0, [sp, #64]                 // t13
-    movs.w r0, #0                       // 0x0
+    str.w r0, [sp, #64]                 // t13
+    movs.n r0, #0                       // 0x0
     umaal r0, lr, r2, r8                // t14 += a14 * b0
     umaal lr, r5, r2, r9                // t15 += a14 * b1
     umaal r5, r3, r2, r10               // t16 += a14 * b2
@@ -149,11 +149,11 @@ gold448_m4_mul:
     ldr.w r12, [r2, #36]                // b9
     ldr.n r2, [r1, #0]                  // a0
     ldr.n r4, [sp, #32]                 // t5
-    str.w r0, [sp, #68]                 // t14
+    str.n r0, [sp, #68]                 // t14
     str.w lr, [sp, #72]                 // t15
     str.n r5, [sp, #76]                 // t16
     str.n r3, [sp, #80]                 // t17
-    str.n r6, [sp, #84]                 // t18
+    str.w r6, [sp, #84]                 // t18
     str.n r7, [sp, #88]                 // t19
     movs.w lr, #0                       // 0x0
     umull r0, r7, lr, lr                // 0, 0
@@ -164,112 +164,112 @@ gold448_m4_mul:
     umaal r6, r5, r2, r11               // t8 += a0 * b8
     umaal r5, lr, r2, r12               // t9 += a0 * b9
     ldr.n r2, [r1, #4]                  // a1
-    ldr.n r3, [sp, #36]                 // t6
-    str.w r0, [sp, #32]                 // t5
+    ldr.w r3, [sp, #36]                 // t6
+    str.n r0, [sp, #32]                 // t5
     umaal r3, r4, r2, r8                // t6 += a1 * b5
     umaal r4, r7, r2, r9                // t7 += a1 * b6
     umaal r7, r6, r2, r10               // t8 += a1 * b7
     umaal r6, r5, r2, r11               // t9 += a1 * b8
     umaal r5, lr, r2, r12               // t10 += a1 * b9
     ldr.n r0, [r1, #8]                  // a2
-    ldr.n r2, [sp, #40]                 // t7
-    str.w r3, [sp, #36]                 // t6
+    ldr.w r2, [sp, #40]                 // t7
+    str.n r3, [sp, #36]                 // t6
     umaal r2, r4, r0, r8                // t7 += a2 * b5
     umaal r4, r7, r0, r9                // t8 += a2 * b6
     umaal r7, r6, r0, r10               // t9 += a2 * b7
     umaal r6, r5, r0, r11               // t10 += a2 * b8
     umaal r5, lr, r0, r12               // t11 += a2 * b9
     ldr.n r0, [r1, #12]                 // a3
-    ldr.n r3, [sp, #44]                 // t8
-    str.w r2, [sp, #40]                 // t7
+    ldr.w r3, [sp, #44]                 // t8
+    str.n r2, [sp, #40]                 // t7
     umaal r3, r4, r0, r8                // t8 += a3 * b5
     umaal r4, r7, r0, r9                // t9 += a3 * b6
     umaal r7, r6, r0, r10               // t10 += a3 * b7
     umaal r6, r5, r0, r11               // t11 += a3 * b8
     umaal r5, lr, r0, r12               // t12 += a3 * b9
     ldr.n r0, [r1, #16]                 // a4
-    ldr.n r2, [sp, #48]                 // t9
-    str.w r3, [sp, #44]                 // t8
+    ldr.w r2, [sp, #48]                 // t9
+    str.n r3, [sp, #44]                 // t8
     umaal r2, r4, r0, r8                // t9 += a4 * b5
     umaal r4, r7, r0, r9                // t10 += a4 * b6
     umaal r7, r6, r0, r10               // t11 += a4 * b7
     umaal r6, r5, r0, r11               // t12 += a4 * b8
     umaal r5, lr, r0, r12               // t13 += a4 * b9
     ldr.n r0, [r1, #20]                 // a5
-    ldr.n r3, [sp, #52]                 // t10
-    str.w r2, [sp, #48]                 // t9
+    ldr.w r3, [sp, #52]                 // t10
+    str.n r2, [sp, #48]                 // t9
     umaal r3, r4, r0, r8                // t10 += a5 * b5
     umaal r4, r7, r0, r9                // t11 += a5 * b6
     umaal r7, r6, r0, r10               // t12 += a5 * b7
     umaal r6, r5, r0, r11               // t13 += a5 * b8
     umaal r5, lr, r0, r12               // t14 += a5 * b9
     ldr.n r0, [r1, #24]                 // a6
-    ldr.n r2, [sp, #56]                 // t11
-    str.w r3, [sp, #52]                 // t10
+    ldr.w r2, [sp, #56]                 // t11
+    str.n r3, [sp, #52]                 // t10
     umaal r2, r4, r0, r8                // t11 += a6 * b5
     umaal r4, r7, r0, r9                // t12 += a6 * b6
     umaal r7, r6, r0, r10               // t13 += a6 * b7
     umaal r6, r5, r0, r11               // t14 += a6 * b8
     umaal r5, lr, r0, r12               // t15 += a6 * b9
     ldr.n r0, [r1, #28]                 // a7
-    ldr.n r3, [sp, #60]                 // t12
-    str.w r2, [sp, #56]                 // t11
+    ldr.w r3, [sp, #60]                 // t12
+    str.n r2, [sp, #56]                 // t11
     umaal r3, r4, r0, r8                // t12 += a7 * b5
     umaal r4, r7, r0, r9                // t13 += a7 * b6
     umaal r7, r6, r0, r10               // t14 += a7 * b7
     umaal r6, r5, r0, r11               // t15 += a7 * b8
     umaal r5, lr, r0, r12               // t16 += a7 * b9
     ldr.n r0, [r1, #32]                 // a8
-    ldr.n r2, [sp, #64]                 // t13
-    str.w r3, [sp, #60]                 // t12
+    ldr.w r2, [sp, #64]                 // t13
+    str.n r3, [sp, #60]                 // t12
     umaal r2, r4, r0, r8                // t13 += a8 * b5
     umaal r4, r7, r0, r9                // t14 += a8 * b6
     umaal r7, r6, r0, r10               // t15 += a8 * b7
     umaal r6, r5, r0, r11               // t16 += a8 * b8
     umaal r5, lr, r0, r12               // t17 += a8 * b9
     ldr.n r0, [r1, #36]                 // a9
-    ldr.n r3, [sp, #68]                 // t14
-    str.w r2, [sp, #64]                 // t13
+    ldr.w r3, [sp, #68]                 // t14
+    str.n r2, [sp, #64]                 // t13
     umaal r3, r4, r0, r8                // t14 += a9 * b5
     umaal r4, r7, r0, r9                // t15 += a9 * b6
     umaal r7, r6, r0, r10               // t16 += a9 * b7
     umaal r6, r5, r0, r11               // t17 += a9 * b8
     umaal r5, lr, r0, r12               // t18 += a9 * b9
     ldr.n r0, [r1, #40]                 // a10
-    ldr.n r2, [sp, #72]                 // t15
-    str.w r3, [sp, #68]                 // t14
+    ldr.w r2, [sp, #72]                 // t15
+    str.n r3, [sp, #68]                 // t14
     umaal r2, r4, r0, r8                // t15 += a10 * b5
     umaal r4, r7, r0, r9                // t16 += a10 * b6
     umaal r7, r6, r0, r10               // t17 += a10 * b7
     umaal r6, r5, r0, r11               // t18 += a10 * b8
     umaal r5, lr, r0, r12               // t19 += a10 * b9
     ldr.n r0, [r1, #44]                 // a11
-    ldr.n r3, [sp, #76]                 // t16
-    str.w r2, [sp, #72]                 // t15
+    ldr.w r3, [sp, #76]                 // t16
+    str.n r2, [sp, #72]                 // t15
     umaal r3, r4, r0, r8                // t16 += a11 * b5
     umaal r4, r7, r0, r9                // t17 += a11 * b6
     umaal r7, r6, r0, r10               // t18 += a11 * b7
     umaal r6, r5, r0, r11               // t19 += a11 * b8
     umaal r5, lr, r0, r12               // t20 += a11 * b9
     ldr.n r0, [r1, #48]                 // a12
-    ldr.n r2, [sp, #80]                 // t17
-    str.w r3, [sp, #76]                 // t16
+    ldr.w r2, [sp, #80]                 // t17
+    str.n r3, [sp, #76]                 // t16
     umaal r2, r4, r0, r8                // t17 += a12 * b5
     umaal r4, r7, r0, r9                // t18 += a12 * b6
     umaal r7, r6, r0, r10               // t19 += a12 * b7
     umaal r6, r5, r0, r11               // t20 += a12 * b8
     umaal r5, lr, r0, r12               // t21 += a12 * b9
     ldr.n r0, [r1, #52]                 // a13
-    ldr.n r3, [sp, #84]                 // t18
-    str.w r2, [sp, #80]                 // t17
+    ldr.w r3, [sp, #84]                 // t18
+    str.n r2, [sp, #80]                 // t17
     umaal r3, r4, r0, r8                // t18 += a13 * b5
     umaal r4, r7, r0, r9                // t19 += a13 * b6
     umaal r7, r6, r0, r10               // t20 += a13 * b7
     umaal r6, r5, r0, r11               // t21 += a13 * b8
     umaal r5, lr, r0, r12               // t22 += a13 * b9
     ldr.n r0, [r1, #56]                 // a14
-    ldr.n r2, [sp, #88]                 // t19
-    str.w r3, [sp, #84]                 // t18
+    ldr.w r2, [sp, #88]                 // t19
+    str.n r3, [sp, #84]                 // t18
     umaal r2, r4, r0, r8                // t19 += a14 * b5
     umaal r4, r7, r0, r9                // t20 += a14 * b6
     umaal r7, r6, r0, r10               // t21 += a14 * b7
@@ -286,8 +286,8 @@ gold448_m4_mul:
     str.n r2, [sp, #88]                 // t19
     str.n r4, [sp, #92]                 // t20
     str.n r7, [sp, #96]                 // t21
-    str.n r6, [sp, #100]                // t22
-    str.w r5, [sp, #104]                // t23
+    str.w r6, [sp, #100]                // t22
+    str.n r5, [sp, #104]                // t23
     str.w lr, [sp, #108]                // t24
     movs.w lr, #0                       // 0x0
     umull r2, r7, lr, lr                // 0, 0
@@ -298,112 +298,112 @@ gold448_m4_mul:
     umaal r6, r5, r0, r11               // t13 += a0 * b13
     umaal r5, lr, r0, r12               // t14 += a0 * b14
     ldr.n r0, [r1, #4]                  // a1
-    ldr.n r4, [sp, #56]                 // t11
-    str.w r2, [sp, #52]                 // t10
+    ldr.w r4, [sp, #56]                 // t11
+    str.n r2, [sp, #52]                 // t10
     umaal r4, r3, r0, r8                // t11 += a1 * b10
     umaal r3, r7, r0, r9                // t12 += a1 * b11
     umaal r7, r6, r0, r10               // t13 += a1 * b12
     umaal r6, r5, r0, r11               // t14 += a1 * b13
     umaal r5, lr, r0, r12               // t15 += a1 * b14
     ldr.n r0, [r1, #8]                  // a2
-    ldr.n r2, [sp, #60]                 // t12
-    str.w r4, [sp, #56]                 // t11
+    ldr.w r2, [sp, #60]                 // t12
+    str.n r4, [sp, #56]                 // t11
     umaal r2, r3, r0, r8                // t12 += a2 * b10
     umaal r3, r7, r0, r9                // t13 += a2 * b11
     umaal r7, r6, r0, r10               // t14 += a2 * b12
     umaal r6, r5, r0, r11               // t15 += a2 * b13
     umaal r5, lr, r0, r12               // t16 += a2 * b14
     ldr.n r0, [r1, #12]                 // a3
-    ldr.n r4, [sp, #64]                 // t13
-    str.w r2, [sp, #60]                 // t12
+    ldr.w r4, [sp, #64]                 // t13
+    str.n r2, [sp, #60]                 // t12
     umaal r4, r3, r0, r8                // t13 += a3 * b10
     umaal r3, r7, r0, r9                // t14 += a3 * b11
     umaal r7, r6, r0, r10               // t15 += a3 * b12
     umaal r6, r5, r0, r11               // t16 += a3 * b13
     umaal r5, lr, r0, r12               // t17 += a3 * b14
     ldr.n r0, [r1, #16]                 // a4
-    ldr.n r2, [sp, #68]                 // t14
-    str.w r4, [sp, #64]                 // t13
+    ldr.w r2, [sp, #68]                 // t14
+    str.n r4, [sp, #64]                 // t13
     umaal r2, r3, r0, r8                // t14 += a4 * b10
     umaal r3, r7, r0, r9                // t15 += a4 * b11
     umaal r7, r6, r0, r10               // t16 += a4 * b12
     umaal r6, r5, r0, r11               // t17 += a4 * b13
     umaal r5, lr, r0, r12               // t18 += a4 * b14
     ldr.n r0, [r1, #20]                 // a5
-    ldr.n r4, [sp, #72]                 // t15
-    str.w r2, [sp, #68]                 // t14
+    ldr.w r4, [sp, #72]                 // t15
+    str.n r2, [sp, #68]                 // t14
     umaal r4, r3, r0, r8                // t15 += a5 * b10
     umaal r3, r7, r0, r9                // t16 += a5 * b11
     umaal r7, r6, r0, r10               // t17 += a5 * b12
     umaal r6, r5, r0, r11               // t18 += a5 * b13
     umaal r5, lr, r0, r12               // t19 += a5 * b14
     ldr.n r0, [r1, #24]                 // a6
-    ldr.n r2, [sp, #76]                 // t16
-    str.w r4, [sp, #72]                 // t15
+    ldr.w r2, [sp, #76]                 // t16
+    str.n r4, [sp, #72]                 // t15
     umaal r2, r3, r0, r8                // t16 += a6 * b10
     umaal r3, r7, r0, r9                // t17 += a6 * b11
     umaal r7, r6, r0, r10               // t18 += a6 * b12
     umaal r6, r5, r0, r11               // t19 += a6 * b13
     umaal r5, lr, r0, r12               // t20 += a6 * b14
     ldr.n r0, [r1, #28]                 // a7
-    ldr.n r4, [sp, #80]                 // t17
-    str.w r2, [sp, #76]                 // t16
+    ldr.w r4, [sp, #80]                 // t17
+    str.n r2, [sp, #76]                 // t16
     umaal r4, r3, r0, r8                // t17 += a7 * b10
     umaal r3, r7, r0, r9                // t18 += a7 * b11
     umaal r7, r6, r0, r10               // t19 += a7 * b12
     umaal r6, r5, r0, r11               // t20 += a7 * b13
     umaal r5, lr, r0, r12               // t21 += a7 * b14
     ldr.n r0, [r1, #32]                 // a8
-    ldr.n r2, [sp, #84]                 // t18
-    str.w r4, [sp, #80]                 // t17
+    ldr.w r2, [sp, #84]                 // t18
+    str.n r4, [sp, #80]                 // t17
     umaal r2, r3, r0, r8                // t18 += a8 * b10
     umaal r3, r7, r0, r9                // t19 += a8 * b11
     umaal r7, r6, r0, r10               // t20 += a8 * b12
     umaal r6, r5, r0, r11               // t21 += a8 * b13
     umaal r5, lr, r0, r12               // t22 += a8 * b14
     ldr.n r0, [r1, #36]                 // a9
-    ldr.n r4, [sp, #88]                 // t19
-    str.w r2, [sp, #84]                 // t18
+    ldr.w r4, [sp, #88]                 // t19
+    str.n r2, [sp, #84]                 // t18
     umaal r4, r3, r0, r8                // t19 += a9 * b10
     umaal r3, r7, r0, r9                // t20 += a9 * b11
     umaal r7, r6, r0, r10               // t21 += a9 * b12
     umaal r6, r5, r0, r11               // t22 += a9 * b13
     umaal r5, lr, r0, r12               // t23 += a9 * b14
     ldr.n r0, [r1, #40]                 // a10
-    ldr.n r2, [sp, #92]                 // t20
-    str.w r4, [sp, #88]                 // t19
+    ldr.w r2, [sp, #92]                 // t20
+    str.n r4, [sp, #88]                 // t19
     umaal r2, r3, r0, r8                // t20 += a10 * b10
     umaal r3, r7, r0, r9                // t21 += a10 * b11
     umaal r7, r6, r0, r10               // t22 += a10 * b12
     umaal r6, r5, r0, r11               // t23 += a10 * b13
     umaal r5, lr, r0, r12               // t24 += a10 * b14
     ldr.n r0, [r1, #44]                 // a11
-    ldr.n r4, [sp, #96]                 // t21
-    str.w r2, [sp, #92]                 // t20
+    ldr.w r4, [sp, #96]                 // t21
+    str.n r2, [sp, #92]                 // t20
     umaal r4, r3, r0, r8                // t21 += a11 * b10
     umaal r3, r7, r0, r9                // t22 += a11 * b11
     umaal r7, r6, r0, r10               // t23 += a11 * b12
     umaal r6, r5, r0, r11               // t24 += a11 * b13
     umaal r5, lr, r0, r12               // t25 += a11 * b14
     ldr.n r0, [r1, #48]                 // a12
-    ldr.n r2, [sp, #100]                // t22
-    str.w r4, [sp, #96]                 // t21
+    ldr.w r2, [sp, #100]                // t22
+    str.n r4, [sp, #96]                 // t21
     umaal r2, r3, r0, r8                // t22 += a12 * b10
     umaal r3, r7, r0, r9                // t23 += a12 * b11
     umaal r7, r6, r0, r10               // t24 += a12 * b12
     umaal r6, r5, r0, r11               // t25 += a12 * b13
     umaal r5, lr, r0, r12               // t26 += a12 * b14
     ldr.n r0, [r1, #52]                 // a13
-    ldr.n r4, [sp, #104]                // t23
-    str.w r2, [sp, #100]                // t22
+    ldr.w r4, [sp, #104]                // t23
+    str.n r2, [sp, #100]                // t22
     umaal r4, r3, r0, r8                // t23 += a13 * b10
     umaal r3, r7, r0, r9                // t24 += a13 * b11
     umaal r7, r6, r0, r10               // t25 += a13 * b12
     umaal r6, r5, r0, r11               // t26 += a13 * b13
     umaal r5, lr, r0, r12               // t27 += a13 * b14
     ldr.n r0, [r1, #56]                 // a14
-    ldr.n r2, [sp, #108]                // t24
-    str.w r4, [sp, #104]                // t23
+    ldr.w r2, [sp, #108]                // t24
+    str.n r4, [sp, #104]                // t23
     umaal r2, r3, r0, r8                // t24 += a14 * b10
     umaal r3, r7, r0, r9                // t25 += a14 * b11
     umaal r7, r6, r0, r10               // t26 += a14 * b12
@@ -433,28 +433,28 @@ gold448_m4_mul:
     adcs.w r5, r5, r12                  // S2
     umaal r1, r8, r5, r10               // r2
     umaal r5, r9, r12, r10              // S2 + D2
-    ldr.w r4, [sp, #24]                 // t3
+    ldr.n r4, [sp, #24]                 // t3
     ldr.w r12, [sp, #80]                // t17
-    str.w r1, [r0, #8]                  // r2
+    str.n r1, [r0, #8]                  // r2
     adcs.w r12, r12, r2                 // S3
     umaal r4, r8, r12, r10              // r3
     umaal r12, r9, r2, r10              // S3 + D3
     ldr.n r1, [sp, #28]                 // t4
-    ldr.n r2, [sp, #84]                 // t18
-    str.w r4, [r0, #12]                 // r3
+    ldr.w r2, [sp, #84]                 // t18
+    str.n r4, [r0, #12]                 // r3
     adcs.w r4, r2, r3                   // S4
     umaal r1, r8, r4, r10               // r4
     umaal r4, r9, r3, r10               // S4 + D4
     ldr.n r2, [sp, #32]                 // t5
     ldr.n r3, [sp, #88]                 // t19
-    str.w r1, [r0, #16]                 // r4
-    adcs.w r3, r3, r7                   // S5
+    str.n r1, [r0, #16]                 // r4
+    adcs.n r3, r3, r7                   // S5
     umaal r2, r8, r3, r10               // r5
     umaal r3, r9, r7, r10               // S5 + D5
     ldr.n r1, [sp, #36]                 // t6
     ldr.n r7, [sp, #92]                 // t20
-    str.w r2, [r0, #20]                 // r5
-    adcs.w r7, r7, r6                   // S6
+    str.n r2, [r0, #20]                 // r5
+    adcs.n r7, r7, r6                   // S6
     umaal r1, r8, r7, r10               // r6
     umaal r7, r9, r6, r10               // S6 + D6
     adc r8, r8, #0                      // carry into r7
@@ -477,13 +477,13 @@ gold448_m4_mul:
     ldr.n r1, [sp, #60]                 // t12
     str.n r2, [r0, #44]                 // r11
     umaal r1, r8, r3, r10               // r12
-    ldr.w r2, [sp, #64]                 // t13
+    ldr.n r2, [sp, #64]                 // t13
     ldr lr, [sp], #112                  // return address
-    str.w r1, [r0, #48]                 // r12
+    str.n r1, [r0, #48]                 // r12
     umaal r2, r8, r7, r10               // r13
-    str.w r2, [r0, #52]                 // r13
+    str.n r2, [r0, #52]                 // r13
     add.w r1, r8, r9                    // r14
-    str.w r1, [r0, #56]                 // r14
+    str.n r1, [r0, #56]                 // r14
     bx lr
     .size gold448_m4_mul, . - gold448_m4_mul
 
@@ -505,8 +505,8 @@ gold448_m4_mul_short:
     ldr.w r11, [r2, #12]                // b3
     ldr.w r12, [r2, #16]                // b4
     ldr.n r3, [r1, #0]                  // a0
-    str.n r0, [sp, #4]                  // &r
-    str.w r2, [sp, #8]                  // &b
+    str.w r0, [sp, #4]                  // &r
+    str.n r2, [sp, #8]                  // &b
     umull r0, lr, r3, r8                // t0 += a0 * b0
     umull r2, r7, r3, r9                // t1 += a0 * b1
     ldr.n r4, [r1, #4]                  // a1
@@ -541,72 +541,72 @@ gold448_m4_mul_short:
     umaal r3, r6, r4, r11               // t7 += a4 * b3
     umaal r6, r7, r4, r12               // t8 += a4 * b4
     ldr.n r2, [r1, #20]                 // a5
-    str.n r0, [sp, #28]                 // t4
-    movs.w r0, #0                       // 0x0
+    str.w r0, [sp, #28]                 // t4
+    movs.n r0, #0                       // 0x0
     umaal r0, lr, r2, r8                // t5 += a5 * b0
     umaal lr, r5, r2, r9                // t6 += a5 * b1
     umaal r5, r3, r2, r10               // t7 += a5 * b2
     umaal r3, r6, r2, r11               // t8 += a5 * b3
     umaal r6, r7, r2, r12               // t9 += a5 * b4
     ldr.n r2, [r1, #24]                 // a6
-    str.n r0, [sp, #32]                 // t5
-    movs.w r0, #0                       // 0x0
+    str.w r0, [sp, #32]                 // t5
+    movs.n r0, #0                       // 0x0
     umaal r0, lr, r2, r8                // t6 += a6 * b0
     umaal lr, r5, r2, r9                // t7 += a6 * b1
     umaal r5, r3, r2, r10               // t8 += a6 * b2
     umaal r3, r6, r2, r11               // t9 += a6 * b3
     umaal r6, r7, r2, r12               // t10 += a6 * b4
     ldr.n r2, [r1, #28]                 // a7
-    str.n r0, [sp, #36]                 // t6
-    movs.w r0, #0                       // 0x0
+    str.w r0, [sp, #36]                 // t6
+    movs.n r0, #0                       // 0x0
     umaal r0, lr, r2, r8                // t7 += a7 * b0
     umaal lr, r5, r2, r9                // t8 += a7 * b1
     umaal r5, r3, r2, r10               // t9 += a7 * b2
     umaal r3, r6, r2, r11               // t10 += a7 * b3
     umaal r6, r7, r2, r12               // t11 += a7 * b4
     ldr.n r2, [r1, #32]                 // a8
-    str.n r0, [sp, #40]                 // t7
-    movs.w r0, #0                       // 0x0
+    str.w r0, [sp, #40]                 // t7
+    movs.n r0, #0                       // 0x0
     umaal r0, lr, r2, r8                // t8 += a8 * b0
     umaal lr, r5, r2, r9                // t9 += a8 * b1
     umaal r5, r3, r2, r10               // t10 += a8 * b2
     umaal r3, r6, r2, r11               // t11 += a8 * b3
     umaal r6, r7, r2, r12               // t12 += a8 * b4
     ldr.n r2, [r1, #36]                 // a9
-    str.n r0, [sp, #44]                 // t8
-    movs.w r0, #0                       // 0x0
+    str.w r0, [sp, #44]                 // t8
+    movs.n r0, #0                       // 0x0
     umaal r0, lr, r2, r8                // t9 += a9 * b0
     umaal lr, r5, r2, r9                // t10 += a9 * b1
     umaal r5, r3, r2, r10               // t11 += a9 * b2
     umaal r3, r6, r2, r11               // t12 += a9 * b3
     umaal r6, r7, r2, r12               // t13 += a9 * b4
     ldr.n r2, [r1, #40]                 // a10
-    str.n r0, [sp, #48]                 // t9
-    movs.w r0, #0                       // 0x0
+    str.w r0, [sp, #48]                 // t9
+    movs.n r0, #0                       // 0x0
     umaal r0, lr, r2, r8                // t10 += a10 * b0
     umaal lr, r5, r2, r9                // t11 += a10 * b1
     umaal r5, r3, r2, r10               // t12 += a10 * b2
     umaal r3, r6, r2, r11               // t13 += a10 * b3
     umaal r6, r7, r2, r12               // t14 += a10 * b4
     ldr.n r2, [r1, #44]                 // a11
-    str.n r0, [sp, #52]                 // t10
-    movs.w r0, #0                       // 0x0
+    str.w r0, [sp, #52]                 // t10
+    movs.n r0, #0                       // 0x0
     umaal r0, lr, r2, r8                // t11 += a11 * b0
     umaal lr, r5, r2, r9                // t12 += a11 * b1
     umaal r5, r3, r2, r10               // t13 += a11 * b2
     umaal r3, r6, r2, r11               // t14 += a11 * b3
     umaal r6, r7, r2, r12               // t15 += a11 * b4
     ldr.n r2, [r1, #48]                 // a12
-    str.n r0, [sp, #56]                 // t11
-    movs.w r0, #0                       // 0x0
+    str.w r0, [sp, #56]                 // t11
+    movs.n r0, #0                       // 0x0
     umaal r0, lr, r2, r8                // t12 += a12 * b0
     umaal lr, r5, r2, r9                // t13 += a12 * b1
     umaal r5, r3, r2, r10               // t14 += a12 * b2
     umaal r3, r6, r2, r11               // t15 += a12 * b3
     umaal r6, r7, r2, r12               // t16 += a12 * b4
     ldr.n r2, [r1, #52]                 // a13
-    str.n r0, [sp, #60]                 // t12
-    movs.w r0, #0                       // 0x0
+    str.w r0, [sp, #60]                 // t12
+    movs.n r0, #0                       // 0x0
     umaal r0, lr, r2, r8                // t13 += a13 * b0
     umaal lr, r5, r2, r9                // t14 += a13 * b1
     umaal r5, r3, r2, r10               // t15 += a13 * b2
@@ -620,11 +620,11 @@ gold448_m4_mul_short:
     ldr.w r12, [r2, #36]                // b9
     ldr.n r2, [r1, #0]                  // a0
     ldr.n r4, [sp, #32]                 // t5
-    str.w r0, [sp, #64]                 // t13
+    str.n r0, [sp, #64]                 // t13
     str.w lr, [sp, #68]                 // t14
     str.n r5, [sp, #72]                 // t15
     str.n r3, [sp, #76]                 // t16
-    str.n r6, [sp, #80]                 // t17
+    str.w r6, [sp, #80]                 // t17
     str.n r7, [sp, #84]                 // t18
     movs.w lr, #0                       // 0x0
     umull r0, r7, lr, lr                // 0, 0
@@ -635,104 +635,104 @@ gold448_m4_mul_short:
     umaal r6, r5, r2, r11               // t8 += a0 * b8
     umaal r5, lr, r2, r12               // t9 += a0 * b9
     ldr.n r2, [r1, #4]                  // a1
-    ldr.n r3, [sp, #36]                 // t6
-    str.w r0, [sp, #32]                 // t5
+    ldr.w r3, [sp, #36]                 // t6
+    str.n r0, [sp, #32]                 // t5
     umaal r3, r4, r2, r8                // t6 += a1 * b5
     umaal r4, r7, r2, r9                // t7 += a1 * b6
     umaal r7, r6, r2, r10               // t8 += a1 * b7
     umaal r6, r5, r2, r11               // t9 += a1 * b8
     umaal r5, lr, r2, r12               // t10 += a1 * b9
     ldr.n r0, [r1, #8]                  // a2
-    ldr.n r2, [sp, #40]                 // t7
-    str.w r3, [sp, #36]                 // t6
+    ldr.w r2, [sp, #40]                 // t7
+    str.n r3, [sp, #36]                 // t6
     umaal r2, r4, r0, r8                // t7 += a2 * b5
     umaal r4, r7, r0, r9                // t8 += a2 * b6
     umaal r7, r6, r0, r10               // t9 += a2 * b7
     umaal r6, r5, r0, r11               // t10 += a2 * b8
     umaal r5, lr, r0, r12               // t11 += a2 * b9
     ldr.n r0, [r1, #12]                 // a3
-    ldr.n r3, [sp, #44]                 // t8
-    str.w r2, [sp, #40]                 // t7
+    ldr.w r3, [sp, #44]                 // t8
+    str.n r2, [sp, #40]                 // t7
     umaal r3, r4, r0, r8                // t8 += a3 * b5
     umaal r4, r7, r0, r9                // t9 += a3 * b6
     umaal r7, r6, r0, r10               // t10 += a3 * b7
     umaal r6, r5, r0, r11               // t11 += a3 * b8
     umaal r5, lr, r0, r12               // t12 += a3 * b9
     ldr.n r0, [r1, #16]                 // a4
-    ldr.n r2, [sp, #48]                 // t9
-    str.w r3, [sp, #44]                 // t8
+    ldr.w r2, [sp, #48]                 // t9
+    str.n r3, [sp, #44]                 // t8
     umaal r2, r4, r0, r8                // t9 += a4 * b5
     umaal r4, r7, r0, r9                // t10 += a4 * b6
     umaal r7, r6, r0, r10               // t11 += a4 * b7
     umaal r6, r5, r0, r11               // t12 += a4 * b8
     umaal r5, lr, r0, r12               // t13 += a4 * b9
     ldr.n r0, [r1, #20]                 // a5
-    ldr.n r3, [sp, #52]                 // t10
-    str.w r2, [sp, #48]                 // t9
+    ldr.w r3, [sp, #52]                 // t10
+    str.n r2, [sp, #48]                 // t9
     umaal r3, r4, r0, r8                // t10 += a5 * b5
     umaal r4, r7, r0, r9                // t11 += a5 * b6
     umaal r7, r6, r0, r10               // t12 += a5 * b7
     umaal r6, r5, r0, r11               // t13 += a5 * b8
     umaal r5, lr, r0, r12               // t14 += a5 * b9
     ldr.n r0, [r1, #24]                 // a6
-    ldr.n r2, [sp, #56]                 // t11
-    str.w r3, [sp, #52]                 // t10
+    ldr.w r2, [sp, #56]                 // t11
+    str.n r3, [sp, #52]                 // t10
     umaal r2, r4, r0, r8                // t11 += a6 * b5
     umaal r4, r7, r0, r9                // t12 += a6 * b6
     umaal r7, r6, r0, r10               // t13 += a6 * b7
     umaal r6, r5, r0, r11               // t14 += a6 * b8
     umaal r5, lr, r0, r12               // t15 += a6 * b9
     ldr.n r0, [r1, #28]                 // a7
-    ldr.n r3, [sp, #60]                 // t12
-    str.w r2, [sp, #56]                 // t11
+    ldr.w r3, [sp, #60]                 // t12
+    str.n r2, [sp, #56]                 // t11
     umaal r3, r4, r0, r8                // t12 += a7 * b5
     umaal r4, r7, r0, r9                // t13 += a7 * b6
     umaal r7, r6, r0, r10               // t14 += a7 * b7
     umaal r6, r5, r0, r11               // t15 += a7 * b8
     umaal r5, lr, r0, r12               // t16 += a7 * b9
     ldr.n r0, [r1, #32]                 // a8
-    ldr.n r2, [sp, #64]                 // t13
-    str.w r3, [sp, #60]                 // t12
+    ldr.w r2, [sp, #64]                 // t13
+    str.n r3, [sp, #60]                 // t12
     umaal r2, r4, r0, r8                // t13 += a8 * b5
     umaal r4, r7, r0, r9                // t14 += a8 * b6
     umaal r7, r6, r0, r10               // t15 += a8 * b7
     umaal r6, r5, r0, r11               // t16 += a8 * b8
     umaal r5, lr, r0, r12               // t17 += a8 * b9
     ldr.n r0, [r1, #36]                 // a9
-    ldr.n r3, [sp, #68]                 // t14
-    str.w r2, [sp, #64]                 // t13
+    ldr.w r3, [sp, #68]                 // t14
+    str.n r2, [sp, #64]                 // t13
     umaal r3, r4, r0, r8                // t14 += a9 * b5
     umaal r4, r7, r0, r9                // t15 += a9 * b6
     umaal r7, r6, r0, r10               // t16 += a9 * b7
     umaal r6, r5, r0, r11               // t17 += a9 * b8
     umaal r5, lr, r0, r12               // t18 += a9 * b9
     ldr.n r0, [r1, #40]                 // a10
-    ldr.n r2, [sp, #72]                 // t15
-    str.w r3, [sp, #68]                 // t14
+    ldr.w r2, [sp, #72]                 // t15
+    str.n r3, [sp, #68]                 // t14
     umaal r2, r4, r0, r8                // t15 += a10 * b5
     umaal r4, r7, r0, r9                // t16 += a10 * b6
     umaal r7, r6, r0, r10               // t17 += a10 * b7
     umaal r6, r5, r0, r11               // t18 += a10 * b8
     umaal r5, lr, r0, r12               // t19 += a10 * b9
     ldr.n r0, [r1, #44]                 // a11
-    ldr.n r3, [sp, #76]                 // t16
-    str.w r2, [sp, #72]                 // t15
+    ldr.w r3, [sp, #76]                 // t16
+    str.n r2, [sp, #72]                 // t15
     umaal r3, r4, r0, r8                // t16 += a11 * b5
     umaal r4, r7, r0, r9                // t17 += a11 * b6
     umaal r7, r6, r0, r10               // t18 += a11 * b7
     umaal r6, r5, r0, r11               // t19 += a11 * b8
     umaal r5, lr, r0, r12               // t20 += a11 * b9
     ldr.n r0, [r1, #48]                 // a12
-    ldr.n r2, [sp, #80]                 // t17
-    str.w r3, [sp, #76]                 // t16
+    ldr.w r2, [sp, #80]                 // t17
+    str.n r3, [sp, #76]                 // t16
     umaal r2, r4, r0, r8                // t17 += a12 * b5
     umaal r4, r7, r0, r9                // t18 += a12 * b6
     umaal r7, r6, r0, r10               // t19 += a12 * b7
     umaal r6, r5, r0, r11               // t20 += a12 * b8
     umaal r5, lr, r0, r12               // t21 += a12 * b9
     ldr.n r0, [r1, #52]                 // a13
-    ldr.n r3, [sp, #84]                 // t18
-    str.w r2, [sp, #80]                 // t17
+    ldr.w r3, [sp, #84]                 // t18
+    str.n r2, [sp, #80]                 // t17
     umaal r3, r4, r0, r8                // t18 += a13 * b5
     umaal r4, r7, r0, r9                // t19 += a13 * b6
     umaal r7, r6, r0, r10               // t20 += a13 * b7
@@ -749,8 +749,8 @@ gold448_m4_mul_short:
     str.n r3, [sp, #84]                 // t18
     str.n r4, [sp, #88]                 // t19
     str.n r7, [sp, #92]                 // t20
-    str.n r6, [sp, #96]                 // t21
-    str.w r5, [sp, #100]                // t22
+    str.w r6, [sp, #96]                 // t21
+    str.n r5, [sp, #100]                // t22
     str.w lr, [sp, #104]                // t23
     movs.w lr, #0                       // 0x0
     umull r3, r7, lr, lr                // 0, 0
@@ -761,104 +761,104 @@ gold448_m4_mul_short:
     umaal r6, r5, r0, r11               // t13 += a0 * b13
     umaal r5, lr, r0, r12               // t14 += a0 * b14
     ldr.n r0, [r1, #4]                  // a1
-    ldr.n r4, [sp, #56]                 // t11
-    str.w r3, [sp, #52]                 // t10
+    ldr.w r4, [sp, #56]                 // t11
+    str.n r3, [sp, #52]                 // t10
     umaal r4, r2, r0, r8                // t11 += a1 * b10
     umaal r2, r7, r0, r9                // t12 += a1 * b11
     umaal r7, r6, r0, r10               // t13 += a1 * b12
     umaal r6, r5, r0, r11               // t14 += a1 * b13
     umaal r5, lr, r0, r12               // t15 += a1 * b14
     ldr.n r0, [r1, #8]                  // a2
-    ldr.n r3, [sp, #60]                 // t12
-    str.w r4, [sp, #56]                 // t11
+    ldr.w r3, [sp, #60]                 // t12
+    str.n r4, [sp, #56]                 // t11
     umaal r3, r2, r0, r8                // t12 += a2 * b10
     umaal r2, r7, r0, r9                // t13 += a2 * b11
     umaal r7, r6, r0, r10               // t14 += a2 * b12
     umaal r6, r5, r0, r11               // t15 += a2 * b13
     umaal r5, lr, r0, r12               // t16 += a2 * b14
     ldr.n r0, [r1, #12]                 // a3
-    ldr.n r4, [sp, #64]                 // t13
-    str.w r3, [sp, #60]                 // t12
+    ldr.w r4, [sp, #64]                 // t13
+    str.n r3, [sp, #60]                 // t12
     umaal r4, r2, r0, r8                // t13 += a3 * b10
     umaal r2, r7, r0, r9                // t14 += a3 * b11
     umaal r7, r6, r0, r10               // t15 += a3 * b12
     umaal r6, r5, r0, r11               // t16 += a3 * b13
     umaal r5, lr, r0, r12               // t17 += a3 * b14
     ldr.n r0, [r1, #16]                 // a4
-    ldr.n r3, [sp, #68]                 // t14
-    str.w r4, [sp, #64]                 // t13
+    ldr.w r3, [sp, #68]                 // t14
+    str.n r4, [sp, #64]                 // t13
     umaal r3, r2, r0, r8                // t14 += a4 * b10
     umaal r2, r7, r0, r9                // t15 += a4 * b11
     umaal r7, r6, r0, r10               // t16 += a4 * b12
     umaal r6, r5, r0, r11               // t17 += a4 * b13
     umaal r5, lr, r0, r12               // t18 += a4 * b14
     ldr.n r0, [r1, #20]                 // a5
-    ldr.n r4, [sp, #72]                 // t15
-    str.w r3, [sp, #68]                 // t14
+    ldr.w r4, [sp, #72]                 // t15
+    str.n r3, [sp, #68]                 // t14
     umaal r4, r2, r0, r8                // t15 += a5 * b10
     umaal r2, r7, r0, r9                // t16 += a5 * b11
     umaal r7, r6, r0, r10               // t17 += a5 * b12
     umaal r6, r5, r0, r11               // t18 += a5 * b13
     umaal r5, lr, r0, r12               // t19 += a5 * b14
     ldr.n r0, [r1, #24]                 // a6
-    ldr.n r3, [sp, #76]                 // t16
-    str.w r4, [sp, #72]                 // t15
+    ldr.w r3, [sp, #76]                 // t16
+    str.n r4, [sp, #72]                 // t15
     umaal r3, r2, r0, r8                // t16 += a6 * b10
     umaal r2, r7, r0, r9                // t17 += a6 * b11
     umaal r7, r6, r0, r10               // t18 += a6 * b12
     umaal r6, r5, r0, r11               // t19 += a6 * b13
     umaal r5, lr, r0, r12               // t20 += a6 * b14
     ldr.n r0, [r1, #28]                 // a7
-    ldr.n r4, [sp, #80]                 // t17
-    str.w r3, [sp, #76]                 // t16
+    ldr.w r4, [sp, #80]                 // t17
+    str.n r3, [sp, #76]                 // t16
     umaal r4, r2, r0, r8                // t17 += a7 * b10
     umaal r2, r7, r0, r9                // t18 += a7 * b11
     umaal r7, r6, r0, r10               // t19 += a7 * b12
     umaal r6, r5, r0, r11               // t20 += a7 * b13
     umaal r5, lr, r0, r12               // t21 += a7 * b14
     ldr.n r0, [r1, #32]                 // a8
-    ldr.n r3, [sp, #84]                 // t18
-    str.w r4, [sp, #80]                 // t17
+    ldr.w r3, [sp, #84]                 // t18
+    str.n r4, [sp, #80]                 // t17
     umaal r3, r2, r0, r8                // t18 += a8 * b10
     umaal r2, r7, r0, r9                // t19 += a8 * b11
     umaal r7, r6, r0, r10               // t20 += a8 * b12
     umaal r6, r5, r0, r11               // t21 += a8 * b13
     umaal r5, lr, r0, r12               // t22 += a8 * b14
     ldr.n r0, [r1, #36]                 // a9
-    ldr.n r4, [sp, #88]                 // t19
-    str.w r3, [sp, #84]                 // t18
+    ldr.w r4, [sp, #88]                 // t19
+    str.n r3, [sp, #84]                 // t18
     umaal r4, r2, r0, r8                // t19 += a9 * b10
     umaal r2, r7, r0, r9                // t20 += a9 * b11
     umaal r7, r6, r0, r10               // t21 += a9 * b12
     umaal r6, r5, r0, r11               // t22 += a9 * b13
     umaal r5, lr, r0, r12               // t23 += a9 * b14
     ldr.n r0, [r1, #40]                 // a10
-    ldr.n r3, [sp, #92]                 // t20
-    str.w r4, [sp, #88]                 // t19
+    ldr.w r3, [sp, #92]                 // t20
+    str.n r4, [sp, #88]                 // t19
     umaal r3, r2, r0, r8                // t20 += a10 * b10
     umaal r2, r7, r0, r9                // t21 += a10 * b11
     umaal r7, r6, r0, r10               // t22 += a10 * b12
     umaal r6, r5, r0, r11               // t23 += a10 * b13
     umaal r5, lr, r0, r12               // t24 += a10 * b14
     ldr.n r0, [r1, #44]                 // a11
-    ldr.n r4, [sp, #96]                 // t21
-    str.w r3, [sp, #92]                 // t20
+    ldr.w r4, [sp, #96]                 // t21
+    str.n r3, [sp, #92]                 // t20
     umaal r4, r2, r0, r8                // t21 += a11 * b10
     umaal r2, r7, r0, r9                // t22 += a11 * b11
     umaal r7, r6, r0, r10               // t23 += a11 * b12
     umaal r6, r5, r0, r11               // t24 += a11 * b13
     umaal r5, lr, r0, r12               // t25 += a11 * b14
     ldr.n r0, [r1, #48]                 // a12
-    ldr.n r3, [sp, #100]                // t22
-    str.w r4, [sp, #96]                 // t21
+    ldr.w r3, [sp, #100]                // t22
+    str.n r4, [sp, #96]                 // t21
     umaal r3, r2, r0, r8                // t22 += a12 * b10
     umaal r2, r7, r0, r9                // t23 += a12 * b11
     umaal r7, r6, r0, r10               // t24 += a12 * b12
     umaal r6, r5, r0, r11               // t25 += a12 * b13
     umaal r5, lr, r0, r12               // t26 += a12 * b14
     ldr.n r0, [r1, #52]                 // a13
-    ldr.n r1, [sp, #104]                // t23
-    str.w r3, [sp, #100]                // t22
+    ldr.w r1, [sp, #104]                // t23
+    str.n r3, [sp, #100]                // t22
     umaal r1, r2, r0, r8                // t23 += a13 * b10
     umaal r2, r7, r0, r9                // t24 += a13 * b11
     umaal r7, r6, r0, r10               // t25 += a13 * b12
@@ -869,9 +869,9 @@ gold448_m4_mul_short:
     movs.w r10, #1                      // 0x1
     ldr.n r0, [sp, #4]                  // &r
     ldr.n r3, [sp, #12]                 // t0
-    ldr.w r4, [sp, #68]                 // t14
+    ldr.n r4, [sp, #68]                 // t14
     ldr.w r11, [sp, #96]                // t21
-    str.w r1, [sp, #104]                // t23
+    str.n r1, [sp, #104]                // t23
     adds.w r12, r4, r11                 // S0
     umaal r3, r8, r12, r10              // r0
     umaal r12, r9, r11, r10             // S0 + D0
@@ -889,28 +889,28 @@ gold448_m4_mul_short:
     adcs.w r4, r4, r11                  // S2
     umaal r3, r8, r4, r10               // r2
     umaal r4, r9, r11, r10              // S2 + D2
-    ldr.w r1, [sp, #24]                 // t3
+    ldr.n r1, [sp, #24]                 // t3
     ldr.w r11, [sp, #80]                // t17
-    str.w r3, [r0, #8]                  // r2
+    str.n r3, [r0, #8]                  // r2
     adcs.w r11, r11, r2                 // S3
     umaal r1, r8, r11, r10              // r3
     umaal r11, r9, r2, r10              // S3 + D3
     ldr.n r2, [sp, #28]                 // t4
     ldr.n r3, [sp, #84]                 // t18
-    str.w r1, [r0, #12]                 // r3
-    adcs.w r3, r3, r7                   // S4
+    str.n r1, [r0, #12]                 // r3
+    adcs.n r3, r3, r7                   // S4
     umaal r2, r8, r3, r10               // r4
     umaal r3, r9, r7, r10               // S4 + D4
     ldr.n r1, [sp, #32]                 // t5
     ldr.n r7, [sp, #88]                 // t19
-    str.w r2, [r0, #16]                 // r4
-    adcs.w r7, r7, r6                   // S5
+    str.n r2, [r0, #16]                 // r4
+    adcs.n r7, r7, r6                   // S5
     umaal r1, r8, r7, r10               // r5
     umaal r7, r9, r6, r10               // S5 + D5
     ldr.n r2, [sp, #36]                 // t6
     ldr.n r6, [sp, #92]                 // t20
-    str.w r1, [r0, #20]                 // r5
-    adcs.w r6, r6, r5                   // S6
+    str.n r1, [r0, #20]                 // r5
+    adcs.n r6, r6, r5                   // S6
     umaal r2, r8, r6, r10               // r6
     umaal r6, r9, r5, r10               // S6 + D6
     adc r8, r8, #0                      // carry into r7
@@ -933,13 +933,13 @@ gold448_m4_mul_short:
     ldr.n r2, [sp, #60]                 // t12
     str.n r1, [r0, #44]                 // r11
     umaal r2, r8, r7, r10               // r12
-    ldr.w r1, [sp, #64]                 // t13
+    ldr.n r1, [sp, #64]                 // t13
     ldr lr, [sp], #112                  // return address
-    str.w r2, [r0, #48]                 // r12
+    str.n r2, [r0, #48]                 // r12
     umaal r1, r8, r6, r10               // r13
-    str.w r1, [r0, #52]                 // r13
+    str.n r1, [r0, #52]                 // r13
     add.w r1, r8, r9                    // r14
-    str.w r1, [r0, #56]                 // r14
+    str.n r1, [r0, #56]                 // r14
     bx lr
     .size gold448_m4_mul_short, . - gold448_m4_mul_short
 
@@ -1063,27 +1063,27 @@ gold448_m4_sqr:
     str.w r9, [sp, #72]                 // t15
     str.w r10, [sp, #76]                // t16
     str.w r12, [sp, #80]                // t17
-    str.w r7, [sp, #84]                 // t18
+    str.n r7, [sp, #84]                 // t18
     and.w r0, r3, r2, asr #31           // a4 * top bit of a3
     umaal r0, r8, r3, r3                // t8 += a4 * a4
     ldr.n r2, [r1, #20]                 // a5
     ldr.n r4, [sp, #48]                 // t9
-    str.w r0, [sp, #44]                 // t8
+    str.n r0, [sp, #44]                 // t8
     and.w r9, r2, r3, asr #31           // a5 * top bit of a4
     adcs.w r10, r3, r3                  // d4
     umaal r4, r8, r10, r2               // t9 += d4 * a5
     umaal r8, r9, r2, r2                // t10 += a5 * a5
     ldr.n r0, [r1, #24]                 // a6
-    ldr.n r3, [sp, #52]                 // t10
-    str.w r4, [sp, #48]                 // t9
+    ldr.w r3, [sp, #52]                 // t10
+    str.n r4, [sp, #48]                 // t9
     and.w r11, r0, r2, asr #31          // a6 * top bit of a5
     adcs.w r12, r2, r2                  // d5
     umaal r3, r8, r10, r0               // t10 += d4 * a6
     umaal r8, r9, r12, r0               // t11 += d5 * a6
     umaal r9, r11, r0, r0               // t12 += a6 * a6
     ldr.n r2, [r1, #28]                 // a7
-    ldr.n r4, [sp, #56]                 // t11
-    str.w r3, [sp, #52]                 // t10
+    ldr.w r4, [sp, #56]                 // t11
+    str.n r3, [sp, #52]                 // t10
     and.w lr, r2, r0, asr #31           // a7 * top bit of a6
     adcs.w r7, r0, r0                   // d6
     umaal r4, r8, r10, r2               // t11 += d4 * a7
@@ -1091,8 +1091,8 @@ gold448_m4_sqr:
     umaal r9, r11, r7, r2               // t13 += d6 * a7
     umaal r11, lr, r2, r2               // t14 += a7 * a7
     ldr.n r0, [r1, #32]                 // a8
-    ldr.n r3, [sp, #60]                 // t12
-    str.w r4, [sp, #56]                 // t11
+    ldr.w r3, [sp, #60]                 // t12
+    str.n r4, [sp, #56]                 // t11
     and.w r6, r0, r2, asr #31           // a8 * top bit of a7
     adcs.w r5, r2, r2                   // d7
     umaal r3, r8, r10, r0               // t12 += d4 * a8
@@ -1101,8 +1101,8 @@ gold448_m4_sqr:
     umaal r11, lr, r5, r0               // t15 += d7 * a8
     umaal lr, r6, r0, r0                // t16 += a8 * a8
     ldr.n r2, [r1, #36]                 // a9
-    ldr.n r4, [sp, #64]                 // t13
-    str.w r3, [sp, #60]                 // t12
+    ldr.w r4, [sp, #64]                 // t13
+    str.n r3, [sp, #60]                 // t12
     adcs.w r3, r0, r0                   // d8
     umaal r4, r8, r10, r2               // t13 += d4 * a9
     umaal r8, r9, r12, r2               // t14 += d5 * a9
@@ -1110,74 +1110,74 @@ gold448_m4_sqr:
     umaal r11, lr, r5, r2               // t16 += d7 * a9
     umaal lr, r6, r3, r2                // t17 += d8 * a9
     ldr.n r0, [r1, #40]                 // a10
-    ldr.n r2, [sp, #68]                 // t14
-    str.w r4, [sp, #64]                 // t13
+    ldr.w r2, [sp, #68]                 // t14
+    str.n r4, [sp, #64]                 // t13
     umaal r2, r8, r10, r0               // t14 += d4 * a10
     umaal r8, r9, r12, r0               // t15 += d5 * a10
     umaal r9, r11, r7, r0               // t16 += d6 * a10
     umaal r11, lr, r5, r0               // t17 += d7 * a10
     umaal lr, r6, r3, r0                // t18 += d8 * a10
     ldr.n r0, [r1, #44]                 // a11
-    ldr.n r4, [sp, #72]                 // t15
-    str.w r2, [sp, #68]                 // t14
+    ldr.w r4, [sp, #72]                 // t15
+    str.n r2, [sp, #68]                 // t14
     umaal r4, r8, r10, r0               // t15 += d4 * a11
     umaal r8, r9, r12, r0               // t16 += d5 * a11
     umaal r9, r11, r7, r0               // t17 += d6 * a11
     umaal r11, lr, r5, r0               // t18 += d7 * a11
     umaal lr, r6, r3, r0                // t19 += d8 * a11
     ldr.n r0, [r1, #48]                 // a12
-    ldr.n r2, [sp, #76]                 // t16
-    str.w r4, [sp, #72]                 // t15
+    ldr.w r2, [sp, #76]                 // t16
+    str.n r4, [sp, #72]                 // t15
     umaal r2, r8, r10, r0               // t16 += d4 * a12
     umaal r8, r9, r12, r0               // t17 += d5 * a12
     umaal r9, r11, r7, r0               // t18 += d6 * a12
     umaal r11, lr, r5, r0               // t19 += d7 * a12
     umaal lr, r6, r3, r0                // t20 += d8 * a12
     ldr.n r0, [r1, #52]                 // a13
-    ldr.n r4, [sp, #80]                 // t17
-    str.w r2, [sp, #76]                 // t16
+    ldr.w r4, [sp, #80]                 // t17
+    str.n r2, [sp, #76]                 // t16
     umaal r4, r8, r10, r0               // t17 += d4 * a13
     umaal r8, r9, r12, r0               // t18 += d5 * a13
     umaal r9, r11, r7, r0               // t19 += d6 * a13
     umaal r11, lr, r5, r0               // t20 += d7 * a13
     umaal lr, r6, r3, r0                // t21 += d8 * a13
     ldr.n r0, [r1, #56]                 // a14
-    ldr.n r2, [sp, #84]                 // t18
-    str.w r4, [sp, #80]                 // t17
+    ldr.w r2, [sp, #84]                 // t18
+    str.n r4, [sp, #80]                 // t17
     umaal r2, r8, r10, r0               // t18 += d4 * a14
     umaal r8, r9, r12, r0               // t19 += d5 * a14
     umaal r9, r11, r7, r0               // t20 += d6 * a14
     umaal r11, lr, r5, r0               // t21 += d7 * a14
     umaal lr, r6, r3, r0                // t22 += d8 * a14
     str.n r2, [sp, #84]                 // t18
-    ldr.n r0, [r1, #32]                 // a8
-    ldr.w r2, [r1, #36]                 // a9
+    ldr.w r0, [r1, #32]                 // a8
+    ldr.n r2, [r1, #36]                 // a9
     ldr.w r10, [sp, #84]                // t18
     str.w r8, [sp, #88]                 // t19
     str.w r9, [sp, #92]                 // t20
     str.w r11, [sp, #96]                // t21
     str.w lr, [sp, #100]                // t22
-    str.w r6, [sp, #104]                // t23
+    str.n r6, [sp, #104]                // t23
     and.w r0, r2, r0, asr #31           // a9 * top bit of a8
     umaal r0, r10, r2, r2               // t18 += a9 * a9
     ldr.n r3, [r1, #40]                 // a10
     ldr.n r4, [sp, #88]                 // t19
-    str.w r0, [sp, #84]                 // t18
+    str.n r0, [sp, #84]                 // t18
     and.w r8, r3, r2, asr #31           // a10 * top bit of a9
     adcs.w r9, r2, r2                   // d9
     umaal r4, r10, r9, r3               // t19 += d9 * a10
     umaal r10, r8, r3, r3               // t20 += a10 * a10
     ldr.n r0, [r1, #44]                 // a11
-    ldr.n r2, [sp, #92]                 // t20
-    str.w r4, [sp, #88]                 // t19
+    ldr.w r2, [sp, #92]                 // t20
+    str.n r4, [sp, #88]                 // t19
     and.w r11, r0, r3, asr #31          // a11 * top bit of a10
     adcs.w r12, r3, r3                  // d10
     umaal r2, r10, r9, r0               // t20 += d9 * a11
     umaal r10, r8, r12, r0              // t21 += d10 * a11
     umaal r8, r11, r0, r0               // t22 += a11 * a11
     ldr.n r3, [r1, #48]                 // a12
-    ldr.n r4, [sp, #96]                 // t21
-    str.w r2, [sp, #92]                 // t20
+    ldr.w r4, [sp, #96]                 // t21
+    str.n r2, [sp, #92]                 // t20
     and.w lr, r3, r0, asr #31           // a12 * top bit of a11
     adcs.w r7, r0, r0                   // d11
     umaal r4, r10, r9, r3               // t21 += d9 * a12
@@ -1185,8 +1185,8 @@ gold448_m4_sqr:
     umaal r8, r11, r7, r3               // t23 += d11 * a12
     umaal r11, lr, r3, r3               // t24 += a12 * a12
     ldr.n r0, [r1, #52]                 // a13
-    ldr.n r2, [sp, #100]                // t22
-    str.w r4, [sp, #96]                 // t21
+    ldr.w r2, [sp, #100]                // t22
+    str.n r4, [sp, #96]                 // t21
     and.w r6, r0, r3, asr #31           // a13 * top bit of a12
     adcs.w r5, r3, r3                   // d12
     umaal r2, r10, r9, r0               // t22 += d9 * a13
@@ -1195,8 +1195,8 @@ gold448_m4_sqr:
     umaal r11, lr, r5, r0               // t25 += d12 * a13
     umaal lr, r6, r0, r0                // t26 += a13 * a13
     ldr.n r1, [r1, #56]                 // a14
-    ldr.n r3, [sp, #104]                // t23
-    str.w r2, [sp, #100]                // t22
+    ldr.w r3, [sp, #104]                // t23
+    str.n r2, [sp, #100]                // t22
     and.w r4, r1, r0, asr #31           // a14 * top bit of a13
     adcs.w r2, r0, r0                   // d13 [top bit counted]
     umaal r3, r10, r9, r1               // t23 += d9 * a14
@@ -1213,12 +1213,12 @@ gold448_m4_sqr:
     ldr.n r2, [sp, #68]                 // t14
     ldr.n r4, [sp, #96]                 // t21
     str.n r3, [sp, #104]                // t23
-    adds.w r6, r2, r4                   // S0
+    adds.n r6, r2, r4                   // S0
     umaal r1, r9, r6, r7                // r0
     umaal r6, r12, r4, r7               // S0 + D0
     ldr.n r2, [sp, #16]                 // t1
     ldr.n r3, [sp, #72]                 // t15
-    ldr.n r4, [sp, #100]                // t22
+    ldr.w r4, [sp, #100]                // t22
     str.n r1, [r0, #0]                  // r0
     adcs.w r5, r3, r4                   // S1
     umaal r2, r9, r5, r7                // r1
@@ -1227,30 +1227,30 @@ gold448_m4_sqr:
     ldr.n r3, [sp, #76]                 // t16
     ldr.n r4, [sp, #104]                // t23
     str.n r2, [r0, #4]                  // r1
-    adcs.w r3, r3, r4                   // S2
+    adcs.n r3, r3, r4                   // S2
     umaal r1, r9, r3, r7                // r2
     umaal r3, r12, r4, r7               // S2 + D2
     ldr.n r2, [sp, #24]                 // t3
     ldr.n r4, [sp, #80]                 // t17
-    str.w r1, [r0, #8]                  // r2
+    str.n r1, [r0, #8]                  // r2
     adcs.w r4, r4, r10                  // S3
     umaal r2, r9, r4, r7                // r3
     umaal r4, r12, r10, r7              // S3 + D3
-    ldr.w r1, [sp, #28]                 // t4
+    ldr.n r1, [sp, #28]                 // t4
     ldr.w r10, [sp, #84]                // t18
-    str.w r2, [r0, #12]                 // r3
+    str.n r2, [r0, #12]                 // r3
     adcs.w r10, r10, r8                 // S4
     umaal r1, r9, r10, r7               // r4
     umaal r10, r12, r8, r7              // S4 + D4
-    ldr.w r2, [sp, #32]                 // t5
+    ldr.n r2, [sp, #32]                 // t5
     ldr.w r8, [sp, #88]                 // t19
-    str.w r1, [r0, #16]                 // r4
+    str.n r1, [r0, #16]                 // r4
     adcs.w r8, r8, r11                  // S5
     umaal r2, r9, r8, r7                // r5
     umaal r8, r12, r11, r7              // S5 + D5
-    ldr.w r1, [sp, #36]                 // t6
+    ldr.n r1, [sp, #36]                 // t6
     ldr.w r11, [sp, #92]                // t20
-    str.w r2, [r0, #20]                 // r5
+    str.n r2, [r0, #20]                 // r5
     adcs.w r11, r11, lr                 // S6
     umaal r1, r9, r11, r7               // r6
     umaal r11, r12, lr, r7              // S6 + D6
@@ -1274,13 +1274,13 @@ gold448_m4_sqr:
     ldr.n r1, [sp, #60]                 // t12
     str.n r2, [r0, #44]                 // r11
     umaal r1, r9, r8, r7                // r12
-    ldr.w r2, [sp, #64]                 // t13
+    ldr.n r2, [sp, #64]                 // t13
     ldr lr, [sp], #112                  // return address
-    str.w r1, [r0, #48]                 // r12
+    str.n r1, [r0, #48]                 // r12
     umaal r2, r9, r11, r7               // r13
-    str.w r2, [r0, #52]                 // r13
+    str.n r2, [r0, #52]                 // r13
     add.w r1, r9, r12                   // r14
-    str.w r1, [r0, #56]                 // r14
+    str.n r1, [r0, #56]                 // r14
     bx lr
     .size gold448_m4_sqr, . - gold448_m4_sqr
 
@@ -1303,90 +1303,90 @@ gold448_m4_twice_sub:
     umaal r8, r9, r3, r10               // biased0
     subs.w r3, r8, r4                   // r0
     ldr.n r4, [r1, #4]                  // a1
-    ldr.n r5, [r2, #4]                  // b1
-    str.w r3, [r0, #0]                  // r0
+    ldr.w r5, [r2, #4]                  // b1
+    str.n r3, [r0, #0]                  // r0
     mvn r8, #0                          // 0xffffffff
     umaal r8, r9, r4, r10               // biased1
     sbcs.w r3, r8, r5                   // r1
     ldr.n r4, [r1, #8]                  // a2
-    ldr.n r5, [r2, #8]                  // b2
-    str.w r3, [r0, #4]                  // r1
+    ldr.w r5, [r2, #8]                  // b2
+    str.n r3, [r0, #4]                  // r1
     mvn r8, #0                          // 0xffffffff
     umaal r8, r9, r4, r10               // biased2
     sbcs.w r3, r8, r5                   // r2
     ldr.n r4, [r1, #12]                 // a3
-    ldr.n r5, [r2, #12]                 // b3
-    str.w r3, [r0, #8]                  // r2
+    ldr.w r5, [r2, #12]                 // b3
+    str.n r3, [r0, #8]                  // r2
     mvn r8, #0                          // 0xffffffff
     umaal r8, r9, r4, r10               // biased3
     sbcs.w r3, r8, r5                   // r3
     ldr.n r4, [r1, #16]                 // a4
-    ldr.n r5, [r2, #16]                 // b4
-    str.w r3, [r0, #12]                 // r3
+    ldr.w r5, [r2, #16]                 // b4
+    str.n r3, [r0, #12]                 // r3
     mvn r8, #0                          // 0xffffffff
     umaal r8, r9, r4, r10               // biased4
     sbcs.w r3, r8, r5                   // r4
     ldr.n r4, [r1, #20]                 // a5
-    ldr.n r5, [r2, #20]                 // b5
-    str.w r3, [r0, #16]                 // r4
+    ldr.w r5, [r2, #20]                 // b5
+    str.n r3, [r0, #16]                 // r4
     mvn r8, #0                          // 0xffffffff
     umaal r8, r9, r4, r10               // biased5
     sbcs.w r3, r8, r5                   // r5
     ldr.n r4, [r1, #24]                 // a6
-    ldr.n r5, [r2, #24]                 // b6
-    str.w r3, [r0, #20]                 // r5
+    ldr.w r5, [r2, #24]                 // b6
+    str.n r3, [r0, #20]                 // r5
     mvn r8, #0                          // 0xffffffff
     umaal r8, r9, r4, r10               // biased6
     sbcs.w r3, r8, r5                   // r6
     ldr.n r4, [r1, #28]                 // a7
-    ldr.n r5, [r2, #28]                 // b7
-    str.w r3, [r0, #24]                 // r6
+    ldr.w r5, [r2, #28]                 // b7
+    str.n r3, [r0, #24]                 // r6
     mvn r8, #64                         // 0xffffffbf
     umaal r8, r9, r4, r10               // biased7
     sbcs.w r3, r8, r5                   // r7
     ldr.n r4, [r1, #32]                 // a8
-    ldr.n r5, [r2, #32]                 // b8
-    str.w r3, [r0, #28]                 // r7
+    ldr.w r5, [r2, #32]                 // b8
+    str.n r3, [r0, #28]                 // r7
     mvn r8, #0                          // 0xffffffff
     umaal r8, r9, r4, r10               // biased8
     sbcs.w r3, r8, r5                   // r8
     ldr.n r4, [r1, #36]                 // a9
-    ldr.n r5, [r2, #36]                 // b9
-    str.w r3, [r0, #32]                 // r8
+    ldr.w r5, [r2, #36]                 // b9
+    str.n r3, [r0, #32]                 // r8
     mvn r8, #0                          // 0xffffffff
     umaal r8, r9, r4, r10               // biased9
     sbcs.w r3, r8, r5                   // r9
     ldr.n r4, [r1, #40]                 // a10
-    ldr.n r5, [r2, #40]                 // b10
-    str.w r3, [r0, #36]                 // r9
+    ldr.w r5, [r2, #40]                 // b10
+    str.n r3, [r0, #36]                 // r9
     mvn r8, #0                          // 0xffffffff
     umaal r8, r9, r4, r10               // biased10
     sbcs.w r3, r8, r5                   // r10
     ldr.n r4, [r1, #44]                 // a11
-    ldr.n r5, [r2, #44]                 // b11
-    str.w r3, [r0, #40]                 // r10
+    ldr.w r5, [r2, #44]                 // b11
+    str.n r3, [r0, #40]                 // r10
     mvn r8, #0                          // 0xffffffff
     umaal r8, r9, r4, r10               // biased11
     sbcs.w r3, r8, r5                   // r11
     ldr.n r4, [r1, #48]                 // a12
-    ldr.n r5, [r2, #48]                 // b12
-    str.w r3, [r0, #44]                 // r11
+    ldr.w r5, [r2, #48]                 // b12
+    str.n r3, [r0, #44]                 // r11
     mvn r8, #0                          // 0xffffffff
     umaal r8, r9, r4, r10               // biased12
     sbcs.w r3, r8, r5                   // r12
     ldr.n r4, [r1, #52]                 // a13
-    ldr.n r5, [r2, #52]                 // b13
-    str.w r3, [r0, #48]                 // r12
+    ldr.w r5, [r2, #52]                 // b13
+    str.n r3, [r0, #48]                 // r12
     mvn r8, #0                          // 0xffffffff
     umaal r8, r9, r4, r10               // biased13
     sbcs.w r3, r8, r5                   // r13
     ldr.n r1, [r1, #56]                 // a14
-    ldr.n r2, [r2, #56]                 // b14
-    str.w r3, [r0, #52]                 // r13
+    ldr.w r2, [r2, #56]                 // b14
+    str.n r3, [r0, #52]                 // r13
     movs.w r8, #63                      // 0x3f
     umaal r8, r9, r1, r10               // biased14
     sbcs.w r1, r8, r2                   // r14 [no borrow]
-    str.w r1, [r0, #56]                 // r14
+    str.n r1, [r0, #56]                 // r14
     bx lr
     .size gold448_m4_twice_sub, . - gold448_m4_twice_sub
 
@@ -1411,8 +1411,8 @@ gold448_m4_pairs_and_choose:
     ldr.n r0, [sp, #28]
     ldr.n r1, [sp, #88]
     ldr.n r2, [sp, #148]
-    ldr.n r3, [sp, #208]
-    mvns.w r4, r3
+    ldr.w r3, [sp, #208]
+    mvns.n r4, r3
     umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
     umaal r2, r9, r3, r5                // c + d
@@ -1424,13 +1424,13 @@ gold448_m4_pairs_and_choose:
     str.n r3, [sp, #88]
     str.n r2, [sp, #148]
     str.n r4, [sp, #208]
-    str.w r1, [sp, #268]
+    str.n r1, [sp, #268]
     sel r4, r4, r3
     ldr.n r0, [sp, #32]
     ldr.n r1, [sp, #92]
     ldr.n r2, [sp, #152]
     ldr.n r3, [sp, #212]
-    str.n r4, [sp, #328]
+    str.w r4, [sp, #328]
     mvns.n r4, r3
     umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
@@ -1443,13 +1443,13 @@ gold448_m4_pairs_and_choose:
     str.n r3, [sp, #92]
     str.n r2, [sp, #152]
     str.n r4, [sp, #212]
-    str.w r1, [sp, #272]
+    str.n r1, [sp, #272]
     sel r4, r4, r3
     ldr.n r0, [sp, #36]
     ldr.n r1, [sp, #96]
     ldr.n r2, [sp, #156]
     ldr.n r3, [sp, #216]
-    str.n r4, [sp, #332]
+    str.w r4, [sp, #332]
     mvns.n r4, r3
     umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
@@ -1462,13 +1462,13 @@ gold448_m4_pairs_and_choose:
     str.n r3, [sp, #96]
     str.n r2, [sp, #156]
     str.n r4, [sp, #216]
-    str.w r1, [sp, #276]
+    str.n r1, [sp, #276]
     sel r4, r4, r3
     ldr.n r0, [sp, #40]
     ldr.n r1, [sp, #100]
     ldr.n r2, [sp, #160]
     ldr.n r3, [sp, #220]
-    str.n r4, [sp, #336]
+    str.w r4, [sp, #336]
     mvns.n r4, r3
     umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
@@ -1481,13 +1481,13 @@ gold448_m4_pairs_and_choose:
     str.n r3, [sp, #100]
     str.n r2, [sp, #160]
     str.n r4, [sp, #220]
-    str.w r1, [sp, #280]
+    str.n r1, [sp, #280]
     sel r4, r4, r3
     ldr.n r0, [sp, #44]
     ldr.n r1, [sp, #104]
     ldr.n r2, [sp, #164]
     ldr.n r3, [sp, #224]
-    str.n r4, [sp, #340]
+    str.w r4, [sp, #340]
     mvns.n r4, r3
     umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
@@ -1500,13 +1500,13 @@ gold448_m4_pairs_and_choose:
     str.n r3, [sp, #104]
     str.n r2, [sp, #164]
     str.n r4, [sp, #224]
-    str.w r1, [sp, #284]
+    str.n r1, [sp, #284]
     sel r4, r4, r3
     ldr.n r0, [sp, #48]
     ldr.n r1, [sp, #108]
     ldr.n r2, [sp, #168]
     ldr.n r3, [sp, #228]
-    str.n r4, [sp, #344]
+    str.w r4, [sp, #344]
     mvns.n r4, r3
     umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
@@ -1519,13 +1519,13 @@ gold448_m4_pairs_and_choose:
     str.n r3, [sp, #108]
     str.n r2, [sp, #168]
     str.n r4, [sp, #228]
-    str.w r1, [sp, #288]
+    str.n r1, [sp, #288]
     sel r4, r4, r3
     ldr.n r0, [sp, #52]
     ldr.n r1, [sp, #112]
     ldr.n r2, [sp, #172]
     ldr.n r3, [sp, #232]
-    str.n r4, [sp, #348]
+    str.w r4, [sp, #348]
     mvns.n r4, r3
     umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
@@ -1538,13 +1538,13 @@ gold448_m4_pairs_and_choose:
     str.n r3, [sp, #112]
     str.n r2, [sp, #172]
     str.n r4, [sp, #232]
-    str.w r1, [sp, #292]
+    str.n r1, [sp, #292]
     sel r4, r4, r3
     ldr.n r0, [sp, #56]
     ldr.n r1, [sp, #116]
     ldr.n r2, [sp, #176]
     ldr.n r3, [sp, #236]
-    str.n r4, [sp, #352]
+    str.w r4, [sp, #352]
     mvns.n r4, r3
     sub.w r11, r11, #32                 // the bias
     sub.w r12, r12, #32                 // the bias
@@ -1559,13 +1559,13 @@ gold448_m4_pairs_and_choose:
     str.n r3, [sp, #116]
     str.n r2, [sp, #176]
     str.n r4, [sp, #236]
-    str.w r1, [sp, #296]
+    str.n r1, [sp, #296]
     sel r4, r4, r3
     ldr.n r0, [sp, #60]
     ldr.n r1, [sp, #120]
     ldr.n r2, [sp, #180]
     ldr.n r3, [sp, #240]
-    str.n r4, [sp, #356]
+    str.w r4, [sp, #356]
     mvns.n r4, r3
     umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
@@ -1578,13 +1578,13 @@ gold448_m4_pairs_and_choose:
     str.n r3, [sp, #120]
     str.n r2, [sp, #180]
     str.n r4, [sp, #240]
-    str.w r1, [sp, #300]
+    str.n r1, [sp, #300]
     sel r4, r4, r3
     ldr.n r0, [sp, #64]
     ldr.n r1, [sp, #124]
     ldr.n r2, [sp, #184]
     ldr.n r3, [sp, #244]
-    str.n r4, [sp, #360]
+    str.w r4, [sp, #360]
     mvns.n r4, r3
     umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
@@ -1597,13 +1597,13 @@ gold448_m4_pairs_and_choose:
     str.n r3, [sp, #124]
     str.n r2, [sp, #184]
     str.n r4, [sp, #244]
-    str.w r1, [sp, #304]
+    str.n r1, [sp, #304]
     sel r4, r4, r3
     ldr.n r0, [sp, #68]
     ldr.n r1, [sp, #128]
     ldr.n r2, [sp, #188]
     ldr.n r3, [sp, #248]
-    str.n r4, [sp, #364]
+    str.w r4, [sp, #364]
     mvns.n r4, r3
     umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
@@ -1616,13 +1616,13 @@ gold448_m4_pairs_and_choose:
     str.n r3, [sp, #128]
     str.n r2, [sp, #188]
     str.n r4, [sp, #248]
-    str.w r1, [sp, #308]
+    str.n r1, [sp, #308]
     sel r4, r4, r3
     ldr.n r0, [sp, #72]
     ldr.n r1, [sp, #132]
     ldr.n r2, [sp, #192]
     ldr.n r3, [sp, #252]
-    str.n r4, [sp, #368]
+    str.w r4, [sp, #368]
     mvns.n r4, r3
     umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
@@ -1635,13 +1635,13 @@ gold448_m4_pairs_and_choose:
     str.n r3, [sp, #132]
     str.n r2, [sp, #192]
     str.n r4, [sp, #252]
-    str.w r1, [sp, #312]
+    str.n r1, [sp, #312]
     sel r4, r4, r3
     ldr.n r0, [sp, #76]
     ldr.n r1, [sp, #136]
     ldr.n r2, [sp, #196]
     ldr.n r3, [sp, #256]
-    str.n r4, [sp, #372]
+    str.w r4, [sp, #372]
     mvns.n r4, r3
     umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
@@ -1654,13 +1654,13 @@ gold448_m4_pairs_and_choose:
     str.n r3, [sp, #136]
     str.n r2, [sp, #196]
     str.n r4, [sp, #256]
-    str.w r1, [sp, #316]
+    str.n r1, [sp, #316]
     sel r4, r4, r3
     ldr.n r0, [sp, #80]
     ldr.n r1, [sp, #140]
     ldr.n r2, [sp, #200]
     ldr.n r3, [sp, #260]
-    str.n r4, [sp, #376]
+    str.w r4, [sp, #376]
     mvns.n r4, r3
     umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
@@ -1673,13 +1673,13 @@ gold448_m4_pairs_and_choose:
     str.n r3, [sp, #140]
     str.n r2, [sp, #200]
     str.n r4, [sp, #260]
-    str.w r1, [sp, #320]
+    str.n r1, [sp, #320]
     sel r4, r4, r3
     ldr.n r0, [sp, #84]
     ldr.n r1, [sp, #144]
     ldr.n r2, [sp, #204]
     ldr.n r3, [sp, #264]
-    str.n r4, [sp, #380]
+    str.w r4, [sp, #380]
     mvns.n r4, r3
     add.w r0, r0, #32                   // the bias
     add.w r2, r2, #32                   // the bias
@@ -1694,9 +1694,9 @@ gold448_m4_pairs_and_choose:
     str.n r3, [sp, #144]
     str.n r2, [sp, #204]
     str.n r4, [sp, #264]
-    str.w r1, [sp, #324]
+    str.n r1, [sp, #324]
     sel r4, r4, r3
-    str.w r4, [sp, #384]
+    str.n r4, [sp, #384]
     bx lr
     .size gold448_m4_pairs_and_choose, . - gold448_m4_pairs_and_choose
 
@@ -1847,81 +1847,81 @@ gold448_m4_sub:
     movs.w r9, #0                       // 0x0
     movs.w r10, #1                      // 0x1
     umaal r3, r9, r8, r10               // biased0
-    subs.w r3, r3, r4                   // r0
+    subs.n r3, r3, r4                   // r0
     ldr.n r4, [r1, #4]                  // a1
     ldr.n r5, [r2, #4]                  // b1
-    str.w r3, [r0, #0]                  // r0
+    str.n r3, [r0, #0]                  // r0
     mvn r8, #0                          // 0xffffffff
     umaal r4, r9, r8, r10               // biased1
     sbcs.w r3, r4, r5                   // r1
     ldr.n r4, [r1, #8]                  // a2
     ldr.n r5, [r2, #8]                  // b2
-    str.w r3, [r0, #4]                  // r1
+    str.n r3, [r0, #4]                  // r1
     umaal r4, r9, r8, r10               // biased2
     sbcs.w r3, r4, r5                   // r2
     ldr.n r4, [r1, #12]                 // a3
     ldr.n r5, [r2, #12]                 // b3
-    str.w r3, [r0, #8]                  // r2
+    str.n r3, [r0, #8]                  // r2
     umaal r4, r9, r8, r10               // biased3
     sbcs.w r3, r4, r5                   // r3
     ldr.n r4, [r1, #16]                 // a4
     ldr.n r5, [r2, #16]                 // b4
-    str.w r3, [r0, #12]                 // r3
+    str.n r3, [r0, #12]                 // r3
     umaal r4, r9, r8, r10               // biased4
     sbcs.w r3, r4, r5                   // r4
     ldr.n r4, [r1, #20]                 // a5
     ldr.n r5, [r2, #20]                 // b5
-    str.w r3, [r0, #16]                 // r4
+    str.n r3, [r0, #16]                 // r4
     umaal r4, r9, r8, r10               // biased5
     sbcs.w r3, r4, r5                   // r5
     ldr.n r4, [r1, #24]                 // a6
     ldr.n r5, [r2, #24]                 // b6
-    str.w r3, [r0, #20]                 // r5
+    str.n r3, [r0, #20]                 // r5
     umaal r4, r9, r8, r10               // biased6
     sbcs.w r3, r4, r5                   // r6
     ldr.n r4, [r1, #28]                 // a7
     ldr.n r5, [r2, #28]                 // b7
-    str.w r3, [r0, #24]                 // r6
+    str.n r3, [r0, #24]                 // r6
     mvn r11, #64                        // 0xffffffbf
     umaal r4, r9, r11, r10              // biased7
     sbcs.w r3, r4, r5                   // r7
     ldr.n r4, [r1, #32]                 // a8
     ldr.n r5, [r2, #32]                 // b8
-    str.w r3, [r0, #28]                 // r7
+    str.n r3, [r0, #28]                 // r7
     umaal r4, r9, r8, r10               // biased8
     sbcs.w r3, r4, r5                   // r8
     ldr.n r4, [r1, #36]                 // a9
     ldr.n r5, [r2, #36]                 // b9
-    str.w r3, [r0, #32]                 // r8
+    str.n r3, [r0, #32]                 // r8
     umaal r4, r9, r8, r10               // biased9
     sbcs.w r3, r4, r5                   // r9
     ldr.n r4, [r1, #40]                 // a10
     ldr.n r5, [r2, #40]                 // b10
-    str.w r3, [r0, #36]                 // r9
+    str.n r3, [r0, #36]                 // r9
     umaal r4, r9, r8, r10               // biased10
     sbcs.w r3, r4, r5                   // r10
     ldr.n r4, [r1, #44]                 // a11
     ldr.n r5, [r2, #44]                 // b11
-    str.w r3, [r0, #40]                 // r10
+    str.n r3, [r0, #40]                 // r10
     umaal r4, r9, r8, r10               // biased11
     sbcs.w r3, r4, r5                   // r11
     ldr.n r4, [r1, #48]                 // a12
     ldr.n r5, [r2, #48]                 // b12
-    str.w r3, [r0, #44]                 // r11
+    str.n r3, [r0, #44]                 // r11
     umaal r4, r9, r8, r10               // biased12
     sbcs.w r3, r4, r5                   // r12
     ldr.n r4, [r1, #52]                 // a13
     ldr.n r5, [r2, #52]                 // b13
-    str.w r3, [r0, #48]                 // r12
+    str.n r3, [r0, #48]                 // r12
     umaal r4, r9, r8, r10               // biased13
     sbcs.w r3, r4, r5                   // r13
     ldr.n r1, [r1, #56]                 // a14
     ldr.n r2, [r2, #56]                 // b14
-    str.w r3, [r0, #52]                 // r13
+    str.n r3, [r0, #52]                 // r13
     movs.w r8, #63                      // 0x3f
     umaal r1, r9, r8, r10               // biased14
-    sbcs.w r1, r1, r2                   // r14 [no borrow]
-    str.w r1, [r0, #56]                 // r14
+    sbcs.n r1, r1, r2                   // r14 [no borrow]
+    str.n r1, [r0, #56]                 // r14
     bx lr
     .size gold448_m4_sub, . - gold448_m4_sub
 
@@ -1942,12 +1942,12 @@ gold448_m4_pair:
     movs.w r9, #0                       // 0x0
     movs.w r10, #1                      // 0x1
     umaal r4, r9, r8, r10               // biased0
-    subs.w r6, r4, r5                   // difference0
+    subs.n r6, r4, r5                   // difference0
     movs.w r8, #0                       // 0x0
     umaal r4, r8, r5, r10               // sum0
     ldr.n r5, [r2, #4]                  // a1
     ldr.n r7, [r3, #4]                  // b1
-    str.n r4, [r0, #0]                  // sum0
+    str.w r4, [r0, #0]                  // sum0
     str.n r6, [r1, #0]                  // difference0
     mvn r11, #0                         // 0xffffffff
     umaal r5, r9, r11, r10              // biased1
@@ -2275,28 +2275,28 @@ gold448_m4_mul:
     adcs.w r7, r7, r12                  // S2
     umaal r2, r8, r7, r10               // r2
     umaal r7, r9, r12, r10              // S2 + D2
-    ldr.w r3, [sp, #232]                // t3
+    ldr.n r3, [sp, #232]                // t3
     ldr.w r12, [sp, #8]                 // t17
-    str.w r2, [r1, #8]                  // r2
+    str.n r2, [r1, #8]                  // r2
     adcs.w r12, r12, r0                 // S3
     umaal r3, r8, r12, r10              // r3
     umaal r12, r9, r0, r10              // S3 + D3
     ldr.n r0, [sp, #236]                // t4
-    ldr.n r2, [sp, #12]                 // t18
-    str.w r3, [r1, #12]                 // r3
+    ldr.w r2, [sp, #12]                 // t18
+    str.n r3, [r1, #12]                 // r3
     adcs.w r3, r2, r4                   // S4
     umaal r0, r8, r3, r10               // r4
     umaal r3, r9, r4, r10               // S4 + D4
     ldr.n r2, [sp, #140]                // t5
     ldr.n r4, [sp, #16]                 // t19
-    str.w r0, [r1, #16]                 // r4
-    adcs.w r4, r4, r5                   // S5
+    str.n r0, [r1, #16]                 // r4
+    adcs.n r4, r4, r5                   // S5
     umaal r2, r8, r4, r10               // r5
     umaal r4, r9, r5, r10               // S5 + D5
     ldr.n r0, [sp, #144]                // t6
     ldr.n r5, [sp, #20]                 // t20
-    str.w r2, [r1, #20]                 // r5
-    adcs.w r5, r5, r6                   // S6
+    str.n r2, [r1, #20]                 // r5
+    adcs.n r5, r5, r6                   // S6
     umaal r0, r8, r5, r10               // r6
     umaal r5, r9, r6, r10               // S6 + D6
     adc r8, r8, #0                      // carry into r7
@@ -2319,14 +2319,14 @@ gold448_m4_mul:
     ldr.n r0, [sp, #68]                 // t12
     str.n r2, [r1, #44]                 // r11
     umaal r0, r8, r4, r10               // r12
-    ldr.w r2, [sp, #72]                 // t13
+    ldr.n r2, [sp, #72]                 // t13
     ldr.w lr, [sp, #304]                // return address
-    str.w r0, [r1, #48]                 // r12
+    str.n r0, [r1, #48]                 // r12
     umaal r2, r8, r5, r10               // r13
-    str.w r2, [r1, #52]                 // r13
+    str.n r2, [r1, #52]                 // r13
     add.w r0, r8, r9                    // r14
-    str.w r0, [r1, #56]                 // r14
-    add.w sp, sp, #240
+    str.n r0, [r1, #56]                 // r14
+    add.n sp, sp, #240
     bx lr
     .size gold448_m4_mul, . - gold448_m4_mul
 
@@ -2436,32 +2436,32 @@ gold448_m4_sub:
     sbcs.w r7, r4, r6
     ldr.n r5, [r1, #4]
     ldr.n r6, [r2, #4]
-    str.w r7, [r0, #0]
+    str.n r7, [r0, #0]
     umaal r5, r8, r9, r9
     sbcs.w r7, r5, r6
     ldr.n r4, [r1, #8]
     ldr.n r6, [r2, #8]
-    str.w r7, [r0, #4]
+    str.n r7, [r0, #4]
     umaal r4, r8, r9, r9
     sbcs.w r7, r4, r6
     ldr.n r5, [r1, #12]
     ldr.n r6, [r2, #12]
-    str.w r7, [r0, #8]
+    str.n r7, [r0, #8]
     umaal r5, r8, r9, r9
     sbcs.w r7, r5, r6
     ldr.n r4, [r1, #16]
     ldr.n r6, [r2, #16]
-    str.w r7, [r0, #12]
+    str.n r7, [r0, #12]
     umaal r4, r8, r9, r9
     sbcs.w r7, r4, r6
     ldr.n r5, [r1, #20]
     ldr.n r6, [r2, #20]
-    str.w r7, [r0, #16]
+    str.n r7, [r0, #16]
     umaal r5, r8, r9, r9
     sbcs.w r7, r5, r6
     ldr.n r4, [r1, #24]
     ldr.n r6, [r2, #24]
-    str.w r7, [r0, #20]
+    str.n r7, [r0, #20]
     umaal r4, r8, r9, r9
     sbcs.w r7, r4, r6
     str.w r7, [r0, #24]
@@ -2577,38 +2577,38 @@ gold448_m4_twice_sub:
     umaal r4, r8, r9, r9
     sbcs.w r7, r4, r6
     ldr.n r5, [r1, #4]
-    ldr.n r6, [r2, #4]
-    str.w r7, [r0, #0]
+    ldr.w r6, [r2, #4]
+    str.n r7, [r0, #0]
     umaal r5, r11, r5, r10
     umaal r5, r8, r9, r9
     sbcs.w r7, r5, r6
     ldr.n r4, [r1, #8]
-    ldr.n r6, [r2, #8]
-    str.w r7, [r0, #4]
+    ldr.w r6, [r2, #8]
+    str.n r7, [r0, #4]
     umaal r4, r11, r4, r10
     umaal r4, r8, r9, r9
     sbcs.w r7, r4, r6
     ldr.n r5, [r1, #12]
-    ldr.n r6, [r2, #12]
-    str.w r7, [r0, #8]
+    ldr.w r6, [r2, #12]
+    str.n r7, [r0, #8]
     umaal r5, r11, r5, r10
     umaal r5, r8, r9, r9
     sbcs.w r7, r5, r6
     ldr.n r4, [r1, #16]
-    ldr.n r6, [r2, #16]
-    str.w r7, [r0, #12]
+    ldr.w r6, [r2, #16]
+    str.n r7, [r0, #12]
     umaal r4, r11, r4, r10
     umaal r4, r8, r9, r9
     sbcs.w r7, r4, r6
     ldr.n r5, [r1, #20]
-    ldr.n r6, [r2, #20]
-    str.w r7, [r0, #16]
+    ldr.w r6, [r2, #20]
+    str.n r7, [r0, #16]
     umaal r5, r11, r5, r10
     umaal r5, r8, r9, r9
     sbcs.w r7, r5, r6
     ldr.n r4, [r1, #24]
-    ldr.n r6, [r2, #24]
-    str.w r7, [r0, #20]
+    ldr.w r6, [r2, #24]
+    str.n r7, [r0, #20]
     umaal r4, r11, r4, r10
     umaal r4, r8, r9, r9
     sbcs.w r7, r4, r6
@@ -2656,8 +2656,8 @@ gold448_m4_pairs_and_choose:
     ldr.n r0, [sp, #188]
     ldr.n r1, [sp, #248]
     ldr.n r2, [sp, #308]
-    ldr.n r3, [sp, #368]
-    mvns.w r4, r3
+    ldr.w r3, [sp, #368]
+    mvns.n r4, r3
     umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
     umaal r2, r9, r3, r5                // c + d
@@ -2669,13 +2669,13 @@ gold448_m4_pairs_and_choose:
     str.n r3, [sp, #248]
     str.n r2, [sp, #308]
     str.n r4, [sp, #368]
-    str.w r1, [sp, #428]
+    str.n r1, [sp, #428]
     sel r4, r4, r3
     ldr.n r0, [sp, #192]
     ldr.n r1, [sp, #252]
     ldr.n r2, [sp, #312]
     ldr.n r3, [sp, #372]
-    str.n r4, [sp, #488]
+    str.w r4, [sp, #488]
     mvns.n r4, r3
     sub r11, r11, r7, lsr #26
     sub r12, r12, r7, lsr #26
@@ -2690,13 +2690,13 @@ gold448_m4_pairs_and_choose:
     str.n r3, [sp, #252]
     str.n r2, [sp, #312]
     str.n r4, [sp, #372]
-    str.w r1, [sp, #432]
+    str.n r1, [sp, #432]
     sel r4, r4, r3
     ldr.n r0, [sp, #196]
     ldr.n r1, [sp, #256]
     ldr.n r2, [sp, #316]
     ldr.n r3, [sp, #376]
-    str.n r4, [sp, #492]
+    str.w r4, [sp, #492]
     mvns.n r4, r3
     umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
@@ -2709,9 +2709,9 @@ gold448_m4_pairs_and_choose:
     str.n r3, [sp, #256]
     str.n r2, [sp, #316]
     str.n r4, [sp, #376]
-    str.w r1, [sp, #436]
+    str.n r1, [sp, #436]
     sel r4, r4, r3
-    str.n r4, [sp, #496]
+    str.w r4, [sp, #496]
     add.n sp, #12
     ror r7, r7, #9
     tst.w r7, #16
@@ -2923,9 +2923,9 @@ gold448_m4_mul:
     ldr.w r10, [r3, #8]                 // b2
     ldr.w r11, [r3, #12]                // b3
     ldr.w r12, [r3, #16]                // b4
-    ldr.w r0, [r1, #0]                  // a0
+    ldr.n r0, [r1, #0]                  // a0
     ldr.w lr, [sp, #76]                 // t0
-    movs.w r7, #0                       // 0x0
+    movs.n r7, #0                       // 0x0
     umull r2, r6, r7, r7                // 0, 0
     umull r5, r4, r7, r7                // 0, 0
     umaal r2, lr, r0, r8                // t0 += a0 * b0
@@ -2934,122 +2934,122 @@ gold448_m4_mul:
     umaal r5, r4, r0, r11               // t3 += a0 * b3
     umaal r4, r7, r0, r12               // t4 += a0 * b4
     ldr.n r0, [r1, #4]                  // a1
-    ldr.n r3, [sp, #72]                 // t1
-    str.w r2, [sp, #76]                 // t0
+    ldr.w r3, [sp, #72]                 // t1
+    str.n r2, [sp, #76]                 // t0
     umaal r3, lr, r0, r8                // t1 += a1 * b0
     umaal lr, r6, r0, r9                // t2 += a1 * b1
     umaal r6, r5, r0, r10               // t3 += a1 * b2
     umaal r5, r4, r0, r11               // t4 += a1 * b3
     umaal r4, r7, r0, r12               // t5 += a1 * b4
     ldr.n r0, [r1, #8]                  // a2
-    ldr.n r2, [sp, #68]                 // t2
-    str.w r3, [sp, #72]                 // t1
+    ldr.w r2, [sp, #68]                 // t2
+    str.n r3, [sp, #72]                 // t1
     umaal r2, lr, r0, r8                // t2 += a2 * b0
     umaal lr, r6, r0, r9                // t3 += a2 * b1
     umaal r6, r5, r0, r10               // t4 += a2 * b2
     umaal r5, r4, r0, r11               // t5 += a2 * b3
     umaal r4, r7, r0, r12               // t6 += a2 * b4
     ldr.n r0, [r1, #12]                 // a3
-    ldr.n r3, [sp, #64]                 // t3
-    str.w r2, [sp, #68]                 // t2
+    ldr.w r3, [sp, #64]                 // t3
+    str.n r2, [sp, #68]                 // t2
     umaal r3, lr, r0, r8                // t3 += a3 * b0
     umaal lr, r6, r0, r9                // t4 += a3 * b1
     umaal r6, r5, r0, r10               // t5 += a3 * b2
     umaal r5, r4, r0, r11               // t6 += a3 * b3
     umaal r4, r7, r0, r12               // t7 += a3 * b4
     ldr.n r0, [r1, #16]                 // a4
-    ldr.n r2, [sp, #60]                 // t4
-    str.w r3, [sp, #64]                 // t3
+    ldr.w r2, [sp, #60]                 // t4
+    str.n r3, [sp, #64]                 // t3
     umaal r2, lr, r0, r8                // t4 += a4 * b0
     umaal lr, r6, r0, r9                // t5 += a4 * b1
     umaal r6, r5, r0, r10               // t6 += a4 * b2
     umaal r5, r4, r0, r11               // t7 += a4 * b3
     umaal r4, r7, r0, r12               // t8 += a4 * b4
     ldr.n r0, [r1, #20]                 // a5
-    ldr.n r3, [sp, #56]                 // t5
-    str.w r2, [sp, #60]                 // t4
+    ldr.w r3, [sp, #56]                 // t5
+    str.n r2, [sp, #60]                 // t4
     umaal r3, lr, r0, r8                // t5 += a5 * b0
     umaal lr, r6, r0, r9                // t6 += a5 * b1
     umaal r6, r5, r0, r10               // t7 += a5 * b2
     umaal r5, r4, r0, r11               // t8 += a5 * b3
     umaal r4, r7, r0, r12               // t9 += a5 * b4
     ldr.n r0, [r1, #24]                 // a6
-    ldr.n r2, [sp, #52]                 // t6
-    str.w r3, [sp, #56]                 // t5
+    ldr.w r2, [sp, #52]                 // t6
+    str.n r3, [sp, #56]                 // t5
     umaal r2, lr, r0, r8                // t6 += a6 * b0
     umaal lr, r6, r0, r9                // t7 += a6 * b1
     umaal r6, r5, r0, r10               // t8 += a6 * b2
     umaal r5, r4, r0, r11               // t9 += a6 * b3
     umaal r4, r7, r0, r12               // t10 += a6 * b4
     ldr.n r0, [r1, #28]                 // a7
-    ldr.n r3, [sp, #48]                 // t7
-    str.w r2, [sp, #52]                 // t6
+    ldr.w r3, [sp, #48]                 // t7
+    str.n r2, [sp, #52]                 // t6
     umaal r3, lr, r0, r8                // t7 += a7 * b0
     umaal lr, r6, r0, r9                // t8 += a7 * b1
     umaal r6, r5, r0, r10               // t9 += a7 * b2
     umaal r5, r4, r0, r11               // t10 += a7 * b3
     umaal r4, r7, r0, r12               // t11 += a7 * b4
     ldr.n r0, [r1, #32]                 // a8
-    ldr.n r2, [sp, #44]                 // t8
-    str.w r3, [sp, #48]                 // t7
+    ldr.w r2, [sp, #44]                 // t8
+    str.n r3, [sp, #48]                 // t7
     umaal r2, lr, r0, r8                // t8 += a8 * b0
     umaal lr, r6, r0, r9                // t9 += a8 * b1
     umaal r6, r5, r0, r10               // t10 += a8 * b2
     umaal r5, r4, r0, r11               // t11 += a8 * b3
     umaal r4, r7, r0, r12               // t12 += a8 * b4
     ldr.n r0, [r1, #36]                 // a9
-    ldr.n r3, [sp, #40]                 // t9
-    str.w r2, [sp, #44]                 // t8
+    ldr.w r3, [sp, #40]                 // t9
+    str.n r2, [sp, #44]                 // t8
     umaal r3, lr, r0, r8                // t9 += a9 * b0
     umaal lr, r6, r0, r9                // t10 += a9 * b1
     umaal r6, r5, r0, r10               // t11 += a9 * b2
     umaal r5, r4, r0, r11               // t12 += a9 * b3
     umaal r4, r7, r0, r12               // t13 += a9 * b4
     ldr.n r0, [r1, #40]                 // a10
-    ldr.n r2, [sp, #36]                 // t10
-    str.w r3, [sp, #40]                 // t9
+    ldr.w r2, [sp, #36]                 // t10
+    str.n r3, [sp, #40]                 // t9
     umaal r2, lr, r0, r8                // t10 += a10 * b0
     umaal lr, r6, r0, r9                // t11 += a10 * b1
     umaal r6, r5, r0, r10               // t12 += a10 * b2
     umaal r5, r4, r0, r11               // t13 += a10 * b3
     umaal r4, r7, r0, r12               // t14 += a10 * b4
     ldr.n r0, [r1, #44]                 // a11
-    ldr.n r3, [sp, #32]                 // t11
-    str.w r2, [sp, #36]                 // t10
+    ldr.w r3, [sp, #32]                 // t11
+    str.n r2, [sp, #36]                 // t10
     umaal r3, lr, r0, r8                // t11 += a11 * b0
     umaal lr, r6, r0, r9                // t12 += a11 * b1
     umaal r6, r5, r0, r10               // t13 += a11 * b2
     umaal r5, r4, r0, r11               // t14 += a11 * b3
     umaal r4, r7, r0, r12               // t15 += a11 * b4
     ldr.n r0, [r1, #48]                 // a12
-    ldr.n r2, [sp, #28]                 // t12
-    str.w r3, [sp, #32]                 // t11
+    ldr.w r2, [sp, #28]                 // t12
+    str.n r3, [sp, #32]                 // t11
     umaal r2, lr, r0, r8                // t12 += a12 * b0
     umaal lr, r6, r0, r9                // t13 += a12 * b1
     umaal r6, r5, r0, r10               // t14 += a12 * b2
     umaal r5, r4, r0, r11               // t15 += a12 * b3
     umaal r4, r7, r0, r12               // t16 += a12 * b4
     ldr.n r0, [r1, #52]                 // a13
-    ldr.n r3, [sp, #24]                 // t13
-    str.w r2, [sp, #28]                 // t12
+    ldr.w r3, [sp, #24]                 // t13
+    str.n r2, [sp, #28]                 // t12
     umaal r3, lr, r0, r8                // t13 += a13 * b0
     umaal lr, r6, r0, r9                // t14 += a13 * b1
     umaal r6, r5, r0, r10               // t15 += a13 * b2
     umaal r5, r4, r0, r11               // t16 += a13 * b3
     umaal r4, r7, r0, r12               // t17 += a13 * b4
     ldr.n r0, [r1, #56]                 // a14
-    ldr.n r2, [sp, #20]                 // t14
-    str.w r3, [sp, #24]                 // t13
+    ldr.w r2, [sp, #20]                 // t14
+    str.n r3, [sp, #24]                 // t13
     umaal r2, lr, r0, r8                // t14 += a14 * b0
     umaal lr, r6, r0, r9                // t15 += a14 * b1
     umaal r6, r5, r0, r10               // t16 += a14 * b2
     umaal r5, r4, r0, r11               // t17 += a14 * b3
     umaal r4, r7, r0, r12               // t18 += a14 * b4
-    str.w r2, [sp, #20]                 // t14
+    str.n r2, [sp, #20]                 // t14
     str.w lr, [sp, #16]                 // t15
     str.n r6, [sp, #12]                 // t16
     str.n r5, [sp, #8]                  // t17
-    str.n r4, [sp, #4]                  // t18
+    str.w r4, [sp, #4]                  // t18
     str.n r7, [sp, #0]                  // t19
     ldr r2, [sp, #120]
     adds r2, #21                        // five words further, and one more pass
@@ -3105,8 +3105,8 @@ gold448_m4_mul:
     ldr.n r1, [sp, #92]                 // t6
     ldr.n r3, [sp, #36]                 // t20
     ldr.n r4, [sp, #8]                  // t27
-    str.n r2, [r0, #20]                 // r5
-    adcs.w r3, r3, r4                   // S6
+    str.w r2, [r0, #20]                 // r5
+    adcs.n r3, r3, r4                   // S6
     umaal r1, r8, r3, r10               // r6
     umaal r3, r9, r4, r10               // S6 + D6
     adc r8, r8, #0                      // carry into r7
@@ -3129,14 +3129,14 @@ gold448_m4_mul:
     ldr.n r1, [sp, #68]                 // t12
     str.n r2, [r0, #44]                 // r11
     umaal r1, r8, r5, r10               // r12
-    ldr.w r2, [sp, #64]                 // t13
+    ldr.n r2, [sp, #64]                 // t13
     ldr.w lr, [sp, #168]                // return address
-    str.w r1, [r0, #48]                 // r12
+    str.n r1, [r0, #48]                 // r12
     umaal r2, r8, r3, r10               // r13
-    str.w r2, [r0, #52]                 // r13
+    str.n r2, [r0, #52]                 // r13
     add.w r1, r8, r9                    // r14
-    str.w r1, [r0, #56]                 // r14
-    add.w sp, sp, #172
+    str.n r1, [r0, #56]                 // r14
+    add.n sp, sp, #172
     bx lr
     .size gold448_m4_mul, . - gold448_m4_mul
 
@@ -3228,64 +3228,64 @@ gold448_m4_add_scaled:
 gold448_m4_add:
     ldr.n r3, [r1, #0]                  // a0
     ldr.n r4, [r2, #0]                  // b0
-    adds.w r3, r3, r4                   // r0
+    adds.n r3, r3, r4                   // r0
     ldr.n r4, [r1, #4]                  // a1
     ldr.n r5, [r2, #4]                  // b1
-    str.w r3, [r0, #0]                  // r0
+    str.n r3, [r0, #0]                  // r0
     adcs.w r3, r4, r5                   // r1
     ldr.n r4, [r1, #8]                  // a2
     ldr.n r5, [r2, #8]                  // b2
-    str.w r3, [r0, #4]                  // r1
+    str.n r3, [r0, #4]                  // r1
     adcs.w r3, r4, r5                   // r2
     ldr.n r4, [r1, #12]                 // a3
     ldr.n r5, [r2, #12]                 // b3
-    str.w r3, [r0, #8]                  // r2
+    str.n r3, [r0, #8]                  // r2
     adcs.w r3, r4, r5                   // r3
     ldr.n r4, [r1, #16]                 // a4
     ldr.n r5, [r2, #16]                 // b4
-    str.w r3, [r0, #12]                 // r3
+    str.n r3, [r0, #12]                 // r3
     adcs.w r3, r4, r5                   // r4
     ldr.n r4, [r1, #20]                 // a5
     ldr.n r5, [r2, #20]                 // b5
-    str.w r3, [r0, #16]                 // r4
+    str.n r3, [r0, #16]                 // r4
     adcs.w r3, r4, r5                   // r5
     ldr.n r4, [r1, #24]                 // a6
     ldr.n r5, [r2, #24]                 // b6
-    str.w r3, [r0, #20]                 // r5
+    str.n r3, [r0, #20]                 // r5
     adcs.w r3, r4, r5                   // r6
     ldr.n r4, [r1, #28]                 // a7
     ldr.n r5, [r2, #28]                 // b7
-    str.w r3, [r0, #24]                 // r6
+    str.n r3, [r0, #24]                 // r6
     adcs.w r3, r4, r5                   // r7
     ldr.n r4, [r1, #32]                 // a8
     ldr.n r5, [r2, #32]                 // b8
-    str.w r3, [r0, #28]                 // r7
+    str.n r3, [r0, #28]                 // r7
     adcs.w r3, r4, r5                   // r8
     ldr.n r4, [r1, #36]                 // a9
     ldr.n r5, [r2, #36]                 // b9
-    str.w r3, [r0, #32]                 // r8
+    str.n r3, [r0, #32]                 // r8
     adcs.w r3, r4, r5                   // r9
     ldr.n r4, [r1, #40]                 // a10
     ldr.n r5, [r2, #40]                 // b10
-    str.w r3, [r0, #36]                 // r9
+    str.n r3, [r0, #36]                 // r9
     adcs.w r3, r4, r5                   // r10
     ldr.n r4, [r1, #44]                 // a11
     ldr.n r5, [r2, #44]                 // b11
-    str.w r3, [r0, #40]                 // r10
+    str.n r3, [r0, #40]                 // r10
     adcs.w r3, r4, r5                   // r11
     ldr.n r4, [r1, #48]                 // a12
     ldr.n r5, [r2, #48]                 // b12
-    str.w r3, [r0, #44]                 // r11
+    str.n r3, [r0, #44]                 // r11
     adcs.w r3, r4, r5                   // r12
     ldr.n r4, [r1, #52]                 // a13
     ldr.n r5, [r2, #52]                 // b13
-    str.w r3, [r0, #48]                 // r12
+    str.n r3, [r0, #48]                 // r12
     adcs.w r3, r4, r5                   // r13
     ldr.n r1, [r1, #56]                 // a14
     ldr.n r2, [r2, #56]                 // b14
-    str.w r3, [r0, #52]                 // r13
-    adcs.w r1, r1, r2                   // r14
-    str.w r1, [r0, #56]                 // r14
+    str.n r3, [r0, #52]                 // r13
+    adcs.n r1, r1, r2                   // r14
+    str.n r1, [r0, #56]                 // r14
     bx lr
     .size gold448_m4_add, . - gold448_m4_add
 

@@ -51,15 +51,15 @@ gold448_keccak_f1600:
     ldr.n r2, [r0, #4]                  // A0.1
     ldr.n r3, [r0, #8]                  // A1.0
     ldr.n r4, [r0, #12]                 // A1.1
-    ldr.w r5, [r0, #16]                 // A2.0
+    ldr.n r5, [r0, #16]                 // A2.0
     ror.w r1, r1, #1                    // A0.0
-    str.w r1, [sp, #0]                  // A0.0
+    str.n r1, [sp, #0]                  // A0.0
     ror.w r1, r2, #1                    // A0.1
-    str.w r1, [sp, #4]                  // A0.1
+    str.n r1, [sp, #4]                  // A0.1
     ror.w r1, r3, #22                   // A1.0
-    str.w r1, [sp, #8]                  // A1.0
+    str.n r1, [sp, #8]                  // A1.0
     ror.w r1, r4, #22                   // A1.1
-    str.w r1, [sp, #12]                 // A1.1
+    str.n r1, [sp, #12]                 // A1.1
     ror.w r1, r5, #12                   // A2.0
     ldr.n r2, [r0, #20]                 // A2.1
     ldr.n r3, [r0, #24]                 // A3.0
@@ -68,13 +68,13 @@ gold448_keccak_f1600:
     ldr.n r6, [r0, #36]                 // A4.1
     str.n r1, [sp, #16]                 // A2.0
     ror.w r1, r2, #11                   // A2.1
-    str.w r1, [sp, #20]                 // A2.1
+    str.n r1, [sp, #20]                 // A2.1
     ror.w r1, r3, #16                   // A3.0
-    str.w r1, [sp, #24]                 // A3.0
+    str.n r1, [sp, #24]                 // A3.0
     ror.w r1, r4, #15                   // A3.1
-    str.w r1, [sp, #28]                 // A3.1
+    str.n r1, [sp, #28]                 // A3.1
     ror.w r1, r5, #30                   // A4.0
-    str.w r1, [sp, #32]                 // A4.0
+    str.n r1, [sp, #32]                 // A4.0
     ror.w r1, r6, #29                   // A4.1
     ldr.n r2, [r0, #40]                 // A5.0
     ldr.n r3, [r0, #44]                 // A5.1
@@ -83,9 +83,9 @@ gold448_keccak_f1600:
     ldr.n r6, [r0, #56]                 // A7.0
     str.n r1, [sp, #36]                 // A4.1
     ror.w r1, r2, #19                   // A5.0
-    str.w r1, [sp, #40]                 // A5.0
+    str.n r1, [sp, #40]                 // A5.0
     ror.w r1, r3, #19                   // A5.1
-    str.w r1, [sp, #44]                 // A5.1
+    str.n r1, [sp, #44]                 // A5.1
     ror.w r1, r4, #1                    // A6.0
     str.n r1, [sp, #48]                 // A6.0
     str.n r5, [sp, #52]                 // A6.1
@@ -97,13 +97,13 @@ gold448_keccak_f1600:
     ldr.n r6, [r0, #76]                 // A9.1
     str.n r1, [sp, #56]                 // A7.0
     ror.w r1, r2, #2                    // A7.1
-    str.w r1, [sp, #60]                 // A7.1
+    str.n r1, [sp, #60]                 // A7.1
     ror.w r1, r3, #23                   // A8.0
-    str.w r1, [sp, #64]                 // A8.0
+    str.n r1, [sp, #64]                 // A8.0
     ror.w r1, r4, #22                   // A8.1
-    str.w r1, [sp, #68]                 // A8.1
+    str.n r1, [sp, #68]                 // A8.1
     ror.w r1, r5, #21                   // A9.0
-    str.w r1, [sp, #72]                 // A9.0
+    str.n r1, [sp, #72]                 // A9.0
     ror.w r1, r6, #20                   // A9.1
     ldr.n r2, [r0, #80]                 // A10.0
     ldr.n r3, [r0, #84]                 // A10.1
@@ -115,9 +115,9 @@ gold448_keccak_f1600:
     str.n r1, [sp, #80]                 // A10.0
     str.n r3, [sp, #84]                 // A10.1
     ror.w r1, r4, #25                   // A11.0
-    str.w r1, [sp, #88]                 // A11.0
+    str.n r1, [sp, #88]                 // A11.0
     ror.w r1, r5, #25                   // A11.1
-    str.w r1, [sp, #92]                 // A11.1
+    str.n r1, [sp, #92]                 // A11.1
     ror.w r1, r6, #18                   // A12.0
     ldr.n r2, [r0, #100]                // A12.1
     ldr.n r3, [r0, #104]                // A13.0
@@ -126,26 +126,26 @@ gold448_keccak_f1600:
     ldr.n r6, [r0, #116]                // A14.1
     str.n r1, [sp, #96]                 // A12.0
     ror.w r1, r2, #17                   // A12.1
-    str.w r1, [sp, #100]                // A12.1
+    str.n r1, [sp, #100]                // A12.1
     ror.w r1, r3, #27                   // A13.0
-    str.w r1, [sp, #104]                // A13.0
+    str.n r1, [sp, #104]                // A13.0
     ror.w r1, r4, #26                   // A13.1
-    str.w r1, [sp, #108]                // A13.1
+    str.n r1, [sp, #108]                // A13.1
     ror.w r1, r5, #10                   // A14.0
-    str.w r1, [sp, #112]                // A14.0
+    str.n r1, [sp, #112]                // A14.0
     ror.w r1, r6, #10                   // A14.1
-    ldr.n r2, [r0, #120]                // A15.0
+    ldr.w r2, [r0, #120]                // A15.0
     ldr.n r3, [r0, #124]                // A15.1
     ldr.w r4, [r0, #128]                // A16.0
     ldr.w r5, [r0, #132]                // A16.1
     ldr.w r6, [r0, #136]                // A17.0
-    str.w r1, [sp, #116]                // A14.1
+    str.n r1, [sp, #116]                // A14.1
     ror.w r1, r2, #4                    // A15.0
-    str.w r1, [sp, #120]                // A15.0
+    str.n r1, [sp, #120]                // A15.0
     ror.w r1, r3, #4                    // A15.1
-    str.w r1, [sp, #124]                // A15.1
+    str.n r1, [sp, #124]                // A15.1
     ror.w r1, r4, #19                   // A16.0
-    str.w r1, [sp, #128]                // A16.0
+    str.n r1, [sp, #128]                // A16.0
     ror.w r1, r5, #19                   // A16.1
     str.w r1, [sp, #132]                // A16.1
     ror.w r1, r6, #5                    // A17.0
@@ -154,13 +154,13 @@ gold448_keccak_f1600:
     ldr.w r4, [r0, #148]                // A18.1
     ldr.w r5, [r0, #152]                // A19.0
     ldr.w r6, [r0, #156]                // A19.1
-    str.w r1, [sp, #136]                // A17.0
+    str.n r1, [sp, #136]                // A17.0
     ror.w r1, r2, #5                    // A17.1
-    str.w r1, [sp, #140]                // A17.1
+    str.n r1, [sp, #140]                // A17.1
     ror.w r1, r3, #30                   // A18.0
-    str.w r1, [sp, #144]                // A18.0
+    str.n r1, [sp, #144]                // A18.0
     ror.w r1, r4, #29                   // A18.1
-    str.w r1, [sp, #148]                // A18.1
+    str.n r1, [sp, #148]                // A18.1
     ror.w r1, r5, #1                    // A19.0
     str.w r1, [sp, #152]                // A19.0
     ror.w r1, r6, #1                    // A19.1
@@ -169,13 +169,13 @@ gold448_keccak_f1600:
     ldr.w r4, [r0, #168]                // A21.0
     ldr.w r5, [r0, #172]                // A21.1
     ldr.w r6, [r0, #176]                // A22.0
-    str.w r1, [sp, #156]                // A19.1
+    str.n r1, [sp, #156]                // A19.1
     ror.w r1, r2, #21                   // A20.0
-    str.w r1, [sp, #160]                // A20.0
+    str.n r1, [sp, #160]                // A20.0
     ror.w r1, r3, #21                   // A20.1
-    str.w r1, [sp, #164]                // A20.1
+    str.n r1, [sp, #164]                // A20.1
     ror.w r1, r4, #1                    // A21.0
-    str.n r1, [sp, #168]                // A21.0
+    str.w r1, [sp, #168]                // A21.0
     str.n r5, [sp, #172]                // A21.1
     ror.w r1, r6, #10                   // A22.0
     ldr.w r2, [r0, #180]                // A22.1
@@ -183,23 +183,23 @@ gold448_keccak_f1600:
     ldr.w r4, [r0, #188]                // A23.1
     ldr.w r5, [r0, #192]                // A24.0
     ldr.w r0, [r0, #196]                // A24.1
-    str.w r1, [sp, #176]                // A22.0
+    str.n r1, [sp, #176]                // A22.0
     ror.w r1, r2, #10                   // A22.1
-    str.w r1, [sp, #180]                // A22.1
+    str.n r1, [sp, #180]                // A22.1
     ror.w r1, r3, #22                   // A23.0
-    str.w r1, [sp, #184]                // A23.0
+    str.n r1, [sp, #184]                // A23.0
     ror.w r1, r4, #21                   // A23.1
-    str.w r1, [sp, #188]                // A23.1
+    str.n r1, [sp, #188]                // A23.1
     ror.w r1, r5, #1                    // A24.0
-    str.w r1, [sp, #192]                // A24.0
+    str.n r1, [sp, #192]                // A24.0
     ror.w r0, r0, #1                    // A24.1
-    str.w r0, [sp, #196]                // A24.1
+    str.n r0, [sp, #196]                // A24.1
 3:
     ldr.n r0, [sp, #8]                  // A1.0
     ldr.n r1, [sp, #48]                 // A6.0
     ldr.n r2, [sp, #88]                 // A11.0
-    ldr.n r3, [sp, #128]                // A16.0
-    ldr.w r4, [sp, #168]                // A21.0
+    ldr.w r3, [sp, #128]                // A16.0
+    ldr.n r4, [sp, #168]                // A21.0
     eor.w r8, r0, r1, ror #21           // C1.0
     eor.w r8, r8, r2, ror #29           // C1.0
     eor.w r8, r8, r3, ror #3            // C1.0
@@ -207,8 +207,8 @@ gold448_keccak_f1600:
     ldr.n r0, [sp, #68]                 // A8.1
     ldr.n r1, [sp, #28]                 // A3.1
     ldr.n r2, [sp, #108]                // A13.1
-    ldr.n r3, [sp, #148]                // A18.1
-    ldr.w r4, [sp, #188]                // A23.1
+    ldr.w r3, [sp, #148]                // A18.1
+    ldr.n r4, [sp, #188]                // A23.1
     eor.w r9, r0, r1, ror #7            // C3.1
     eor.w r9, r9, r2, ror #28           // C3.1
     eor.w r9, r9, r3, ror #25           // C3.1
@@ -227,8 +227,8 @@ gold448_keccak_f1600:
     ldr.n r0, [sp, #64]                 // A8.0
     ldr.n r1, [sp, #24]                 // A3.0
     ldr.n r2, [sp, #104]                // A13.0
-    ldr.n r3, [sp, #144]                // A18.0
-    ldr.w r4, [sp, #184]                // A23.0
+    ldr.w r3, [sp, #144]                // A18.0
+    ldr.n r4, [sp, #184]                // A23.0
     eor.w r11, r0, r1, ror #7           // C3.0
     eor.w r11, r11, r2, ror #28         // C3.0
     eor.w r11, r11, r3, ror #25         // C3.0
@@ -237,8 +237,8 @@ gold448_keccak_f1600:
     ldr.n r0, [sp, #192]                // A24.0
     ldr.n r1, [sp, #32]                 // A4.0
     ldr.n r2, [sp, #72]                 // A9.0
-    ldr.n r3, [sp, #112]                // A14.0
-    ldr.w r4, [sp, #152]                // A19.0
+    ldr.w r3, [sp, #112]                // A14.0
+    ldr.n r4, [sp, #152]                // A19.0
     eor.w lr, r0, r1, ror #3            // C4.0
     eor.w lr, lr, r2, ror #12           // C4.0
     eor.w lr, lr, r3, ror #23           // C4.0
@@ -247,8 +247,8 @@ gold448_keccak_f1600:
     ldr.n r0, [sp, #196]                // A24.1
     ldr.n r1, [sp, #36]                 // A4.1
     ldr.n r2, [sp, #76]                 // A9.1
-    ldr.n r3, [sp, #116]                // A14.1
-    ldr.w r4, [sp, #156]                // A19.1
+    ldr.w r3, [sp, #116]                // A14.1
+    ldr.n r4, [sp, #156]                // A19.1
     eor.w r7, r0, r1, ror #4            // C4.1
     eor.w r7, r7, r2, ror #13           // C4.1
     eor.w r7, r7, r3, ror #23           // C4.1
@@ -257,8 +257,8 @@ gold448_keccak_f1600:
     ldr.n r0, [sp, #136]                // A17.0
     ldr.n r1, [sp, #16]                 // A2.0
     ldr.n r2, [sp, #56]                 // A7.0
-    ldr.n r3, [sp, #96]                 // A12.0
-    ldr.w r4, [sp, #176]                // A22.0
+    ldr.w r3, [sp, #96]                 // A12.0
+    ldr.n r4, [sp, #176]                // A22.0
     eor.w r6, r0, r1, ror #25           // C2.0
     eor.w r6, r6, r2, ror #2            // C2.0
     eor.w r6, r6, r3, ror #19           // C2.0
@@ -290,8 +290,8 @@ gold448_keccak_f1600:
     ldr.n r0, [sp, #84]                 // A10.1
     ldr.n r1, [sp, #4]                  // A0.1
     ldr.n r2, [sp, #44]                 // A5.1
-    ldr.n r3, [sp, #124]                // A15.1
-    ldr.w r4, [sp, #164]                // A20.1
+    ldr.w r3, [sp, #124]                // A15.1
+    ldr.n r4, [sp, #164]                // A20.1
     eor.w r5, r0, r1, ror #31           // C0.1
     eor.w r5, r5, r2, ror #13           // C0.1
     eor.w r5, r5, r3, ror #28           // C0.1
@@ -312,10 +312,10 @@ gold448_keccak_f1600:
     eor.w r5, r11, r5, ror #22          // B4.0
     bic.w r3, r1, lr, ror #21           // A4.0
     eor.w r0, r5, r3, ror #8            // A4.0
-    str.w r0, [sp, #232]                // A4.0
+    str.n r0, [sp, #232]                // A4.0
     bic.w r3, lr, r5, ror #3            // A3.0
     eor.w r0, r4, r3, ror #15           // A3.0
-    str.w r0, [sp, #224]                // A3.0
+    str.n r0, [sp, #224]                // A3.0
     bic.w r5, r5, r4, ror #14           // A2.0
     eor.w r0, r2, r5, ror #14           // A2.0
     ldr.n r3, [sp, #440]                // &constants
@@ -332,8 +332,8 @@ gold448_keccak_f1600:
     ldr.n r1, [sp, #52]                 // A6.1
     ldr.n r2, [sp, #416]                // D2.0
     ldr.n r3, [sp, #96]                 // A12.0
-    ldr.n r4, [sp, #424]                // D3.0
-    ldr.w r5, [sp, #144]                // A18.0
+    ldr.w r4, [sp, #424]                // D3.0
+    ldr.n r5, [sp, #144]                // A18.0
     ldr.w lr, [sp, #196]                // A24.1
     eor.w r0, r8, r0                    // B0.1
     eor.w r1, r6, r1                    // B1.1
@@ -342,10 +342,10 @@ gold448_keccak_f1600:
     eor.w lr, r9, lr, ror #21           // B4.1
     bic.w r4, r1, r0, ror #21           // A4.1
     eor.w r2, lr, r4, ror #7            // A4.1
-    str.w r2, [sp, #236]                // A4.1
+    str.n r2, [sp, #236]                // A4.1
     bic.w r4, r0, lr, ror #4            // A3.1
     eor.w r2, r5, r4, ror #14           // A3.1
-    str.w r2, [sp, #228]                // A3.1
+    str.n r2, [sp, #228]                // A3.1
     bic.w lr, lr, r5, ror #14           // A2.1
     eor.w r2, r3, lr, ror #14           // A2.1
     ldr.n r4, [sp, #440]                // &constants
@@ -361,9 +361,9 @@ gold448_keccak_f1600:
     ldr.n r2, [sp, #24]                 // A3.0
     ldr.n r3, [sp, #72]                 // A9.0
     ldr.n r4, [sp, #84]                 // A10.1
-    ldr.w r5, [sp, #132]                // A16.1
+    ldr.n r5, [sp, #132]                // A16.1
     ldr.w lr, [sp, #180]                // A22.1
-    str.w r0, [sp, #204]                // A0.1
+    str.n r0, [sp, #204]                // A0.1
     eor.w r2, r1, r2, ror #21           // B5.0
     eor.w r3, r11, r3, ror #2           // B6.0
     eor.w r4, r8, r4, ror #1            // B7.0
@@ -371,16 +371,16 @@ gold448_keccak_f1600:
     eor.w lr, r12, lr, ror #12          // B9.0
     bic.w r1, r3, r2, ror #14           // A9.0
     eor.w r0, lr, r1, ror #20           // A9.0
-    str.w r0, [sp, #272]                // A9.0
+    str.n r0, [sp, #272]                // A9.0
     bic.w r1, r2, lr, ror #30           // A8.0
     eor.w r0, r5, r1, ror #4            // A8.0
-    str.w r0, [sp, #264]                // A8.0
+    str.n r0, [sp, #264]                // A8.0
     bic.w lr, lr, r5, ror #30           // A7.0
     eor.w r0, r4, lr, ror #14           // A7.0
-    str.w r0, [sp, #256]                // A7.0
+    str.n r0, [sp, #256]                // A7.0
     bic.w lr, r5, r4, ror #20           // A6.0
     eor.w r0, r3, lr, ror #10           // A6.0
-    str.w r0, [sp, #248]                // A6.0
+    str.n r0, [sp, #248]                // A6.0
     bic.w lr, r4, r3, ror #2            // A5.0
     eor.w r0, r2, lr, ror #16           // A5.0
     str.n r0, [sp, #240]                // A5.0
@@ -388,8 +388,8 @@ gold448_keccak_f1600:
     ldr.n r1, [sp, #28]                 // A3.1
     ldr.n r2, [sp, #76]                 // A9.1
     ldr.n r3, [sp, #80]                 // A10.0
-    ldr.n r4, [sp, #128]                // A16.0
-    ldr.w r5, [sp, #416]                // D2.0
+    ldr.w r4, [sp, #128]                // A16.0
+    ldr.n r5, [sp, #416]                // D2.0
     ldr.w lr, [sp, #176]                // A22.0
     eor.w r1, r0, r1, ror #22           // B5.1
     eor.w r2, r9, r2, ror #2            // B6.1
@@ -398,16 +398,16 @@ gold448_keccak_f1600:
     eor.w lr, r5, lr, ror #12           // B9.1
     bic.w r5, r2, r1, ror #13           // A9.1
     eor.w r0, lr, r5, ror #20           // A9.1
-    str.w r0, [sp, #276]                // A9.1
+    str.n r0, [sp, #276]                // A9.1
     bic.w r5, r1, lr, ror #31           // A8.1
     eor.w r0, r4, r5, ror #3            // A8.1
-    str.w r0, [sp, #268]                // A8.1
+    str.n r0, [sp, #268]                // A8.1
     bic.w lr, lr, r4, ror #30           // A7.1
     eor.w r0, r3, lr, ror #14           // A7.1
-    str.w r0, [sp, #260]                // A7.1
+    str.n r0, [sp, #260]                // A7.1
     bic.w lr, r4, r3, ror #20           // A6.1
     eor.w r0, r2, lr, ror #10           // A6.1
-    str.w r0, [sp, #252]                // A6.1
+    str.n r0, [sp, #252]                // A6.1
     bic.w lr, r3, r2, ror #2            // A5.1
     eor.w r0, r1, lr, ror #17           // A5.1
     str.n r0, [sp, #244]                // A5.1
@@ -415,8 +415,8 @@ gold448_keccak_f1600:
     ldr.n r1, [sp, #416]                // D2.0
     ldr.n r2, [sp, #56]                 // A7.0
     ldr.n r3, [sp, #428]                // D3.1
-    ldr.n r4, [sp, #108]                // A13.1
-    ldr.w r5, [sp, #152]                // A19.0
+    ldr.w r4, [sp, #108]                // A13.1
+    ldr.n r5, [sp, #152]                // A19.0
     ldr.w lr, [sp, #160]                // A20.0
     eor.w r0, r6, r0, ror #10           // B10.0
     eor.w r2, r1, r2, ror #19           // B11.0
@@ -425,25 +425,25 @@ gold448_keccak_f1600:
     eor.w lr, r10, lr, ror #12          // B14.0
     bic.w r3, r2, r0, ror #24           // A14.0
     eor.w r1, lr, r3, ror #17           // A14.0
-    str.w r1, [sp, #312]                // A14.0
+    str.n r1, [sp, #312]                // A14.0
     bic.w r3, r0, lr, ror #23           // A13.0
     eor.w r1, r5, r3, ror #26           // A13.0
-    str.w r1, [sp, #304]                // A13.0
+    str.n r1, [sp, #304]                // A13.0
     bic.w lr, lr, r5, ror #15           // A12.0
     eor.w r1, r4, lr, ror #8            // A12.0
-    str.w r1, [sp, #296]                // A12.0
+    str.n r1, [sp, #296]                // A12.0
     bic.w lr, r5, r4, ror #9            // A11.0
     eor.w r1, r2, lr, ror #30           // A11.0
-    str.w r1, [sp, #288]                // A11.0
+    str.n r1, [sp, #288]                // A11.0
     bic.w lr, r4, r2, ror #25           // A10.0
     eor.w r0, r0, lr, ror #15           // A10.0
     ldr.n r1, [sp, #8]                  // A1.0
     ldr.n r2, [sp, #60]                 // A7.1
     ldr.n r3, [sp, #424]                // D3.0
     ldr.n r4, [sp, #104]                // A13.0
-    ldr.w r5, [sp, #156]                // A19.1
+    ldr.n r5, [sp, #156]                // A19.1
     ldr.w lr, [sp, #164]                // A20.1
-    str.w r0, [sp, #280]                // A10.0
+    str.n r0, [sp, #280]                // A10.0
     eor.w r1, r7, r1, ror #10           // B10.1
     eor.w r2, r12, r2, ror #20          // B11.1
     eor.w r4, r3, r4, ror #10           // B12.1
@@ -451,25 +451,25 @@ gold448_keccak_f1600:
     eor.w lr, r8, lr, ror #12           // B14.1
     bic.w r3, r2, r1, ror #25           // A14.1
     eor.w r0, lr, r3, ror #17           // A14.1
-    str.w r0, [sp, #316]                // A14.1
+    str.n r0, [sp, #316]                // A14.1
     bic.w r3, r1, lr, ror #22           // A13.1
     eor.w r0, r5, r3, ror #26           // A13.1
-    str.w r0, [sp, #308]                // A13.1
+    str.n r0, [sp, #308]                // A13.1
     bic.w lr, lr, r5, ror #16           // A12.1
     eor.w r0, r4, lr, ror #7            // A12.1
-    str.w r0, [sp, #300]                // A12.1
+    str.n r0, [sp, #300]                // A12.1
     bic.w lr, r5, r4, ror #9            // A11.1
     eor.w r0, r2, lr, ror #31           // A11.1
-    str.w r0, [sp, #292]                // A11.1
+    str.n r0, [sp, #292]                // A11.1
     bic.w lr, r4, r2, ror #24           // A10.1
     eor.w r0, r1, lr, ror #15           // A10.1
     ldr.n r1, [sp, #36]                 // A4.1
     ldr.n r2, [sp, #40]                 // A5.0
     ldr.n r3, [sp, #88]                 // A11.0
     ldr.n r4, [sp, #140]                // A17.1
-    ldr.w r5, [sp, #424]                // D3.0
+    ldr.n r5, [sp, #424]                // D3.0
     ldr.w lr, [sp, #184]                // A23.0
-    str.w r0, [sp, #284]                // A10.1
+    str.n r0, [sp, #284]                // A10.1
     eor.w r1, r9, r1, ror #25           // B15.0
     eor.w r2, r10, r2, ror #14          // B16.0
     eor.w r3, r7, r3, ror #7            // B17.0
@@ -477,16 +477,16 @@ gold448_keccak_f1600:
     eor.w lr, r5, lr, ror #15           // B19.0
     bic.w r5, r2, r1, ror #15           // A19.0
     eor.w r0, lr, r5, ror #14           // A19.0
-    str.w r0, [sp, #352]                // A19.0
+    str.n r0, [sp, #352]                // A19.0
     bic.w r5, r1, lr, ror #3            // A18.0
     eor.w r0, r4, r5, ror #26           // A18.0
-    str.w r0, [sp, #344]                // A18.0
+    str.n r0, [sp, #344]                // A18.0
     bic.w lr, lr, r4, ror #3            // A17.0
     eor.w r0, r3, lr, ror #4            // A17.0
-    str.w r0, [sp, #336]                // A17.0
+    str.n r0, [sp, #336]                // A17.0
     bic.w lr, r4, r3, ror #25           // A16.0
     eor.w r0, r2, lr, ror #21           // A16.0
-    str.w r0, [sp, #328]                // A16.0
+    str.n r0, [sp, #328]                // A16.0
     bic.w lr, r3, r2, ror #18           // A15.0
     eor.w r0, r1, lr, ror #31           // A15.0
     str.n r0, [sp, #320]                // A15.0
@@ -494,8 +494,8 @@ gold448_keccak_f1600:
     ldr.n r1, [sp, #44]                 // A5.1
     ldr.n r2, [sp, #92]                 // A11.1
     ldr.n r3, [sp, #416]                // D2.0
-    ldr.n r4, [sp, #136]                // A17.0
-    ldr.w r5, [sp, #428]                // D3.1
+    ldr.w r4, [sp, #136]                // A17.0
+    ldr.n r5, [sp, #428]                // D3.1
     ldr.w lr, [sp, #188]                // A23.1
     eor.w r0, r11, r0, ror #25          // B15.1
     eor.w r1, r8, r1, ror #14           // B16.1
@@ -504,16 +504,16 @@ gold448_keccak_f1600:
     eor.w lr, r5, lr, ror #16           // B19.1
     bic.w r5, r1, r0, ror #15           // A19.1
     eor.w r3, lr, r5, ror #14           // A19.1
-    str.w r3, [sp, #356]                // A19.1
+    str.n r3, [sp, #356]                // A19.1
     bic.w r5, r0, lr, ror #3            // A18.1
     eor.w r3, r4, r5, ror #25           // A18.1
-    str.w r3, [sp, #348]                // A18.1
+    str.n r3, [sp, #348]                // A18.1
     bic.w lr, lr, r4, ror #4            // A17.1
     eor.w r3, r2, lr, ror #4            // A17.1
-    str.w r3, [sp, #340]                // A17.1
+    str.n r3, [sp, #340]                // A17.1
     bic.w lr, r4, r2, ror #24           // A16.1
     eor.w r3, r1, lr, ror #22           // A16.1
-    str.w r3, [sp, #332]                // A16.1
+    str.n r3, [sp, #332]                // A16.1
     bic.w lr, r2, r1, ror #18           // A15.1
     eor.w r0, r0, lr, ror #31           // A15.1
     str.n r0, [sp, #324]                // A15.1
@@ -521,8 +521,8 @@ gold448_keccak_f1600:
     ldr.n r1, [sp, #16]                 // A2.0
     ldr.n r2, [sp, #428]                // D3.1
     ldr.n r3, [sp, #68]                 // A8.1
-    ldr.n r4, [sp, #116]                // A14.1
-    ldr.w r5, [sp, #124]                // A15.1
+    ldr.w r4, [sp, #116]                // A14.1
+    ldr.n r5, [sp, #124]                // A15.1
     ldr.w lr, [sp, #168]                // A21.0
     eor.w r1, r0, r1, ror #10           // B20.0
     eor.w r3, r2, r3, ror #15           // B21.0
@@ -531,16 +531,16 @@ gold448_keccak_f1600:
     eor.w lr, r7, lr, ror #31           // B24.0
     bic.w r7, r3, r1, ror #12           // A24.0
     eor.w r0, lr, r7                    // A24.0
-    str.w r0, [sp, #392]                // A24.0
+    str.n r0, [sp, #392]                // A24.0
     bic.w r7, r1, lr, ror #20           // A23.0
     eor.w r0, r8, r7, ror #1            // A23.0
-    str.w r0, [sp, #384]                // A23.0
+    str.n r0, [sp, #384]                // A23.0
     bic.w lr, lr, r8, ror #11           // A22.0
     eor.w r0, r9, lr, ror #9            // A22.0
-    str.w r0, [sp, #376]                // A22.0
+    str.n r0, [sp, #376]                // A22.0
     bic.w r8, r8, r9, ror #12           // A21.0
     eor.w r0, r3, r8, ror #11           // A21.0
-    str.w r0, [sp, #368]                // A21.0
+    str.n r0, [sp, #368]                // A21.0
     bic.w r8, r9, r3, ror #9            // A20.0
     eor.w r0, r1, r8, ror #11           // A20.0
     ldr.n r1, [sp, #20]                 // A2.1
@@ -548,8 +548,8 @@ gold448_keccak_f1600:
     ldr.n r3, [sp, #64]                 // A8.0
     ldr.n r4, [sp, #112]                // A14.0
     ldr.n r5, [sp, #120]                // A15.0
-    ldr.n r7, [sp, #172]                // A21.1
-    str.w r0, [sp, #360]                // A20.0
+    ldr.w r7, [sp, #172]                // A21.1
+    str.n r0, [sp, #360]                // A20.0
     eor.w r8, r12, r1, ror #11          // B20.1
     eor.w r9, r2, r3, ror #14           // B21.1
     eor.w r11, r11, r4, ror #13         // B22.1
@@ -557,10 +557,10 @@ gold448_keccak_f1600:
     eor.w r12, r6, r7                   // B24.1
     bic.w lr, r9, r8, ror #11           // A24.1
     eor.w r0, r12, lr, ror #1           // A24.1
-    str.w r0, [sp, #396]                // A24.1
+    str.n r0, [sp, #396]                // A24.1
     bic.w lr, r8, r12, ror #20          // A23.1
     eor.w r0, r10, lr                   // A23.1
-    str.w r0, [sp, #388]                // A23.1
+    str.n r0, [sp, #388]                // A23.1
     bic.w r12, r12, r10, ror #12        // A22.1
     eor.w r12, r11, r12, ror #9         // A22.1
     bic.w r10, r10, r11, ror #11        // A21.1
@@ -601,8 +601,8 @@ gold448_keccak_f1600:
     ldr.n r0, [sp, #264]                // A8.0
     ldr.n r1, [sp, #224]                // A3.0
     ldr.n r2, [sp, #304]                // A13.0
-    ldr.n r3, [sp, #344]                // A18.0
-    ldr.w r4, [sp, #384]                // A23.0
+    ldr.w r3, [sp, #344]                // A18.0
+    ldr.n r4, [sp, #384]                // A23.0
     str.w r12, [sp, #380]               // A22.1
     eor.w r11, r0, r1, ror #7           // C3.0
     eor.w r11, r11, r2, ror #28         // C3.0
@@ -612,8 +612,8 @@ gold448_keccak_f1600:
     ldr.n r0, [sp, #392]                // A24.0
     ldr.n r1, [sp, #232]                // A4.0
     ldr.n r2, [sp, #272]                // A9.0
-    ldr.n r3, [sp, #312]                // A14.0
-    ldr.w r4, [sp, #352]                // A19.0
+    ldr.w r3, [sp, #312]                // A14.0
+    ldr.n r4, [sp, #352]                // A19.0
     eor.w lr, r0, r1, ror #3            // C4.0
     eor.w lr, lr, r2, ror #12           // C4.0
     eor.w lr, lr, r3, ror #23           // C4.0
@@ -622,8 +622,8 @@ gold448_keccak_f1600:
     ldr.n r0, [sp, #396]                // A24.1
     ldr.n r1, [sp, #236]                // A4.1
     ldr.n r2, [sp, #276]                // A9.1
-    ldr.n r3, [sp, #316]                // A14.1
-    ldr.w r4, [sp, #356]                // A19.1
+    ldr.w r3, [sp, #316]                // A14.1
+    ldr.n r4, [sp, #356]                // A19.1
     eor.w r7, r0, r1, ror #4            // C4.1
     eor.w r7, r7, r2, ror #13           // C4.1
     eor.w r7, r7, r3, ror #23           // C4.1
@@ -632,8 +632,8 @@ gold448_keccak_f1600:
     ldr.n r0, [sp, #336]                // A17.0
     ldr.n r1, [sp, #216]                // A2.0
     ldr.n r2, [sp, #256]                // A7.0
-    ldr.n r3, [sp, #296]                // A12.0
-    ldr.w r4, [sp, #376]                // A22.0
+    ldr.w r3, [sp, #296]                // A12.0
+    ldr.n r4, [sp, #376]                // A22.0
     eor.w r6, r0, r1, ror #25           // C2.0
     eor.w r6, r6, r2, ror #2            // C2.0
     eor.w r6, r6, r3, ror #19           // C2.0
@@ -665,8 +665,8 @@ gold448_keccak_f1600:
     ldr.n r0, [sp, #284]                // A10.1
     ldr.n r1, [sp, #204]                // A0.1
     ldr.n r2, [sp, #244]                // A5.1
-    ldr.n r3, [sp, #324]                // A15.1
-    ldr.w r4, [sp, #364]                // A20.1
+    ldr.w r3, [sp, #324]                // A15.1
+    ldr.n r4, [sp, #364]                // A20.1
     eor.w r5, r0, r1, ror #31           // C0.1
     eor.w r5, r5, r2, ror #13           // C0.1
     eor.w r5, r5, r3, ror #28           // C0.1
@@ -687,10 +687,10 @@ gold448_keccak_f1600:
     eor.w r5, r11, r5, ror #22          // B4.0
     bic.w r3, r1, lr, ror #21           // A4.0
     eor.w r0, r5, r3, ror #8            // A4.0
-    str.w r0, [sp, #32]                 // A4.0
+    str.n r0, [sp, #32]                 // A4.0
     bic.w r3, lr, r5, ror #3            // A3.0
     eor.w r0, r4, r3, ror #15           // A3.0
-    str.w r0, [sp, #24]                 // A3.0
+    str.n r0, [sp, #24]                 // A3.0
     bic.w r5, r5, r4, ror #14           // A2.0
     eor.w r0, r2, r5, ror #14           // A2.0
     ldr.n r3, [sp, #440]                // &constants
@@ -707,8 +707,8 @@ gold448_keccak_f1600:
     ldr.n r1, [sp, #252]                // A6.1
     ldr.n r2, [sp, #416]                // D2.0
     ldr.n r3, [sp, #296]                // A12.0
-    ldr.n r4, [sp, #424]                // D3.0
-    ldr.w r5, [sp, #344]                // A18.0
+    ldr.w r4, [sp, #424]                // D3.0
+    ldr.n r5, [sp, #344]                // A18.0
     ldr.w lr, [sp, #396]                // A24.1
     eor.w r0, r8, r0                    // B0.1
     eor.w r1, r6, r1                    // B1.1
@@ -717,10 +717,10 @@ gold448_keccak_f1600:
     eor.w lr, r9, lr, ror #21           // B4.1
     bic.w r4, r1, r0, ror #21           // A4.1
     eor.w r2, lr, r4, ror #7            // A4.1
-    str.w r2, [sp, #36]                 // A4.1
+    str.n r2, [sp, #36]                 // A4.1
     bic.w r4, r0, lr, ror #4            // A3.1
     eor.w r2, r5, r4, ror #14           // A3.1
-    str.w r2, [sp, #28]                 // A3.1
+    str.n r2, [sp, #28]                 // A3.1
     bic.w lr, lr, r5, ror #14           // A2.1
     eor.w r2, r3, lr, ror #14           // A2.1
     ldr.n r4, [sp, #440]                // &constants
@@ -736,9 +736,9 @@ gold448_keccak_f1600:
     ldr.n r2, [sp, #224]                // A3.0
     ldr.n r3, [sp, #272]                // A9.0
     ldr.n r4, [sp, #284]                // A10.1
-    ldr.w r5, [sp, #332]                // A16.1
+    ldr.n r5, [sp, #332]                // A16.1
     ldr.w lr, [sp, #380]                // A22.1
-    str.w r0, [sp, #4]                  // A0.1
+    str.n r0, [sp, #4]                  // A0.1
     eor.w r2, r1, r2, ror #21           // B5.0
     eor.w r3, r11, r3, ror #2           // B6.0
     eor.w r4, r8, r4, ror #1            // B7.0
@@ -746,16 +746,16 @@ gold448_keccak_f1600:
     eor.w lr, r12, lr, ror #12          // B9.0
     bic.w r1, r3, r2, ror #14           // A9.0
     eor.w r0, lr, r1, ror #20           // A9.0
-    str.w r0, [sp, #72]                 // A9.0
+    str.n r0, [sp, #72]                 // A9.0
     bic.w r1, r2, lr, ror #30           // A8.0
     eor.w r0, r5, r1, ror #4            // A8.0
-    str.w r0, [sp, #64]                 // A8.0
+    str.n r0, [sp, #64]                 // A8.0
     bic.w lr, lr, r5, ror #30           // A7.0
     eor.w r0, r4, lr, ror #14           // A7.0
-    str.w r0, [sp, #56]                 // A7.0
+    str.n r0, [sp, #56]                 // A7.0
     bic.w lr, r5, r4, ror #20           // A6.0
     eor.w r0, r3, lr, ror #10           // A6.0
-    str.w r0, [sp, #48]                 // A6.0
+    str.n r0, [sp, #48]                 // A6.0
     bic.w lr, r4, r3, ror #2            // A5.0
     eor.w r0, r2, lr, ror #16           // A5.0
     str.n r0, [sp, #40]                 // A5.0
@@ -763,8 +763,8 @@ gold448_keccak_f1600:
     ldr.n r1, [sp, #228]                // A3.1
     ldr.n r2, [sp, #276]                // A9.1
     ldr.n r3, [sp, #280]                // A10.0
-    ldr.n r4, [sp, #328]                // A16.0
-    ldr.w r5, [sp, #416]                // D2.0
+    ldr.w r4, [sp, #328]                // A16.0
+    ldr.n r5, [sp, #416]                // D2.0
     ldr.w lr, [sp, #376]                // A22.0
     eor.w r1, r0, r1, ror #22           // B5.1
     eor.w r2, r9, r2, ror #2            // B6.1
@@ -773,16 +773,16 @@ gold448_keccak_f1600:
     eor.w lr, r5, lr, ror #12           // B9.1
     bic.w r5, r2, r1, ror #13           // A9.1
     eor.w r0, lr, r5, ror #20           // A9.1
-    str.w r0, [sp, #76]                 // A9.1
+    str.n r0, [sp, #76]                 // A9.1
     bic.w r5, r1, lr, ror #31           // A8.1
     eor.w r0, r4, r5, ror #3            // A8.1
-    str.w r0, [sp, #68]                 // A8.1
+    str.n r0, [sp, #68]                 // A8.1
     bic.w lr, lr, r4, ror #30           // A7.1
     eor.w r0, r3, lr, ror #14           // A7.1
-    str.w r0, [sp, #60]                 // A7.1
+    str.n r0, [sp, #60]                 // A7.1
     bic.w lr, r4, r3, ror #20           // A6.1
     eor.w r0, r2, lr, ror #10           // A6.1
-    str.w r0, [sp, #52]                 // A6.1
+    str.n r0, [sp, #52]                 // A6.1
     bic.w lr, r3, r2, ror #2            // A5.1
     eor.w r0, r1, lr, ror #17           // A5.1
     str.n r0, [sp, #44]                 // A5.1
@@ -790,8 +790,8 @@ gold448_keccak_f1600:
     ldr.n r1, [sp, #416]                // D2.0
     ldr.n r2, [sp, #256]                // A7.0
     ldr.n r3, [sp, #428]                // D3.1
-    ldr.n r4, [sp, #308]                // A13.1
-    ldr.w r5, [sp, #352]                // A19.0
+    ldr.w r4, [sp, #308]                // A13.1
+    ldr.n r5, [sp, #352]                // A19.0
     ldr.w lr, [sp, #360]                // A20.0
     eor.w r0, r6, r0, ror #10           // B10.0
     eor.w r2, r1, r2, ror #19           // B11.0
@@ -800,25 +800,25 @@ gold448_keccak_f1600:
     eor.w lr, r10, lr, ror #12          // B14.0
     bic.w r3, r2, r0, ror #24           // A14.0
     eor.w r1, lr, r3, ror #17           // A14.0
-    str.w r1, [sp, #112]                // A14.0
+    str.n r1, [sp, #112]                // A14.0
     bic.w r3, r0, lr, ror #23           // A13.0
     eor.w r1, r5, r3, ror #26           // A13.0
-    str.w r1, [sp, #104]                // A13.0
+    str.n r1, [sp, #104]                // A13.0
     bic.w lr, lr, r5, ror #15           // A12.0
     eor.w r1, r4, lr, ror #8            // A12.0
-    str.w r1, [sp, #96]                 // A12.0
+    str.n r1, [sp, #96]                 // A12.0
     bic.w lr, r5, r4, ror #9            // A11.0
     eor.w r1, r2, lr, ror #30           // A11.0
-    str.w r1, [sp, #88]                 // A11.0
+    str.n r1, [sp, #88]                 // A11.0
     bic.w lr, r4, r2, ror #25           // A10.0
     eor.w r0, r0, lr, ror #15           // A10.0
     ldr.n r1, [sp, #208]                // A1.0
     ldr.n r2, [sp, #260]                // A7.1
     ldr.n r3, [sp, #424]                // D3.0
     ldr.n r4, [sp, #304]                // A13.0
-    ldr.w r5, [sp, #356]                // A19.1
+    ldr.n r5, [sp, #356]                // A19.1
     ldr.w lr, [sp, #364]                // A20.1
-    str.w r0, [sp, #80]                 // A10.0
+    str.n r0, [sp, #80]                 // A10.0
     eor.w r1, r7, r1, ror #10           // B10.1
     eor.w r2, r12, r2, ror #20          // B11.1
     eor.w r4, r3, r4, ror #10           // B12.1
@@ -826,25 +826,25 @@ gold448_keccak_f1600:
     eor.w lr, r8, lr, ror #12           // B14.1
     bic.w r3, r2, r1, ror #25           // A14.1
     eor.w r0, lr, r3, ror #17           // A14.1
-    str.w r0, [sp, #116]                // A14.1
+    str.n r0, [sp, #116]                // A14.1
     bic.w r3, r1, lr, ror #22           // A13.1
     eor.w r0, r5, r3, ror #26           // A13.1
-    str.w r0, [sp, #108]                // A13.1
+    str.n r0, [sp, #108]                // A13.1
     bic.w lr, lr, r5, ror #16           // A12.1
     eor.w r0, r4, lr, ror #7            // A12.1
-    str.w r0, [sp, #100]                // A12.1
+    str.n r0, [sp, #100]                // A12.1
     bic.w lr, r5, r4, ror #9            // A11.1
     eor.w r0, r2, lr, ror #31           // A11.1
-    str.w r0, [sp, #92]                 // A11.1
+    str.n r0, [sp, #92]                 // A11.1
     bic.w lr, r4, r2, ror #24           // A10.1
     eor.w r0, r1, lr, ror #15           // A10.1
     ldr.n r1, [sp, #236]                // A4.1
     ldr.n r2, [sp, #240]                // A5.0
     ldr.n r3, [sp, #288]                // A11.0
     ldr.n r4, [sp, #340]                // A17.1
-    ldr.w r5, [sp, #424]                // D3.0
+    ldr.n r5, [sp, #424]                // D3.0
     ldr.w lr, [sp, #384]                // A23.0
-    str.w r0, [sp, #84]                 // A10.1
+    str.n r0, [sp, #84]                 // A10.1
     eor.w r1, r9, r1, ror #25           // B15.0
     eor.w r2, r10, r2, ror #14          // B16.0
     eor.w r3, r7, r3, ror #7            // B17.0
@@ -852,16 +852,16 @@ gold448_keccak_f1600:
     eor.w lr, r5, lr, ror #15           // B19.0
     bic.w r5, r2, r1, ror #15           // A19.0
     eor.w r0, lr, r5, ror #14           // A19.0
-    str.w r0, [sp, #152]                // A19.0
+    str.n r0, [sp, #152]                // A19.0
     bic.w r5, r1, lr, ror #3            // A18.0
     eor.w r0, r4, r5, ror #26           // A18.0
-    str.w r0, [sp, #144]                // A18.0
+    str.n r0, [sp, #144]                // A18.0
     bic.w lr, lr, r4, ror #3            // A17.0
     eor.w r0, r3, lr, ror #4            // A17.0
-    str.w r0, [sp, #136]                // A17.0
+    str.n r0, [sp, #136]                // A17.0
     bic.w lr, r4, r3, ror #25           // A16.0
     eor.w r0, r2, lr, ror #21           // A16.0
-    str.w r0, [sp, #128]                // A16.0
+    str.n r0, [sp, #128]                // A16.0
     bic.w lr, r3, r2, ror #18           // A15.0
     eor.w r0, r1, lr, ror #31           // A15.0
     str.n r0, [sp, #120]                // A15.0
@@ -869,8 +869,8 @@ gold448_keccak_f1600:
     ldr.n r1, [sp, #244]                // A5.1
     ldr.n r2, [sp, #292]                // A11.1
     ldr.n r3, [sp, #416]                // D2.0
-    ldr.n r4, [sp, #336]                // A17.0
-    ldr.w r5, [sp, #428]                // D3.1
+    ldr.w r4, [sp, #336]                // A17.0
+    ldr.n r5, [sp, #428]                // D3.1
     ldr.w lr, [sp, #388]                // A23.1
     eor.w r0, r11, r0, ror #25          // B15.1
     eor.w r1, r8, r1, ror #14           // B16.1
@@ -879,16 +879,16 @@ gold448_keccak_f1600:
     eor.w lr, r5, lr, ror #16           // B19.1
     bic.w r5, r1, r0, ror #15           // A19.1
     eor.w r3, lr, r5, ror #14           // A19.1
-    str.w r3, [sp, #156]                // A19.1
+    str.n r3, [sp, #156]                // A19.1
     bic.w r5, r0, lr, ror #3            // A18.1
     eor.w r3, r4, r5, ror #25           // A18.1
-    str.w r3, [sp, #148]                // A18.1
+    str.n r3, [sp, #148]                // A18.1
     bic.w lr, lr, r4, ror #4            // A17.1
     eor.w r3, r2, lr, ror #4            // A17.1
-    str.w r3, [sp, #140]                // A17.1
+    str.n r3, [sp, #140]                // A17.1
     bic.w lr, r4, r2, ror #24           // A16.1
     eor.w r3, r1, lr, ror #22           // A16.1
-    str.w r3, [sp, #132]                // A16.1
+    str.n r3, [sp, #132]                // A16.1
     bic.w lr, r2, r1, ror #18           // A15.1
     eor.w r0, r0, lr, ror #31           // A15.1
     str.n r0, [sp, #124]                // A15.1
@@ -896,8 +896,8 @@ gold448_keccak_f1600:
     ldr.n r1, [sp, #216]                // A2.0
     ldr.n r2, [sp, #428]                // D3.1
     ldr.n r3, [sp, #268]                // A8.1
-    ldr.n r4, [sp, #316]                // A14.1
-    ldr.w r5, [sp, #324]                // A15.1
+    ldr.w r4, [sp, #316]                // A14.1
+    ldr.n r5, [sp, #324]                // A15.1
     ldr.w lr, [sp, #368]                // A21.0
     eor.w r1, r0, r1, ror #10           // B20.0
     eor.w r3, r2, r3, ror #15           // B21.0
@@ -906,16 +906,16 @@ gold448_keccak_f1600:
     eor.w lr, r7, lr, ror #31           // B24.0
     bic.w r7, r3, r1, ror #12           // A24.0
     eor.w r0, lr, r7                    // A24.0
-    str.w r0, [sp, #192]                // A24.0
+    str.n r0, [sp, #192]                // A24.0
     bic.w r7, r1, lr, ror #20           // A23.0
     eor.w r0, r8, r7, ror #1            // A23.0
-    str.w r0, [sp, #184]                // A23.0
+    str.n r0, [sp, #184]                // A23.0
     bic.w lr, lr, r8, ror #11           // A22.0
     eor.w r0, r9, lr, ror #9            // A22.0
-    str.w r0, [sp, #176]                // A22.0
+    str.n r0, [sp, #176]                // A22.0
     bic.w r8, r8, r9, ror #12           // A21.0
     eor.w r0, r3, r8, ror #11           // A21.0
-    str.w r0, [sp, #168]                // A21.0
+    str.n r0, [sp, #168]                // A21.0
     bic.w r8, r9, r3, ror #9            // A20.0
     eor.w r0, r1, r8, ror #11           // A20.0
     ldr.n r1, [sp, #220]                // A2.1
@@ -923,8 +923,8 @@ gold448_keccak_f1600:
     ldr.n r3, [sp, #264]                // A8.0
     ldr.n r4, [sp, #312]                // A14.0
     ldr.n r5, [sp, #320]                // A15.0
-    ldr.n r7, [sp, #372]                // A21.1
-    str.w r0, [sp, #160]                // A20.0
+    ldr.w r7, [sp, #372]                // A21.1
+    str.n r0, [sp, #160]                // A20.0
     eor.w r8, r12, r1, ror #11          // B20.1
     eor.w r9, r2, r3, ror #14           // B21.1
     eor.w r11, r11, r4, ror #13         // B22.1
@@ -932,16 +932,16 @@ gold448_keccak_f1600:
     eor.w r12, r6, r7                   // B24.1
     bic.w lr, r9, r8, ror #11           // A24.1
     eor.w r0, r12, lr, ror #1           // A24.1
-    str.w r0, [sp, #196]                // A24.1
+    str.n r0, [sp, #196]                // A24.1
     bic.w lr, r8, r12, ror #20          // A23.1
     eor.w r0, r10, lr                   // A23.1
-    str.w r0, [sp, #188]                // A23.1
+    str.n r0, [sp, #188]                // A23.1
     bic.w r12, r12, r10, ror #12        // A22.1
     eor.w r0, r11, r12, ror #9          // A22.1
-    str.w r0, [sp, #180]                // A22.1
+    str.n r0, [sp, #180]                // A22.1
     bic.w r10, r10, r11, ror #11        // A21.1
     eor.w r0, r9, r10, ror #11          // A21.1
-    str.w r0, [sp, #172]                // A21.1
+    str.n r0, [sp, #172]                // A21.1
     bic.w r9, r11, r9, ror #10          // A20.1
     eor.w r0, r8, r9, ror #11           // A20.1
     str.w r0, [sp, #164]                // A20.1
@@ -955,15 +955,15 @@ gold448_keccak_f1600:
     ldr.n r2, [sp, #4]                  // A0.1
     ldr.n r3, [sp, #8]                  // A1.0
     ldr.n r4, [sp, #12]                 // A1.1
-    ldr.w r5, [sp, #16]                 // A2.0
+    ldr.n r5, [sp, #16]                 // A2.0
     ror.w r1, r1, #31                   // A0.0
-    str.w r1, [r0, #0]                  // A0.0
+    str.n r1, [r0, #0]                  // A0.0
     ror.w r1, r2, #31                   // A0.1
-    str.w r1, [r0, #4]                  // A0.1
+    str.n r1, [r0, #4]                  // A0.1
     ror.w r1, r3, #10                   // A1.0
-    str.w r1, [r0, #8]                  // A1.0
+    str.n r1, [r0, #8]                  // A1.0
     ror.w r1, r4, #10                   // A1.1
-    str.w r1, [r0, #12]                 // A1.1
+    str.n r1, [r0, #12]                 // A1.1
     ror.w r1, r5, #20                   // A2.0
     ldr.n r2, [sp, #20]                 // A2.1
     ldr.n r3, [sp, #24]                 // A3.0
@@ -972,13 +972,13 @@ gold448_keccak_f1600:
     ldr.n r6, [sp, #36]                 // A4.1
     str.n r1, [r0, #16]                 // A2.0
     ror.w r1, r2, #21                   // A2.1
-    str.w r1, [r0, #20]                 // A2.1
+    str.n r1, [r0, #20]                 // A2.1
     ror.w r1, r3, #16                   // A3.0
-    str.w r1, [r0, #24]                 // A3.0
+    str.n r1, [r0, #24]                 // A3.0
     ror.w r1, r4, #17                   // A3.1
-    str.w r1, [r0, #28]                 // A3.1
+    str.n r1, [r0, #28]                 // A3.1
     ror.w r1, r5, #2                    // A4.0
-    str.w r1, [r0, #32]                 // A4.0
+    str.n r1, [r0, #32]                 // A4.0
     ror.w r1, r6, #3                    // A4.1
     ldr.n r2, [sp, #40]                 // A5.0
     ldr.n r3, [sp, #44]                 // A5.1
@@ -987,9 +987,9 @@ gold448_keccak_f1600:
     ldr.n r6, [sp, #56]                 // A7.0
     str.n r1, [r0, #36]                 // A4.1
     ror.w r1, r2, #13                   // A5.0
-    str.w r1, [r0, #40]                 // A5.0
+    str.n r1, [r0, #40]                 // A5.0
     ror.w r1, r3, #13                   // A5.1
-    str.w r1, [r0, #44]                 // A5.1
+    str.n r1, [r0, #44]                 // A5.1
     ror.w r1, r4, #31                   // A6.0
     str.n r1, [r0, #48]                 // A6.0
     str.n r5, [r0, #52]                 // A6.1
@@ -1001,13 +1001,13 @@ gold448_keccak_f1600:
     ldr.n r6, [sp, #76]                 // A9.1
     str.n r1, [r0, #56]                 // A7.0
     ror.w r1, r2, #30                   // A7.1
-    str.w r1, [r0, #60]                 // A7.1
+    str.n r1, [r0, #60]                 // A7.1
     ror.w r1, r3, #9                    // A8.0
-    str.w r1, [r0, #64]                 // A8.0
+    str.n r1, [r0, #64]                 // A8.0
     ror.w r1, r4, #10                   // A8.1
-    str.w r1, [r0, #68]                 // A8.1
+    str.n r1, [r0, #68]                 // A8.1
     ror.w r1, r5, #11                   // A9.0
-    str.w r1, [r0, #72]                 // A9.0
+    str.n r1, [r0, #72]                 // A9.0
     ror.w r1, r6, #12                   // A9.1
     ldr.n r2, [sp, #80]                 // A10.0
     ldr.n r3, [sp, #84]                 // A10.1
@@ -1019,9 +1019,9 @@ gold448_keccak_f1600:
     str.n r1, [r0, #80]                 // A10.0
     str.n r3, [r0, #84]                 // A10.1
     ror.w r1, r4, #7                    // A11.0
-    str.w r1, [r0, #88]                 // A11.0
+    str.n r1, [r0, #88]                 // A11.0
     ror.w r1, r5, #7                    // A11.1
-    str.w r1, [r0, #92]                 // A11.1
+    str.n r1, [r0, #92]                 // A11.1
     ror.w r1, r6, #14                   // A12.0
     ldr.n r2, [sp, #100]                // A12.1
     ldr.n r3, [sp, #104]                // A13.0
@@ -1030,13 +1030,13 @@ gold448_keccak_f1600:
     ldr.n r6, [sp, #116]                // A14.1
     str.n r1, [r0, #96]                 // A12.0
     ror.w r1, r2, #15                   // A12.1
-    str.w r1, [r0, #100]                // A12.1
+    str.n r1, [r0, #100]                // A12.1
     ror.w r1, r3, #5                    // A13.0
-    str.w r1, [r0, #104]                // A13.0
+    str.n r1, [r0, #104]                // A13.0
     ror.w r1, r4, #6                    // A13.1
-    str.w r1, [r0, #108]                // A13.1
+    str.n r1, [r0, #108]                // A13.1
     ror.w r1, r5, #22                   // A14.0
-    str.w r1, [r0, #112]                // A14.0
+    str.n r1, [r0, #112]                // A14.0
     ror.w r1, r6, #22                   // A14.1
     ldr.n r2, [sp, #120]                // A15.0
     ldr.n r3, [sp, #124]                // A15.1
@@ -1045,7 +1045,7 @@ gold448_keccak_f1600:
     ldr.n r6, [sp, #136]                // A17.0
     str.n r1, [r0, #116]                // A14.1
     ror.w r1, r2, #28                   // A15.0
-    str.w r1, [r0, #120]                // A15.0
+    str.n r1, [r0, #120]                // A15.0
     ror.w r1, r3, #28                   // A15.1
     str.w r1, [r0, #124]                // A15.1
     ror.w r1, r4, #13                   // A16.0
@@ -1056,8 +1056,8 @@ gold448_keccak_f1600:
     ldr.n r2, [sp, #140]                // A17.1
     ldr.n r3, [sp, #144]                // A18.0
     ldr.n r4, [sp, #148]                // A18.1
-    ldr.n r5, [sp, #152]                // A19.0
-    ldr.w r6, [sp, #156]                // A19.1
+    ldr.w r5, [sp, #152]                // A19.0
+    ldr.n r6, [sp, #156]                // A19.1
     str.w r1, [r0, #136]                // A17.0
     ror.w r1, r2, #27                   // A17.1
     str.w r1, [r0, #140]                // A17.1
@@ -1071,8 +1071,8 @@ gold448_keccak_f1600:
     ldr.n r2, [sp, #160]                // A20.0
     ldr.n r3, [sp, #164]                // A20.1
     ldr.n r4, [sp, #168]                // A21.0
-    ldr.n r5, [sp, #172]                // A21.1
-    ldr.w r6, [sp, #176]                // A22.0
+    ldr.w r5, [sp, #172]                // A21.1
+    ldr.n r6, [sp, #176]                // A22.0
     str.w r1, [r0, #156]                // A19.1
     ror.w r1, r2, #11                   // A20.0
     str.w r1, [r0, #160]                // A20.0
@@ -1085,8 +1085,8 @@ gold448_keccak_f1600:
     ldr.n r2, [sp, #180]                // A22.1
     ldr.n r3, [sp, #184]                // A23.0
     ldr.n r4, [sp, #188]                // A23.1
-    ldr.n r5, [sp, #192]                // A24.0
-    ldr.w r6, [sp, #196]                // A24.1
+    ldr.w r5, [sp, #192]                // A24.0
+    ldr.n r6, [sp, #196]                // A24.1
     str.w r1, [r0, #176]                // A22.0
     ror.w r1, r2, #22                   // A22.1
     str.w r1, [r0, #180]                // A22.1

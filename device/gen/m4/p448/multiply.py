@@ -190,5 +190,5 @@ def reduce(t: Columns, frame: Frame, contract: Contract) -> None:
         raise GenerationError(f"the top word of a product can reach {highest}")
     asm.store(top, result, 56)
     if frame.back:
-        asm.emit(op.ADD.w, SP, SP, frame.size)
+        asm.emit(op.ADD, SP, SP, frame.size)
     asm.emit(op.BX, back)
