@@ -30,8 +30,10 @@ BUILDS = {
     },
     "gcc-Os-portable32": Variant("gcc", "-Os", PORTABLE),
     "clang-O2-portable32": Variant("clang", "-O2", PORTABLE),
-    "zig-Os-compact": Variant("zig", "-Os", ("GOLD448_COMPACT",)),
-    "gcc-Os-compact": Variant("gcc", "-Os", ("GOLD448_COMPACT",)),
+    "gcc-O2-small-cache": Variant("gcc").with_profile("small-cache"),
+    "clang-Os-small-cache": Variant("clang", "-Os").with_profile("small-cache"),
+    "zig-Os-compact": Variant("zig").with_profile("compact"),
+    "gcc-Os-compact": Variant("gcc").with_profile("compact"),
 }
 PROGRAMS = {"gcc": "arm-none-eabi-gcc", "clang": "clang"}
 
@@ -92,6 +94,14 @@ def test_the_hardened_mode_with_secrets_and_randomness_varied(scenario):
 
 
 @pytest.mark.slow
+def test_the_fast_image():
+    """The tests above run the default, small-cache. The other boards run fast's requests."""
+    tracer = tracer_of(DEFAULT_BOARD, Variant().with_profile("fast"))
+    scenarios = [*FUNCTIONS, *map(hardened, [request_exchange, request_sign])]
+    assert [leaks(tracer, each, SECRETS[1:3]) for each in scenarios] == [{}] * len(scenarios)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("build", BUILDS)
 def test_other_builds(build):
     """One test for each build, so that only one worker compiles it."""
@@ -100,7 +110,7 @@ def test_other_builds(build):
     if variant.defines == PORTABLE:  # several times slower, and only its arithmetic differs
         scenarios, secrets = [request_exchange, request_x448_public, request_sign], SECRETS[1:3]
     found = {each.__name__: leaks(tracer, each, secrets) for each in scenarios}
-    if build == "clang-O2" or "GOLD448_COMPACT" in variant.defines:  # the least like what ships
+    if build == "clang-O2" or variant.profile == "compact":  # the least like what ships
         for each in map(hardened, [request_exchange, request_sign]):
             found[each.__name__] = leaks(tracer, each, SECRETS[1:3])
     assert {name: leak for name, leak in found.items() if leak} == {}

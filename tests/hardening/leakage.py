@@ -4,7 +4,7 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-import buildsys
+from gold448.firmware.shipped import firmware_path
 from hardening.leakage_plot import svg
 from hardening.leakage_probe import BOARD
 from hardening.leakage_ttest import measure
@@ -13,7 +13,7 @@ _TRACES = 1000
 
 
 def main(plot):
-    elf = buildsys.firmware(BOARD)
+    elf = firmware_path(BOARD)
     with ProcessPoolExecutor(2) as pool:
         jobs = [pool.submit(measure, elf, hardened=h, traces=_TRACES) for h in (False, True)]
         plain, hardened = (job.result() for job in jobs)

@@ -9,7 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from Crypto.Hash import SHAKE256
 from Crypto.Signature import eddsa
 
-import buildsys
+from gold448.firmware.shipped import firmware_path
 from hardening.skip_machine import SkipMachine, Stopped
 
 FORMS = ("one-shot", "prehashed", "streamed")
@@ -66,9 +66,9 @@ def _elsewhere(machine, control, count):
     return rng.sample([m for m in machine.moments_apart(gaps) if m.pc not in known], count)
 
 
-def campaign(form, *, hardened=True, seeded=2000, every_visit=True):
+def campaign(form, *, profile=None, hardened=True, seeded=2000, every_visit=True):
     """How often each (part, outcome) came about, and the skips that released a wrong signature."""
-    machine = SkipMachine(buildsys.firmware())
+    machine = SkipMachine(firmware_path(profile=profile))
     assert not CONTROL - {name for name, _ in machine.functions}, "a control function is gone"
     sig, expected = _prepare(machine, form, hardened)
 
@@ -99,7 +99,6 @@ def campaign(form, *, hardened=True, seeded=2000, every_visit=True):
 
 
 def main():
-    buildsys.firmware()
     failed = False
     with ProcessPoolExecutor(len(FORMS)) as pool:
         for form, (counts, wrong) in zip(FORMS, pool.map(campaign, FORMS), strict=True):

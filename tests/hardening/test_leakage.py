@@ -7,6 +7,7 @@ import pytest
 from unicorn import arm_const
 
 import buildsys
+from gold448.firmware.shipped import firmware_path
 from hardening.leakage_probe import BOARD, sampled_registers
 from hardening.leakage_ttest import measure, moments, threshold, welch
 from support.patching import patched_tree
@@ -17,6 +18,8 @@ _SOURCE = "core/hardened/x448.c"
 _BLINDING = r"factor = gold448_masks_word\(m\)", r"\g<0> & 0"
 _FIRST_COORDINATES = r"gold448_masks_element\(&m, (&s\.\w+)\)", r"gold448_fe_set(\1, 1)"
 _RERANDOMISATION = r"masks_factor\(&m\)", "1"
+
+each_profile = pytest.mark.parametrize("profile", ["fast", "small-cache"])
 
 
 @pytest.mark.parametrize(
@@ -48,15 +51,17 @@ def test_the_threshold_grows_with_the_trace():
 
 
 @pytest.mark.slow
-def test_the_plain_ladder_leaks():
-    leaks = measure(buildsys.firmware(BOARD), hardened=False, traces=_TRACES).leaks
+@each_profile
+def test_the_plain_ladder_leaks(profile):
+    leaks = measure(firmware_path(BOARD, profile), hardened=False, traces=_TRACES).leaks
     _, *others = leaks.values()  # clamping sets the first bit of every secret
     assert min(others) > 1000
 
 
 @pytest.mark.slow
-def test_the_hardened_ladder_does_not():
-    result = measure(buildsys.firmware(BOARD), hardened=True, traces=_TRACES)
+@each_profile
+def test_the_hardened_ladder_does_not(profile):
+    result = measure(firmware_path(BOARD, profile), hardened=True, traces=_TRACES)
     assert not any(result.leaks.values()), result.leaks
     assert np.mean(result.t > 0) > 0.5, "most samples should vary"
 

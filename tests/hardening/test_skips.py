@@ -7,9 +7,12 @@ from hardening import skips
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("form", ["one-shot", "streamed"])
-def test_no_skip_releases_a_wrong_signature(form):
-    counts, wrong = skips.campaign(form, seeded=40, every_visit=False)
+@pytest.mark.parametrize(
+    ("form", "profile"),
+    [("one-shot", "small-cache"), ("streamed", "small-cache"), ("one-shot", "fast")],
+)
+def test_no_skip_releases_a_wrong_signature(form, profile):
+    counts, wrong = skips.campaign(form, profile=profile, seeded=40, every_visit=False)
     assert wrong == []
     assert counts["control", "refused"] > 50
     assert counts["seeded", "refused"] > 10

@@ -22,7 +22,8 @@ from gold448.backends.host_kernels import HOST_KERNELS
 from gold448.backends.kernel import cpu_features
 
 FOLDERS = sorted(path.parent.name for path in buildsys.ROOT.glob("device/kernels/*/kernel.h"))
-ON_ARM = ["m4", "m4-compact"]
+_M4_PROFILES = {"m4": "fast", "m4-small-cache": "small-cache", "m4-compact": "compact"}
+ON_ARM = list(_M4_PROFILES)
 ON_THE_HOST = [name for name in FOLDERS if name not in ON_ARM]
 VECTOR = {kernel.folder: kernel for kernel in HOST_KERNELS if kernel.features}
 EVERY = [*ON_THE_HOST, *ON_ARM]
@@ -113,9 +114,9 @@ def emulation(kernel):
 
 
 def variant(kernel, *defines, root=buildsys.ROOT):
-    build = buildsys.Variant().with_kernel(kernel.removesuffix("-compact"))
-    if kernel.endswith("-compact"):
-        build = replace(build, optimize="-Os", defines=(*build.defines, "GOLD448_COMPACT"))
+    build = buildsys.Variant().with_kernel("m4" if kernel in ON_ARM else kernel)
+    if kernel in ON_ARM:
+        build = build.with_profile(_M4_PROFILES[kernel])
     elif kernel in VECTOR and runs_here(kernel):
         build = shipped_variant(VECTOR[kernel])
     elif kernel in VECTOR:

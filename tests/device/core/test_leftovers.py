@@ -9,6 +9,7 @@ import buildsys
 from buildsys import Variant
 from device.core.own_stack import OnOwnStack
 from gold448.backends.kernel import ffi, lib
+from gold448.firmware.profiles import PROFILES
 from support import kernels, needs
 from support.patching import patched_tree
 
@@ -93,10 +94,11 @@ def test_other_compilers(build):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("build", ["gcc-O2", "gcc-Os-compact"])
-def test_gcc_on_the_cortex_m4(build):
+@pytest.mark.parametrize("profile", PROFILES)
+def test_gcc_on_the_cortex_m4(profile):
     needs.program("arm-none-eabi-gcc")
-    assert leaks(kernels.ArmLibrary(buildsys.arm_library(OTHER_BUILDS[build]))) == {}
+    elf = buildsys.arm_library(Variant("gcc").with_profile(profile))
+    assert leaks(kernels.ArmLibrary(elf)) == {}
 
 
 @pytest.mark.slow

@@ -76,11 +76,6 @@ def test_bad_choices(line, complaint):
 
 
 @pytest.mark.slow
-def test_the_compact_one_conforms():
-    run("conform --device sim:profile=compact --level quick --seed 1")
-
-
-@pytest.mark.slow
 def test_bench_measures_the_compact_one():
     rows = json.loads(run("bench --device sim:profile=compact --json").stdout)["operations"]
     assert 0 < rows["x448"]["flash_bytes"] < 4_000

@@ -11,6 +11,7 @@ from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 from unicorn import arm_const
 
+from gold448.firmware import profiles
 from support.building import quietly
 
 pytestmark = pytest.mark.slow
@@ -28,10 +29,15 @@ MACHINES = {
     "m3": "-mcpu=cortex-m3 -mfloat-abi=soft",
     "m0": "-mcpu=cortex-m0 -mfloat-abi=soft",
 }
-PROFILES = {"fast": ["-O2"], "compact": ["-Os", "-DGOLD448_COMPACT"]}
+PROFILES = {
+    name: [profile.optimize, *([f"-D{profile.macro}"] if profile.macro else [])]
+    for name, profile in profiles.PROFILES.items()
+}
 MATRIX = [
     *((compiler, machine, "fast") for compiler in COMPILERS for machine in MACHINES),
     *((compiler, "m4-no-fpu", "compact") for compiler in COMPILERS),
+    ("gcc", "m4-no-fpu", "small-cache"),
+    ("clang", "m33", "small-cache"),
     ("gcc", "m0", "compact"),
     ("clang", "m33", "compact"),
 ]

@@ -18,9 +18,9 @@ from support.patching import patched_tree
 BOUND = (3787 * 448 + 2166) // 1644
 TOO_FEW = 960
 ELEMENT = bytes(128)  # room for any kernel's
-# The compact profile inverts by exponentiation, not by divsteps.
+# The compact profile inverts by exponentiation, not by divsteps, and small-cache has fast's.
 every_kernel = pytest.mark.parametrize(
-    "kernel", [name for name in kernels.WITH_OWN_FIELD if not name.endswith("-compact")]
+    "kernel", [name for name in kernels.WITH_OWN_FIELD if not name.startswith("m4-")]
 )
 checked_kernels = pytest.mark.parametrize(
     "kernel", [name for name in kernels.WITH_OWN_FIELD if name in kernels.ON_THE_HOST]

@@ -59,6 +59,20 @@ def test_a_stray_byte_fails_no_raw_request(device):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    ("profile", "hardened"), [("fast", False), ("fast", True), ("compact", False)]
+)
+def test_the_other_profiles_pass(profile, hardened):
+    """tests/cli runs the default, small-cache, in both modes."""
+    suites = ["rfc", "random"] if hardened else ()
+    with contextlib.closing(
+        Conversation.open(f"sim:profile={profile}", hardened=hardened)
+    ) as device:
+        report = runner.run(device, runner.Plan(1, "quick", suites))
+    assert report.ok, report
+
+
+@pytest.mark.slow
 def test_qemu_passes():
     with qemu.serve() as path, contextlib.closing(Conversation.open(path)) as device:
         report = runner.run(device, runner.Plan(1, "quick"))
