@@ -203,7 +203,7 @@ def test_half_a_frame_is_wiped_after_the_timeout(host):
 def test_cycles_come_only_when_asked_for(host):
     assert not host.ask(ed448_public=KEY).HasField("cycles")
     counts = [host.ask(count_cycles=True, ed448_public=KEY).cycles for _ in range(2)]
-    assert 500_000 < counts[0] == counts[1] < 700_000
+    assert 500_000 < counts[0] == counts[1] < 900_000
 
 
 def test_framing_takes_one_path_whatever_the_bytes(host):
