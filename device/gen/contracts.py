@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -48,19 +48,30 @@ class Contract:
         """The elements that its equations read."""
         return [e for e in self.elements if any(e in value.names for value in self.gives.values())]
 
-    def allowed(self, limit: Limit) -> Range:
-        return Range(0, limit.limit.evaluate({"p": self.prime}) - limit.strict)
+    def bound(self, limit: Limit) -> int:
+        """The furthest value that it allows."""
+        number: int = limit.limit.evaluate({"p": self.prime})
+        return number + limit.strict if limit.lower else number - limit.strict
 
-    def ranges(self, limits: Iterable[Limit]) -> dict[str, Range]:
-        """What `needs` or `reduces` allows, by the subject's text."""
-        return {str(limit.subject): self.allowed(limit) for limit in limits}
+    def ranges(self, limits: Sequence[Limit]) -> dict[str, Range]:
+        """What `needs` or `reduces` allows, by the subject's text. Each has an upper bound."""
+        lows = {str(each.subject): self.bound(each) for each in limits if each.lower}
+        highs = {str(each.subject): self.bound(each) for each in limits if not each.lower}
+        return {subject: Range(lows.get(subject, 0), highs[subject]) for subject in lows | highs}
+
+    def unmet(self, operands: Mapping[str, Range]) -> Limit | None:
+        """The first need that operands within these ranges can break."""
+        for need in self.needs:
+            found = Range.of(need.subject.evaluate({**operands, "p": self.prime}))
+            if found.low < self.bound(need) if need.lower else found.high > self.bound(need):
+                return need
+        return None
 
     def results(self, operands: Mapping[str, Range]) -> dict[str, Range]:
         """The ranges of the results, after checking the operands against the needs."""
         known = {**operands, "p": self.prime}
-        for need in self.needs:
-            if not need.subject.evaluate(known).within(self.allowed(need)):
-                raise GenerationError(f"{self.name} needs {need}")
+        if need := self.unmet(operands):
+            raise GenerationError(f"{self.name} needs {need}")
         results = self.ranges(self.reduces)
         for name, value in self.gives.items():
             if name not in results:

@@ -74,16 +74,21 @@ class Expression:
     def __le__(self, limit: Expression) -> Limit:
         return Limit(self, limit, strict=False)
 
+    def __ge__(self, limit: Expression) -> Limit:
+        return Limit(self, limit, strict=False, lower=True)
+
 
 class Limit(NamedTuple):
-    """An upper bound, as in a*b < 2^926."""
+    """A bound, as in a*b < 2^926."""
 
     subject: Expression
     limit: Expression
     strict: bool
+    lower: bool = False
 
     def __str__(self) -> str:
-        return f"{self.subject} {'<' if self.strict else '<='} {self.limit}"
+        relation = (">" if self.lower else "<") + "=" * (not self.strict)
+        return f"{self.subject} {relation} {self.limit}"
 
 
 def variables(names: str) -> list[Expression]:

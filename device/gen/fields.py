@@ -31,10 +31,6 @@ class Field(ABC, Generic[E, M]):
         """r = a small number"""
 
     @abstractmethod
-    def copy(self, r: E, a: E) -> None:
-        """r = a"""
-
-    @abstractmethod
     def mul(self, r: E, a: E, b: E) -> None:
         """r = a*b"""
 
@@ -63,22 +59,33 @@ class Field(ABC, Generic[E, M]):
         """Branch on an option."""
 
     @abstractmethod
-    def bit_changes(self, carried: Sequence[E]) -> Iterator[M]:
-        """Loop down the scalar from below its top bit: does each bit differ from the one above?
-
-        `carried` are the places that one pass leaves for the next. A back end that emits a loop
-        yields once.
-        """
+    def bit_changes(self, lowest: int) -> Iterator[M]:
+        """Loop over the scalar, from below its top bit down to bit `lowest`: does each bit differ
+        from the one above it?"""
 
     # A back end replaces those of the following that it can do faster.
 
     def sqr(self, r: E, a: E) -> None:
         self.mul(r, a, a)
 
-    def twice_sub(self, r: E, a: E, b: E) -> None:
-        """r = 2*a - b, where r is not b"""
-        self.add(r, a, a)
-        self.sub(r, r, b)
+    def mul_lifted(self, r: E, a: E, b: E) -> None:
+        """r = a*b, as a number above any plain product. Subtracting one then needs no bias."""
+        self.mul(r, a, b)
+
+    def sqr_lifted(self, r: E, a: E) -> None:
+        self.sqr(r, a)
+
+    def add_twice(self, a: E, b: E) -> None:
+        """a = 2*a + b"""
+        self.add(a, a, a)
+        self.add(a, a, b)
+
+    def doubling_sums(self, places: Sequence[E]) -> None:
+        """On four places: a, b, c, d = c + d - a, 2*b + c - d, c - d, c + d"""
+        a, b, c, d = places
+        self.pair(d, c, c, d)
+        self.sub(a, d, a)
+        self.add_twice(b, c)
 
     def pairs_and_choose(self, places: Sequence[E], mask: M) -> None:
         a, b, c, d, _, _ = places

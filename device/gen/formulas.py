@@ -7,39 +7,50 @@ from collections.abc import Sequence
 from .fields import E, Field, M, Option
 
 
-def ladder(field: Field[E, M], x: E, z: E, u: E) -> None:
-    """x/z = the u of [k](u, ...), for the back end's scalar k, whose top bit is 1 and lowest 0.
+def ladder(field: Field[E, M], x: E, z: E, u: E, cofactor: int) -> None:
+    """x/z = the u of [k](u, ...), for the back end's scalar k, which is clamped.
 
     A step adds the points (x2, z2) and (x3, z3), and doubles one: the second if the bit has
     changed. The sum does not depend on their order, so a selection replaces the swap of RFC 7748,
-    section 5, whose names the comments use.
+    section 5, whose names the comments use. Clamped bits need no sum, but for the first zero.
 
     A pass of the loop ends with AA and BB in a and b, and the next one finishes that doubling. So
     the loop closes between two products, where a small cache has room for its bookkeeping.
+
+    Each minuend is a lifted product. To make that so, the step computes -B in place of B.
     """
-    x2, z2, x3, z3, a, b = state = field.local("x2", "z2", "x3", "z3", "a", "b")
-    field.copy(x3, u)  # the top bit leaves P and 2*P
+    z2, x2, x3, z3, a, b = state = field.local("z2", "x2", "x3", "z3", "a", "b")
     field.set(z3, 1)
-    field.pair(a, b, x3, z3)
-    field.sqr(a, a)
-    field.sqr(b, b)
-    for changed in field.bit_changes(carried=(x3, z3, a, b)):
+    field.pair(a, b, u, z3)  # the top bit leaves 2*P and P
+    field.sub(x3, a, z3)  # u, with a bias that lifts it
+    _square_both(field, a, b)
+    doublings = cofactor.bit_length() - 2
+    for changed in field.bit_changes(lowest=doublings):
         _finish_doubling(field, x2, z2, a, b)
-        field.pairs_and_choose(state, changed)  # A, B, C, D; a, b = A, B of the point to double
-        field.mul(z3, z3, x2)  # DA
-        field.mul(x3, x3, z2)  # CB
-        field.pair(x3, z3, z3, x3)
-        for element in x3, z3, a, b:  # together, since they may evict the multiplication
-            field.sqr(element, element)
+        field.pairs_and_choose(state, changed)  # A, -B, C, D; a, b = those of the point to double
+        field.mul_lifted(z3, z3, z2)  # DA
+        field.mul(x3, x3, x2)  # -CB
+        field.pair(z3, x3, z3, x3)
+        _square_both(field, x3, z3)  # all four together, since they may evict the multiplication
+        _square_both(field, a, b)
         field.mul(z3, u, z3)  # u*(DA - CB)^2
+    for _ in range(doublings):
+        _finish_doubling(field, x2, z2, a, b)
+        field.pair(a, b, z2, x2)
+        _square_both(field, a, b)
     _finish_doubling(field, x, z, a, b)
+
+
+def _square_both(field: Field[E, M], minuend: E, subtrahend: E) -> None:
+    field.sqr_lifted(minuend, minuend)
+    field.sqr(subtrahend, subtrahend)
 
 
 def _finish_doubling(field: Field[E, M], x: E, z: E, aa: E, bb: E) -> None:
     """x, z = AA*BB, E*(AA + a24*E), with E = AA - BB. Destroys AA and BB."""
     field.mul(x, aa, bb)
     field.doubling_factors(aa, bb, scratch=z)
-    field.mul(z, aa, bb)
+    field.mul_lifted(z, aa, bb)
 
 
 # Points are (x, y, z, t) on -x^2 + y^2 = 1 + d*x^2*y^2, in the extended coordinates of Hisil, Wong,
@@ -51,13 +62,9 @@ def double(field: Field[E, M], point: Sequence[E]) -> None:
     x, y, z, _ = point
     e, f, g, h = fractions = field.local("e", "f", "g", "h")
     field.add(e, x, y)
-    field.sqr(g, x)
-    field.sqr(h, y)
-    field.pair(h, g, h, g)  # y^2 + x^2, y^2 - x^2
-    field.sqr(e, e)
-    field.sub(e, e, h)  # 2*x*y
-    field.sqr(f, z)
-    field.twice_sub(f, f, g)  # 2*z^2 - (y^2 - x^2)
+    for square, root in (e, e), (f, z), (g, x), (h, y):
+        field.sqr(square, root)
+    field.doubling_sums(fractions)  # -2*x*y, 2*z^2 + x^2 - y^2, x^2 - y^2, x^2 + y^2
     _from_fractions(field, point, fractions)
 
 

@@ -17,6 +17,13 @@
 #define GOLD448_UNROLL
 #endif
 
+/* For loops that a compiler would unroll, at a cost in flash and for no gain that matters. */
+#ifdef __GNUC__
+#define KEEP_ROLLED _Pragma("GCC unroll 1")
+#else
+#define KEEP_ROLLED
+#endif
+
 /* -DGOLD448_CHECK_BOUNDS traps on a broken bound. That branches on secrets: it is for tests. */
 #ifdef GOLD448_CHECK_BOUNDS
 #define GOLD448_ASSERT(condition) ((condition) ? (void)0 : __builtin_trap())

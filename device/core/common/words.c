@@ -8,8 +8,12 @@ void gold448_words_from_bytes(uint32_t words[WORDS_448], const uint8_t bytes[56]
 
 void gold448_words_to_bytes(uint8_t bytes[56], const uint32_t words[WORDS_448])
 {
-    for (unsigned i = 0; i < 56; i++)
-        bytes[i] = (uint8_t)(words[i / 4] >> (8 * (i % 4)));
+    KEEP_ROLLED
+    for (unsigned i = 0; i < WORDS_448; i++) {
+        const uint32_t word = words[i];
+        for (unsigned j = 0; j < 4; j++)
+            bytes[4 * i + j] = (uint8_t)(word >> 8 * j);
+    }
 }
 
 void gold448_copy(uint8_t *to, const uint8_t *from, size_t size)

@@ -9,28 +9,20 @@
 #define MULTIPLES (1 << (WINDOW - 2))
 #define MOST_DIGITS (HALF_BITS / (BASE_WINDOW < WINDOW ? BASE_WINDOW : WINDOW) + 1)
 
-/* The non-zero digits of a factor, lowest first. Each is odd, and they lie a window apart. */
+/* The non-zero digits of the two terms' factors, and of the low and the high half of the base
+ * point's. Each is odd, and those of one factor lie a window apart. */
 typedef struct {
-    uint8_t count, position[MOST_DIGITS];
-    int8_t digit[MOST_DIGITS];
+    uint8_t due[HALF_BITS + 1]; /* bit i is set if factor i has a digit at this position */
+    uint8_t count[4];
+    int8_t digit[4][MOST_DIGITS]; /* lowest first */
 } digits;
 
-/* The two terms' factors, then the low and the high half of the base point's. */
-void gold448_digits_vartime(digits factors[4], const equation *e);
+void gold448_digits_vartime(digits *factors, const equation *e);
 
-/* Bit i is set if the highest digit left in factor i is at this position. */
-GOLD448_INLINE unsigned digits_due(const digits factors[4], unsigned position)
+/* Takes the highest digit that factor i has left. */
+GOLD448_INLINE int digits_pop(digits *factors, unsigned i)
 {
-    unsigned due = 0;
-    for (unsigned i = 0; i < 4; i++)
-        if (factors[i].count > 0 && factors[i].position[factors[i].count - 1] == position)
-            due |= 1u << i;
-    return due;
-}
-
-GOLD448_INLINE int digits_pop(digits *factor)
-{
-    return factor->digit[--factor->count];
+    return factors->digit[i][--factors->count[i]];
 }
 
 #endif

@@ -23,22 +23,22 @@ static void odd_multiples(niels_point multiples[MULTIPLES], const point *base, p
 int gold448_equation_holds_vartime(const equation *e)
 {
     niels_point multiples[2][MULTIPLES], entry;
-    digits factors[4];
+    digits factors;
     point sum;
-    gold448_digits_vartime(factors, e);
+    gold448_digits_vartime(&factors, e);
     for (unsigned i = 0; i < 2; i++)
         odd_multiples(multiples[i], &e->terms[i].base, &sum, &entry);
 
     int started = 0;
     gold448_point_identity(&sum);
     for (unsigned position = HALF_BITS + 1; position-- > 0;) {
-        unsigned due = digits_due(factors, position);
+        unsigned due = factors.due[position];
         if (started)
             gold448_point_double(&sum, due ? 0 : POINT_SKIP_T);
         for (unsigned i = 0; due != 0; i++, due >>= 1) {
             if (!(due & 1))
                 continue;
-            const int digit = digits_pop(&factors[i]);
+            const int digit = digits_pop(&factors, i);
             const int index = (digit < 0 ? -digit : digit) / 2;
             const unsigned options =
                 (digit < 0 ? POINT_SUBTRACT : 0) | (due > 1 ? 0 : POINT_SKIP_T);

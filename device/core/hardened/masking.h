@@ -5,13 +5,6 @@
 #include "../edwards/point.h"
 #include "../gold448.h"
 
-/* For loops that a compiler would unroll, at a cost in flash and for no gain that matters here. */
-#ifdef __GNUC__
-#define KEEP_ROLLED _Pragma("GCC unroll 1")
-#else
-#define KEEP_ROLLED
-#endif
-
 /* SHAKE256 of the caller's random bytes, with each lane's bits in the kernel's own order. */
 typedef struct {
     gold448_hash sponge;

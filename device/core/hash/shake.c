@@ -20,7 +20,7 @@ static void absorb_block(gold448_hash *hash, const uint8_t *block)
 }
 #endif
 
-void gold448_shake_absorb(gold448_hash *hash, const uint8_t *data, size_t size)
+GOLD448_NOINLINE void gold448_shake_absorb(gold448_hash *hash, const uint8_t *data, size_t size)
 {
     size_t used = hash->used;
     while (size > 0) {

@@ -118,8 +118,8 @@ GOLD448_INLINE void divstep(limb *zeta, limb *f, limb *g)
     *f += swap * *g;
     *g >>= 1;
     *zeta = (*zeta ^ -swap) - 1; /* -zeta - 2 after a swap, else zeta - 1 */
-    HIDE_VALUE(*g); /* or the shift is repeated for each use */
-    HIDE_VALUE(*zeta); /* or its sign becomes a comparison */
+    HIDE_VALUE(*g);              /* or the shift is repeated for each use */
+    HIDE_VALUE(*zeta);           /* or its sign becomes a comparison */
 #endif
 }
 
@@ -175,8 +175,8 @@ GOLD448_INLINE wide signed_multiply_add(wide sum, limb a, limb b)
 
 /* x = (ff*x + fg*y + x_multiple*p) / 2^BITS, and y = (gf*x + gg*y + y_multiple*p) / 2^BITS, both
  * from the old values. The multiples count only if `modular`. The divisions must be exact. */
-GOLD448_INLINE void transform(number *x, number *y, const transition *t, int modular, limb x_multiple,
-                              limb y_multiple)
+GOLD448_INLINE void transform(number *x, number *y, const transition *t, int modular,
+                              limb x_multiple, limb y_multiple)
 {
     const limb ff = t->ff, fg = t->fg, gf = t->gf, gg = t->gg;
     wide new_x = 0, new_y = 0;

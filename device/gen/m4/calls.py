@@ -23,6 +23,7 @@ _POSITION, _PREVIOUS_BIT, _CHANGED, LOCALS = 16, 20, 24, 28
 # With pairs_and_choose, the multiplication leaves one entry of a small cache, for the code that calls
 # it. Starting that code 6 to 12 bytes into an entry suits it and the ladder's other calls.
 _TIGHTEST = 10
+_MOST_WIDENINGS = 4
 
 
 class Kernel(NamedTuple):
@@ -32,7 +33,6 @@ class Kernel(NamedTuple):
     routines: Sequence[Contract]  # named after the methods of Field
     words: int  # in an element
     scalar_bits: int
-    invariant: Range  # of the elements that one pass of a loop leaves for the next
     alignment: int = 4  # of the formulas: an entry of the cache, if there is one to fit
 
 
@@ -129,6 +129,13 @@ class Calls(Field[Element, Mask]):
             raise GenerationError(f"{name} needs its elements at sp + {routine.on_stack}")
         self._lines.append(op.BL(self._kernel.prefix + name, note=note))
 
+    def _suits(self, name: str, *elements: Element) -> bool:
+        """Does the kernel have this routine, and do the operands meet its needs?"""
+        if (routine := self._routines.get(name)) is None:
+            return False
+        actual = dict(zip(routine.elements, elements, strict=True))
+        return not routine.unmet({each: self._range(actual[each]) for each in routine.operands})
+
     def _label(self) -> str:
         self._labels += 1
         return str(self._labels)
@@ -145,19 +152,8 @@ class Calls(Field[Element, Mask]):
         self._lines += [op.STM_ADVANCE(R[0], R[2:4])] * pairs
         self._ranges[r] = Range.of(number)
 
-    def copy(self, r: Element, a: Element) -> None:
-        self._point_to(r, a)
-        for left in range(self._kernel.words, 0, -8):
-            registers = R[2 : 2 + min(left, 8)]
-            self._lines += [op.LDM_ADVANCE(R[1], registers), op.STM_ADVANCE(R[0], registers)]
-        self._ranges[r] = self._range(a)
-
     def mul(self, r: Element, a: Element, b: Element) -> None:
-        if short := self._routines.get("mul_short"):
-            for first, second in (a, b), (b, a):
-                if self._range(first).within(short.ranges(short.needs)["a"]):
-                    return self._call("mul_short", r, first, second)
-        self._call("mul", r, a, b)
+        self._call("mul_short" if self._suits("mul_short", r, a, b) else "mul", r, a, b)
 
     def add(self, r: Element, a: Element, b: Element) -> None:
         self._call("add", r, a, b)
@@ -166,7 +162,9 @@ class Calls(Field[Element, Mask]):
         self._call("sub", r, a, b)
 
     def pair(self, s: Element, d: Element, a: Element, b: Element) -> None:
-        self._call("pair", s, d, a, b)
+        self._call(
+            "ordered_pair" if self._suits("ordered_pair", s, d, a, b) else "pair", s, d, a, b
+        )
 
     def add_scaled(self, a: Element, b: Element) -> None:
         self._call("add_scaled", a, b)
@@ -180,10 +178,25 @@ class Calls(Field[Element, Mask]):
             return super().sqr(r, a)
         self._call("sqr", r, a)
 
-    def twice_sub(self, r: Element, a: Element, b: Element) -> None:
-        if "twice_sub" not in self._routines:
-            return super().twice_sub(r, a, b)
-        self._call("twice_sub", r, a, b)
+    def mul_lifted(self, r: Element, a: Element, b: Element) -> None:
+        if "mul_lifted" not in self._routines:
+            return super().mul_lifted(r, a, b)
+        self._call("mul_lifted", r, a, b)
+
+    def sqr_lifted(self, r: Element, a: Element) -> None:
+        if "sqr_lifted" not in self._routines:
+            return super().sqr_lifted(r, a)
+        self._call("sqr_lifted", r, a)
+
+    def add_twice(self, a: Element, b: Element) -> None:
+        if "add_twice" not in self._routines:
+            return super().add_twice(a, b)
+        self._call("add_twice", a, b)
+
+    def doubling_sums(self, places: Sequence[Element]) -> None:
+        if "doubling_sums" not in self._routines:
+            return super().doubling_sums(places)
+        self._call("doubling_sums", *places)
 
     def pairs_and_choose(self, places: Sequence[Element], mask: Mask) -> None:
         if "pairs_and_choose" not in self._routines:
@@ -213,12 +226,10 @@ class Calls(Field[Element, Mask]):
         self._lines.append(Label(end))
         self._ranges = {e: r.union(after[e]) for e, r in self._ranges.items() if e in after}
 
-    def bit_changes(self, carried: Sequence[Element]) -> Iterator[Mask]:
-        """The ranges follow by induction: the invariant holds on entry, and one pass keeps it."""
-        invariant = self._ranges | dict.fromkeys(carried, self._kernel.invariant)
-        self._require(invariant)
-        self._ranges, top = dict(invariant), self._label()
+    def bit_changes(self, lowest: int) -> Iterator[Mask]:
+        """The ranges follow by induction. The body is emitted anew until a pass widens none."""
         position, previous, changed = (self._base + n for n in (_POSITION, _PREVIOUS_BIT, _CHANGED))
+        top = self._label()
         self._lines += [
             op.MOVW(R[0], self._kernel.scalar_bits - 2),
             op.MVN(R[1], 0, note="the top bit, as a mask"),
@@ -234,13 +245,21 @@ class Calls(Field[Element, Mask]):
             op.STR(R[3], SP, previous),
             op.STR(R[1], SP, changed),
         ]
-        yield [op.LDR(R[1], SP, changed)]
-        self._require(invariant)
-        self._ranges = dict(invariant)
+        start = len(self._lines)
+        for _ in range(_MOST_WIDENINGS):
+            del self._lines[start:]
+            before = dict(self._ranges)
+            yield [op.LDR(R[1], SP, changed)]
+            self._ranges = {e: r.union(self._ranges[e]) for e, r in before.items()}
+            if self._ranges == before:
+                break
+        else:
+            raise GenerationError("an element grows with every pass of the loop")
         self._lines += [
             op.LDR(R[0], SP, position),
             op.LDR(R[1], SP, previous),
             op.LDR(R[3], SP, self._last_argument),
             op.SUBS(R[0], 1),
-            op.BPL(f"{top}b"),
+            *[op.CMP(R[0], lowest)] * (lowest > 1),
+            (op.BNE if lowest == 1 else op.BGE)(f"{top}b"),
         ]

@@ -14,7 +14,7 @@ from ..instructions import Instruction
 from ..values import Assumption, GenerationError, Range, Value
 from .builder import Builder
 from .schedule import schedule
-from .thumb import BX, LR, WORD, R
+from .thumb import BX, LR, MVN, WORD, R
 
 NO_BORROW = Assumption(
     "no borrow",
@@ -78,10 +78,9 @@ class Chains:
             self._constants[word] = self._asm.constant(word)
         return self._constants[word]
 
-    def constant(self, number: int, to_consume: bool = False) -> Limb:
-        """Equal words share a register, unless they are to be consumed."""
-        make = self._asm.constant if to_consume else self._shared
-        return Limb(make(number >> 32 * self._index & WORD), Range.of(number))
+    def constant(self, number: int) -> Limb:
+        """Equal words share a register."""
+        return Limb(self._shared(number >> 32 * self._index & WORD), Range.of(number))
 
     def add(self, name: str, x: Limb, y: Limb, factor: int = 1) -> Limb:
         """x + factor*y. Consumes x."""
@@ -95,12 +94,23 @@ class Chains:
         word, self._flag = self._asm.adcs(x.word, y.word, self._flag, f"{name}{self._index}")
         return Limb(word, x.whole + y.whole)
 
+    def subtract(self, name: str, x: Limb, y: Limb) -> Limb:
+        """x + ~y + 1, for when the flags are taken."""
+        asm, label = self._asm, f"{name}{self._index}"
+        carry = self._carries.get(name) or asm.constant(1)
+        complement = asm.compute(MVN, y.word, name=f"~{y.word.name}")
+        word, self._carries[name] = asm.umaal(complement, carry, x.word, self._shared(1), label)
+        return self._difference(name, x, y, word, self._carries[name])
+
     def subtract_in_flags(self, name: str, x: Limb, y: Limb) -> Limb:
+        word, self._flag = self._asm.sbcs(x.word, y.word, self._flag, f"{name}{self._index}")
+        return self._difference(name, x, y, word, self._flag)
+
+    def _difference(self, name: str, x: Limb, y: Limb, word: Value, carry: Value) -> Limb:
         whole = x.whole - y.whole
         if whole.low < 0:
             raise GenerationError(f"{self._name}: the bias is too small in {name}")
-        word, self._flag = self._asm.sbcs(x.word, y.word, self._flag, f"{name}{self._index}")
         if self._index == self._words - 1:
             self._asm.assume(word, self._word_of(whole), NO_BORROW)
-            self._asm.assume(self._flag, Range.of(1), NO_BORROW)
+            self._asm.assume(carry, Range.of(1), NO_BORROW)
         return Limb(word, whole)

@@ -196,8 +196,9 @@ def _tst(m: Machine, a: Operand, b: Operand) -> None:
     _set_nz(m, m[a] & _unrotated(m, b))
 
 
-def _eors(m: Machine, d: Operand, a: Operand) -> None:
-    m[d] = _set_nz(m, m[d] ^ _unrotated(m, a))
+def _eors(m: Machine, *operands: Operand) -> None:
+    a, b = _sources(*operands)
+    m[operands[0]] = _set_nz(m, m[a] ^ _unrotated(m, b))
 
 
 def _kept_carry(m: Machine, by: Number) -> Number:
@@ -253,7 +254,7 @@ ANDS = Thumb("ands", _ands, 4, "{}, {}, {}, asr {}".format)
 BIC = _shifting("bic", lambda a, b: a & WORD - b, "ror")
 EOR = _shifting("eor", operator.xor, "ror")
 SUB_SHIFTED = _shifting("sub", operator.sub, "lsr")
-EORS = Thumb("eors", _eors, _narrow_if(_low))
+EORS = Thumb("eors", _eors, _narrow_if(_low_commuted))
 TST = Thumb("tst", _tst, _narrow_if(_low))
 LSLS = Thumb("lsls", _binary(_lsls), _narrow_if(_shift_is_narrow))
 LSRS = Thumb("lsrs", _binary(_lsrs), _narrow_if(_shift_is_narrow))
@@ -395,7 +396,6 @@ def _bl(m: Machine, target: Operand) -> None:
 B = _branch("b", lambda m: 1)
 BEQ = _branch("beq", lambda m: m[Z])
 BNE = _branch("bne", lambda m: 1 - m[Z])
-BPL = _branch("bpl", lambda m: 1 - m[N])
 BMI = _branch("bmi", lambda m: m[N])
 BCS = _branch("bcs", lambda m: m[C])
 BGE = _branch("bge", lambda m: 1 - (m[N] ^ m[V]))

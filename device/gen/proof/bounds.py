@@ -43,7 +43,7 @@ def upper_bound(algebra: Algebra, x: Polynomial) -> int:
                 poly.accumulate(rest, {(): (1 << by) - 1}, -factor)
     best = algebra.interval(rest).high
     for need, most in algebra.needs:
-        top = max(need, key=need.__getitem__, default=())
+        top = max(need, key=lambda monomial: abs(need[monomial]), default=())
         if top and (factor := rest.get(top, 0) // need[top]) > 0:
             # rest <= rest + factor*(most - need)
             other = poly.add(poly.add(rest, need, -factor), poly.constant(most), factor)

@@ -141,9 +141,8 @@ class Formula:
         operands = {name: self._element(places[name]) for name in contract.operands}
         values = {name: element.value for name, element in operands.items()} | {"p": 0}
         ranges = {name: e.range for name, e in operands.items()} | {"p": contract.prime}
-        for need in contract.needs:
-            if not Range.of(need.subject.evaluate(ranges)).within(contract.allowed(need)):
-                raise Refusal(f"{lemma.name} needs {need}")
+        if need := contract.unmet({name: e.range for name, e in operands.items()}):
+            raise Refusal(f"{lemma.name} needs {need}")
         for place in self._frame(contract.workspace.zeros):
             if not isinstance(zero := machine.read(place), int) or zero:
                 raise Refusal(f"{lemma.name} needs a zero at {place}")

@@ -66,7 +66,8 @@ def run_routine(
             bounds.require_multiple(machine.algebra, number - wanted, contract.prime, complaint)
             found = bounds.narrowed(machine.algebra, number, reduced[result])
             if not found.within(reduced[result]):
-                reason = f"{result} can reach {found.high:#x}, which is beyond its bound"
+                end = found.high if found.high > reduced[result].high else found.low
+                reason = f"{result} can reach {end:#x}, which is beyond its bound"
                 raise Refusal(reason, machine.writers.get(places[result][-1]))
         else:
             require_equal(machine, places[result], wanted, complaint)
@@ -115,17 +116,19 @@ def any_operands(
     def values() -> dict[str, Integer]:
         return {name: whole(machine, words) for name, words in places.items()}
 
-    def needs() -> list[tuple[Integer, int]]:
+    def needs(lower: bool) -> list[tuple[Integer, int]]:
         known = values() | {"p": contract.prime}
-        return [(n.subject.evaluate(known), contract.allowed(n).high) for n in contract.needs]
+        limits = (need for need in contract.needs if need.lower == lower)
+        return [(need.subject.evaluate(known), contract.bound(need)) for need in limits]
 
-    for subject, most in needs():
+    for subject, most in needs(lower=False):
         bounds.narrow_inputs(algebra, subject, most)
     for place in names:
         word = polynomial(memory[place])
         most = algebra.interval(word).high
         memory[place] = algebra.term(word, 0, most) if most else 0
-    algebra.needs += [(polynomial(subject), most) for subject, most in needs()]
+    algebra.needs += [(polynomial(subject), most) for subject, most in needs(lower=False)]
+    algebra.needs += [(polynomial(subject * -1), -least) for subject, least in needs(lower=True)]
     return values()
 
 

@@ -1,4 +1,4 @@
-"""What the formulas must compute, copied from their sources and not from gen/formulas.py."""
+"""What the formulas must compute, as their sources state it, and apart from gen/formulas.py."""
 
 from __future__ import annotations
 

@@ -24,7 +24,7 @@ static void odd_multiples(fe8 multiples[MULTIPLES], const point *p, const point 
 }
 
 typedef struct {
-    digits factors[4];
+    digits factors;
     unsigned due;
     fe8 unpacked; /* a table entry, or the identity */
 } half;
@@ -38,7 +38,7 @@ static const fe8 *next_multiple(half *h, uint32_t *negate, fe8 multiples[2][MULT
         return &h->unpacked;
     }
     const unsigned i = (unsigned)__builtin_ctz(h->due);
-    const int digit = digits_pop(&h->factors[i]), index = (digit < 0 ? -digit : digit) / 2;
+    const int digit = digits_pop(&h->factors, i), index = (digit < 0 ? -digit : digit) / 2;
     h->due &= h->due - 1;
     *negate = digit < 0 ? UINT32_MAX : 0;
     if (i < 2)
@@ -55,15 +55,15 @@ void gold448_pair_equations_hold_vartime(int holds[2], const equation *first,
 {
     fe8 multiples[2][MULTIPLES], sums = pair_identity();
     half halves[2];
-    gold448_digits_vartime(halves[0].factors, first);
-    gold448_digits_vartime(halves[1].factors, second);
+    gold448_digits_vartime(&halves[0].factors, first);
+    gold448_digits_vartime(&halves[1].factors, second);
     for (unsigned i = 0; i < 2; i++)
         odd_multiples(multiples[i], &first->terms[i].base, &second->terms[i].base);
 
     for (unsigned position = HALF_BITS + 1; position-- > 0;) {
         gold448_pair_double(&sums);
         for (unsigned i = 0; i < 2; i++)
-            halves[i].due = digits_due(halves[i].factors, position);
+            halves[i].due = halves[i].factors.due[position];
         while (halves[0].due | halves[1].due) {
             const vec low_and_high = {0, 1, 2, 3, OTHER(4), OTHER(5), OTHER(6), OTHER(7)};
             uint32_t negate[2];

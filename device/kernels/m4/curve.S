@@ -22,13 +22,6 @@ gold448_ladder:
     str r1, [sp, #4]
     str r2, [sp, #8]
     str r3, [sp, #12]
-    ldr r6, [sp, #8]
-    add r0, sp, #148
-    add r1, r6, #0
-    ldm r1!, {r2-r9}
-    stm r0!, {r2-r9}
-    ldm r1!, {r2-r8}
-    stm r0!, {r2-r8}
     add r0, sp, #208
     movs r1, #1
     movs r2, #0
@@ -41,14 +34,19 @@ gold448_ladder:
     stm r0!, {r2, r3}
     stm r0!, {r2, r3}
     stm r0!, {r2, r3}
+    ldr r6, [sp, #8]
     add r0, sp, #268
     add r1, sp, #328
-    add r2, sp, #148
+    add r2, r6, #0
     add r3, sp, #208
-    bl gold448_m4_pair                  // a, b = x3 + 32*p + z3, x3 + 32*p - z3
+    bl gold448_m4_pair                  // a, b = u + 32*p + z3, u + 32*p - z3
+    add r0, sp, #148
+    add r1, sp, #268
+    add r2, sp, #208
+    bl gold448_m4_sub                   // x3 = a + 64*p - z3
     add r0, sp, #268
     add r1, sp, #268
-    bl gold448_m4_sqr                   // a = a*a
+    bl gold448_m4_sqr_lifted            // a = a*a
     add r0, sp, #328
     add r1, sp, #328
     bl gold448_m4_sqr                   // b = b*b
@@ -65,41 +63,41 @@ gold448_ladder:
     eors r1, r3
     str r3, [sp, #20]
     str r1, [sp, #24]
-    add r0, sp, #28
+    add r0, sp, #88
     add r1, sp, #268
     add r2, sp, #328
     bl gold448_m4_mul                   // x2 = a*b
     add r0, sp, #268
     add r1, sp, #328
-    bl gold448_m4_doubling_factors      // a, b = a + 32*p + 39081*(a + 32*p - b), a + 32*p - b
-    add r0, sp, #88
+    bl gold448_m4_doubling_factors      // a, b = a + 39081*(a - b), a - b
+    add r0, sp, #28
     add r1, sp, #268
     add r2, sp, #328
-    bl gold448_m4_mul                   // z2 = a*b
+    bl gold448_m4_mul_lifted            // z2 = a*b
     ldr r1, [sp, #24]
-    bl gold448_m4_pairs_and_choose      // x2, z2, x3, z3, a, b = x2 + 32*p + z2, x2 + 32*p - z2, x3 + 32*p + z3, x3 + 32*p - z3, mask ? x3 + 32*p + z3 : x2 + 32*p + z2, mask ? x3 + 32*p - z3 : x2 + 32*p - z2
+    bl gold448_m4_pairs_and_choose      // z2, x2, x3, z3, a, b = z2 + x2, z2 - x2, x3 + z3, x3 - z3, mask ? x3 + z3 : z2 + x2, mask ? x3 - z3 : z2 - x2
     add r0, sp, #208
     add r1, sp, #208
     add r2, sp, #28
-    bl gold448_m4_mul                   // z3 = z3*x2
+    bl gold448_m4_mul_lifted            // z3 = z3*z2
     add r0, sp, #148
     add r1, sp, #148
     add r2, sp, #88
-    bl gold448_m4_mul                   // x3 = x3*z2
-    add r0, sp, #148
-    add r1, sp, #208
+    bl gold448_m4_mul                   // x3 = x3*x2
+    add r0, sp, #208
+    add r1, sp, #148
     add r2, sp, #208
     add r3, sp, #148
-    bl gold448_m4_pair                  // x3, z3 = z3 + 32*p + x3, z3 + 32*p - x3
+    bl gold448_m4_ordered_pair          // z3, x3 = z3 + x3, z3 - x3
     add r0, sp, #148
     add r1, sp, #148
-    bl gold448_m4_sqr                   // x3 = x3*x3
+    bl gold448_m4_sqr_lifted            // x3 = x3*x3
     add r0, sp, #208
     add r1, sp, #208
     bl gold448_m4_sqr                   // z3 = z3*z3
     add r0, sp, #268
     add r1, sp, #268
-    bl gold448_m4_sqr                   // a = a*a
+    bl gold448_m4_sqr_lifted            // a = a*a
     add r0, sp, #328
     add r1, sp, #328
     bl gold448_m4_sqr                   // b = b*b
@@ -112,7 +110,29 @@ gold448_ladder:
     ldr r1, [sp, #20]
     ldr r3, [sp, #12]
     subs r0, #1
-    bpl 1b
+    bne 1b
+    add r0, sp, #88
+    add r1, sp, #268
+    add r2, sp, #328
+    bl gold448_m4_mul                   // x2 = a*b
+    add r0, sp, #268
+    add r1, sp, #328
+    bl gold448_m4_doubling_factors      // a, b = a + 39081*(a - b), a - b
+    add r0, sp, #28
+    add r1, sp, #268
+    add r2, sp, #328
+    bl gold448_m4_mul_lifted            // z2 = a*b
+    add r0, sp, #268
+    add r1, sp, #328
+    add r2, sp, #28
+    add r3, sp, #88
+    bl gold448_m4_ordered_pair          // a, b = z2 + x2, z2 - x2
+    add r0, sp, #268
+    add r1, sp, #268
+    bl gold448_m4_sqr_lifted            // a = a*a
+    add r0, sp, #328
+    add r1, sp, #328
+    bl gold448_m4_sqr                   // b = b*b
     ldr r4, [sp, #0]
     add r0, r4, #0
     add r1, sp, #268
@@ -120,12 +140,12 @@ gold448_ladder:
     bl gold448_m4_mul                   // x = a*b
     add r0, sp, #268
     add r1, sp, #328
-    bl gold448_m4_doubling_factors      // a, b = a + 32*p + 39081*(a + 32*p - b), a + 32*p - b
+    bl gold448_m4_doubling_factors      // a, b = a + 39081*(a - b), a - b
     ldr r5, [sp, #4]
     add r0, r5, #0
     add r1, sp, #268
     add r2, sp, #328
-    bl gold448_m4_mul                   // z = a*b
+    bl gold448_m4_mul_lifted            // z = a*b
     add sp, #388
     pop.w {r4-r11, pc}
     .size gold448_ladder, . - gold448_ladder
@@ -147,6 +167,13 @@ gold448_point_double:
     add r1, r4, #0
     add r2, r4, #60
     bl gold448_m4_add                   // e = x + y
+    add r0, sp, #28
+    add r1, sp, #28
+    bl gold448_m4_sqr                   // e = e*e
+    ldr r4, [sp, #0]
+    add r0, sp, #88
+    add r1, r4, #120
+    bl gold448_m4_sqr                   // f = z*z
     ldr r4, [sp, #0]
     add r0, sp, #148
     add r1, r4, #0
@@ -155,26 +182,8 @@ gold448_point_double:
     add r0, sp, #208
     add r1, r4, #60
     bl gold448_m4_sqr                   // h = y*y
-    add r0, sp, #208
-    add r1, sp, #148
-    add r2, sp, #208
-    add r3, sp, #148
-    bl gold448_m4_pair                  // h, g = h + 32*p + g, h + 32*p - g
     add r0, sp, #28
-    add r1, sp, #28
-    bl gold448_m4_sqr                   // e = e*e
-    add r0, sp, #28
-    add r1, sp, #28
-    add r2, sp, #208
-    bl gold448_m4_sub                   // e = e + 64*p - h
-    ldr r4, [sp, #0]
-    add r0, sp, #88
-    add r1, r4, #120
-    bl gold448_m4_sqr                   // f = z*z
-    add r0, sp, #88
-    add r1, sp, #88
-    add r2, sp, #148
-    bl gold448_m4_twice_sub             // f = 2*f + 64*p - g
+    bl gold448_m4_doubling_sums         // e, f, g, h = g + 32*p + h - e, g + 32*p - h + 2*f, g + 32*p - h, g + 32*p + h
     ldr r4, [sp, #0]
     add r0, r4, #0
     add r1, sp, #28
@@ -226,22 +235,22 @@ gold448_point_add_affine:
     ldr r4, [sp, #0]
     ldr r5, [sp, #4]
     add r0, sp, #148
-    add r1, r5, #120
-    add r2, r4, #180
-    bl gold448_m4_mul_short             // g = product*t
+    add r1, r4, #180
+    add r2, r5, #120
+    bl gold448_m4_mul                   // g = t*product
     ldr r0, [sp, #8]
     tst r0, #4                          // SUBTRACT
     beq 1f
     ldr r5, [sp, #4]
     add r0, sp, #208
-    add r1, r5, #60
-    add r2, sp, #208
-    bl gold448_m4_mul_short             // h = difference*h
+    add r1, sp, #208
+    add r2, r5, #60
+    bl gold448_m4_mul                   // h = h*difference
     ldr r5, [sp, #4]
     add r0, sp, #28
-    add r1, r5, #0
-    add r2, sp, #28
-    bl gold448_m4_mul_short             // e = sum*e
+    add r1, sp, #28
+    add r2, r5, #0
+    bl gold448_m4_mul                   // e = e*sum
     ldr r4, [sp, #0]
     add r0, sp, #148
     add r1, sp, #88
@@ -252,14 +261,14 @@ gold448_point_add_affine:
 1:
     ldr r5, [sp, #4]
     add r0, sp, #208
-    add r1, r5, #0
-    add r2, sp, #208
-    bl gold448_m4_mul_short             // h = sum*h
+    add r1, sp, #208
+    add r2, r5, #0
+    bl gold448_m4_mul                   // h = h*sum
     ldr r5, [sp, #4]
     add r0, sp, #28
-    add r1, r5, #60
-    add r2, sp, #28
-    bl gold448_m4_mul_short             // e = difference*e
+    add r1, sp, #28
+    add r2, r5, #60
+    bl gold448_m4_mul                   // e = e*difference
     ldr r4, [sp, #0]
     add r0, sp, #88
     add r1, sp, #148
@@ -544,13 +553,11 @@ gold448_ladder:
     nop
     nop
     nop
-    ldr r6, [sp, #108]
-    add r0, sp, #248
-    add r1, r6, #0
-    ldm r1!, {r2-r9}
-    stm r0!, {r2-r9}
-    ldm r1!, {r2-r8}
-    stm r0!, {r2-r8}
+    nop
+    nop
+    nop
+    nop
+    nop
     add r0, sp, #308
     movs r1, #1
     movs r2, #0
@@ -563,11 +570,16 @@ gold448_ladder:
     stm r0!, {r2, r3}
     stm r0!, {r2, r3}
     stm r0!, {r2, r3}
+    ldr r6, [sp, #108]
     add r0, sp, #368
     add r1, sp, #428
-    add r2, sp, #248
+    add r2, r6, #0
     add r3, sp, #308
-    bl gold448_m4_pair                  // a, b = x3 + 32*p + z3, x3 + 32*p - z3
+    bl gold448_m4_pair                  // a, b = u + 32*p + z3, u + 32*p - z3
+    add r0, sp, #248
+    add r1, sp, #368
+    add r2, sp, #308
+    bl gold448_m4_sub                   // x3 = a + 64*p - z3
     add r0, sp, #368
     add r1, sp, #368
     bl gold448_m4_sqr                   // a = a*a
@@ -587,32 +599,32 @@ gold448_ladder:
     eors r1, r3
     str r3, [sp, #120]
     str r1, [sp, #124]
-    add r0, sp, #128
+    add r0, sp, #188
     add r1, sp, #368
     add r2, sp, #428
     bl gold448_m4_mul                   // x2 = a*b
     add r0, sp, #368
     add r1, sp, #428
     bl gold448_m4_doubling_factors      // a, b = a + 32*p + 39081*(a + 32*p - b), a + 32*p - b
-    add r0, sp, #188
+    add r0, sp, #128
     add r1, sp, #368
     add r2, sp, #428
     bl gold448_m4_mul                   // z2 = a*b
     ldr r1, [sp, #124]
-    bl gold448_m4_pairs_and_choose      // x2, z2, x3, z3, a, b = x2 + 32*p + z2, x2 + 32*p - z2, x3 + 32*p + z3, x3 + 32*p - z3, mask ? x3 + 32*p + z3 : x2 + 32*p + z2, mask ? x3 + 32*p - z3 : x2 + 32*p - z2
+    bl gold448_m4_pairs_and_choose      // z2, x2, x3, z3, a, b = z2 + 32*p + x2, z2 + 32*p - x2, x3 + 32*p + z3, x3 + 32*p - z3, mask ? x3 + 32*p + z3 : z2 + 32*p + x2, mask ? x3 + 32*p - z3 : z2 + 32*p - x2
     add r0, sp, #308
     add r1, sp, #308
     add r2, sp, #128
-    bl gold448_m4_mul                   // z3 = z3*x2
+    bl gold448_m4_mul                   // z3 = z3*z2
     add r0, sp, #248
     add r1, sp, #248
     add r2, sp, #188
-    bl gold448_m4_mul                   // x3 = x3*z2
-    add r0, sp, #248
-    add r1, sp, #308
+    bl gold448_m4_mul                   // x3 = x3*x2
+    add r0, sp, #308
+    add r1, sp, #248
     add r2, sp, #308
     add r3, sp, #248
-    bl gold448_m4_pair                  // x3, z3 = z3 + 32*p + x3, z3 + 32*p - x3
+    bl gold448_m4_pair                  // z3, x3 = z3 + 32*p + x3, z3 + 32*p - x3
     add r0, sp, #248
     add r1, sp, #248
     bl gold448_m4_sqr                   // x3 = x3*x3
@@ -634,7 +646,29 @@ gold448_ladder:
     ldr r1, [sp, #120]
     ldr r3, [sp, #112]
     subs r0, #1
-    bpl 1b
+    bne 1b
+    add r0, sp, #188
+    add r1, sp, #368
+    add r2, sp, #428
+    bl gold448_m4_mul                   // x2 = a*b
+    add r0, sp, #368
+    add r1, sp, #428
+    bl gold448_m4_doubling_factors      // a, b = a + 32*p + 39081*(a + 32*p - b), a + 32*p - b
+    add r0, sp, #128
+    add r1, sp, #368
+    add r2, sp, #428
+    bl gold448_m4_mul                   // z2 = a*b
+    add r0, sp, #368
+    add r1, sp, #428
+    add r2, sp, #128
+    add r3, sp, #188
+    bl gold448_m4_pair                  // a, b = z2 + 32*p + x2, z2 + 32*p - x2
+    add r0, sp, #368
+    add r1, sp, #368
+    bl gold448_m4_sqr                   // a = a*a
+    add r0, sp, #428
+    add r1, sp, #428
+    bl gold448_m4_sqr                   // b = b*b
     ldr r4, [sp, #100]
     add r0, r4, #0
     add r1, sp, #368
@@ -689,6 +723,13 @@ gold448_point_double:
     add r1, r4, #0
     add r2, r4, #60
     bl gold448_m4_add                   // e = x + y
+    add r0, sp, #128
+    add r1, sp, #128
+    bl gold448_m4_sqr                   // e = e*e
+    ldr r4, [sp, #100]
+    add r0, sp, #188
+    add r1, r4, #120
+    bl gold448_m4_sqr                   // f = z*z
     ldr r4, [sp, #100]
     add r0, sp, #248
     add r1, r4, #0
@@ -699,24 +740,16 @@ gold448_point_double:
     bl gold448_m4_sqr                   // h = y*y
     add r0, sp, #308
     add r1, sp, #248
-    add r2, sp, #308
-    add r3, sp, #248
-    bl gold448_m4_pair                  // h, g = h + 32*p + g, h + 32*p - g
-    add r0, sp, #128
-    add r1, sp, #128
-    bl gold448_m4_sqr                   // e = e*e
-    add r0, sp, #128
-    add r1, sp, #128
-    add r2, sp, #308
-    bl gold448_m4_sub                   // e = e + 64*p - h
-    ldr r4, [sp, #100]
-    add r0, sp, #188
-    add r1, r4, #120
-    bl gold448_m4_sqr                   // f = z*z
-    add r0, sp, #188
-    add r1, sp, #188
     add r2, sp, #248
-    bl gold448_m4_twice_sub             // f = 2*f + 64*p - g
+    add r3, sp, #308
+    bl gold448_m4_pair                  // h, g = g + 32*p + h, g + 32*p - h
+    add r0, sp, #128
+    add r1, sp, #308
+    add r2, sp, #128
+    bl gold448_m4_sub                   // e = h + 64*p - e
+    add r0, sp, #188
+    add r1, sp, #248
+    bl gold448_m4_add_twice             // f = 2*f + g
     ldr r4, [sp, #100]
     add r0, r4, #0
     add r1, sp, #128
@@ -998,13 +1031,6 @@ gold448_ladder:
     str r1, [sp, #4]
     str r2, [sp, #8]
     str r3, [sp, #12]
-    ldr r6, [sp, #8]
-    add r0, sp, #148
-    add r1, r6, #0
-    ldm r1!, {r2-r9}
-    stm r0!, {r2-r9}
-    ldm r1!, {r2-r8}
-    stm r0!, {r2-r8}
     add r0, sp, #208
     movs r1, #1
     movs r2, #0
@@ -1017,11 +1043,16 @@ gold448_ladder:
     stm r0!, {r2, r3}
     stm r0!, {r2, r3}
     stm r0!, {r2, r3}
+    ldr r6, [sp, #8]
     add r0, sp, #268
     add r1, sp, #328
-    add r2, sp, #148
+    add r2, r6, #0
     add r3, sp, #208
-    bl gold448_m4_pair                  // a, b = x3 + 32*p + z3, x3 + 32*p - z3
+    bl gold448_m4_pair                  // a, b = u + 32*p + z3, u + 32*p - z3
+    add r0, sp, #148
+    add r1, sp, #268
+    add r2, sp, #208
+    bl gold448_m4_sub                   // x3 = a + 64*p - z3
     add r0, sp, #268
     add r1, sp, #268
     add r2, sp, #268
@@ -1043,11 +1074,11 @@ gold448_ladder:
     eors r1, r3
     str r3, [sp, #20]
     str r1, [sp, #24]
-    add r0, sp, #28
+    add r0, sp, #88
     add r1, sp, #268
     add r2, sp, #328
     bl gold448_m4_mul                   // x2 = a*b
-    add r0, sp, #88
+    add r0, sp, #28
     add r1, sp, #328
     add r2, sp, #268
     add r3, sp, #328
@@ -1055,7 +1086,7 @@ gold448_ladder:
     add r0, sp, #268
     add r1, sp, #328
     bl gold448_m4_add_scaled            // a = a + 39081*b
-    add r0, sp, #88
+    add r0, sp, #28
     add r1, sp, #268
     add r2, sp, #328
     bl gold448_m4_mul                   // z2 = a*b
@@ -1063,7 +1094,7 @@ gold448_ladder:
     add r1, sp, #88
     add r2, sp, #28
     add r3, sp, #88
-    bl gold448_m4_pair                  // x2, z2 = x2 + 32*p + z2, x2 + 32*p - z2
+    bl gold448_m4_pair                  // z2, x2 = z2 + 32*p + x2, z2 + 32*p - x2
     add r0, sp, #148
     add r1, sp, #208
     add r2, sp, #148
@@ -1071,20 +1102,20 @@ gold448_ladder:
     bl gold448_m4_pair                  // x3, z3 = x3 + 32*p + z3, x3 + 32*p - z3
     ldr r1, [sp, #24]
     add r0, sp, #28
-    bl gold448_m4_choose                // a, b = mask ? x3 : x2, mask ? z3 : z2
+    bl gold448_m4_choose                // a, b = mask ? x3 : z2, mask ? z3 : x2
     add r0, sp, #208
     add r1, sp, #208
     add r2, sp, #28
-    bl gold448_m4_mul                   // z3 = z3*x2
+    bl gold448_m4_mul                   // z3 = z3*z2
     add r0, sp, #148
     add r1, sp, #148
     add r2, sp, #88
-    bl gold448_m4_mul                   // x3 = x3*z2
-    add r0, sp, #148
-    add r1, sp, #208
+    bl gold448_m4_mul                   // x3 = x3*x2
+    add r0, sp, #208
+    add r1, sp, #148
     add r2, sp, #208
     add r3, sp, #148
-    bl gold448_m4_pair                  // x3, z3 = z3 + 32*p + x3, z3 + 32*p - x3
+    bl gold448_m4_pair                  // z3, x3 = z3 + 32*p + x3, z3 + 32*p - x3
     add r0, sp, #148
     add r1, sp, #148
     add r2, sp, #148
@@ -1110,7 +1141,36 @@ gold448_ladder:
     ldr r1, [sp, #20]
     ldr r3, [sp, #12]
     subs r0, #1
-    bpl 1b
+    bne 1b
+    add r0, sp, #88
+    add r1, sp, #268
+    add r2, sp, #328
+    bl gold448_m4_mul                   // x2 = a*b
+    add r0, sp, #28
+    add r1, sp, #328
+    add r2, sp, #268
+    add r3, sp, #328
+    bl gold448_m4_pair                  // z2, b = a + 32*p + b, a + 32*p - b
+    add r0, sp, #268
+    add r1, sp, #328
+    bl gold448_m4_add_scaled            // a = a + 39081*b
+    add r0, sp, #28
+    add r1, sp, #268
+    add r2, sp, #328
+    bl gold448_m4_mul                   // z2 = a*b
+    add r0, sp, #268
+    add r1, sp, #328
+    add r2, sp, #28
+    add r3, sp, #88
+    bl gold448_m4_pair                  // a, b = z2 + 32*p + x2, z2 + 32*p - x2
+    add r0, sp, #268
+    add r1, sp, #268
+    add r2, sp, #268
+    bl gold448_m4_mul                   // a = a*a
+    add r0, sp, #328
+    add r1, sp, #328
+    add r2, sp, #328
+    bl gold448_m4_mul                   // b = b*b
     ldr r4, [sp, #0]
     add r0, r4, #0
     add r1, sp, #268
@@ -1151,6 +1211,15 @@ gold448_point_double:
     add r1, r4, #0
     add r2, r4, #60
     bl gold448_m4_add                   // e = x + y
+    add r0, sp, #28
+    add r1, sp, #28
+    add r2, sp, #28
+    bl gold448_m4_mul                   // e = e*e
+    ldr r4, [sp, #0]
+    add r0, sp, #88
+    add r1, r4, #120
+    add r2, r4, #120
+    bl gold448_m4_mul                   // f = z*z
     ldr r4, [sp, #0]
     add r0, sp, #148
     add r1, r4, #0
@@ -1163,22 +1232,13 @@ gold448_point_double:
     bl gold448_m4_mul                   // h = y*y
     add r0, sp, #208
     add r1, sp, #148
-    add r2, sp, #208
-    add r3, sp, #148
-    bl gold448_m4_pair                  // h, g = h + 32*p + g, h + 32*p - g
+    add r2, sp, #148
+    add r3, sp, #208
+    bl gold448_m4_pair                  // h, g = g + 32*p + h, g + 32*p - h
     add r0, sp, #28
-    add r1, sp, #28
+    add r1, sp, #208
     add r2, sp, #28
-    bl gold448_m4_mul                   // e = e*e
-    add r0, sp, #28
-    add r1, sp, #28
-    add r2, sp, #208
-    bl gold448_m4_sub                   // e = e + 64*p - h
-    ldr r4, [sp, #0]
-    add r0, sp, #88
-    add r1, r4, #120
-    add r2, r4, #120
-    bl gold448_m4_mul                   // f = z*z
+    bl gold448_m4_sub                   // e = h + 64*p - e
     add r0, sp, #88
     add r1, sp, #88
     add r2, sp, #88
@@ -1186,7 +1246,7 @@ gold448_point_double:
     add r0, sp, #88
     add r1, sp, #88
     add r2, sp, #148
-    bl gold448_m4_sub                   // f = f + 64*p - g
+    bl gold448_m4_add                   // f = f + g
     ldr r4, [sp, #0]
     add r0, r4, #0
     add r1, sp, #28

@@ -943,6 +943,486 @@ gold448_m4_mul_short:
     bx lr
     .size gold448_m4_mul_short, . - gold448_m4_mul_short
 
+// r = a*b (mod p)
+// Needs: a*b >= 2^899, a*b < 2^926
+// Gives: r >= 10*2^448, r < 16*2^448
+// Takes: r0 = &r, r1 = &a, r2 = &b. Preserves no register.
+// Assumes [product fits]: The columns add up to the product, which the contract bounds, and none is
+//     negative. So word 28 is within that bound's top word, and word 29 is zero.
+    .section GOLD448_SECTION(gold448_m4_mul_lifted)
+    .balign 4
+    .global gold448_m4_mul_lifted
+    .type gold448_m4_mul_lifted, %function
+gold448_m4_mul_lifted:
+    str lr, [sp, #-112]!
+    ldr.w r8, [r2, #0]                  // b0
+    ldr.w r9, [r2, #4]                  // b1
+    ldr.w r10, [r2, #8]                 // b2
+    ldr.w r11, [r2, #12]                // b3
+    ldr.w r12, [r2, #16]                // b4
+    ldr.n r3, [r1, #0]                  // a0
+    str.w r0, [sp, #4]                  // &r
+    str.n r2, [sp, #8]                  // &b
+    umull r0, lr, r3, r8                // t0 += a0 * b0
+    umull r2, r7, r3, r9                // t1 += a0 * b1
+    ldr.n r4, [r1, #4]                  // a1
+    str.n r0, [sp, #12]                 // t0
+    umaal r2, lr, r4, r8                // t1 += a1 * b0
+    umaal lr, r7, r3, r10               // t2 += a0 * b2
+    umull r0, r6, r4, r9                // t2 += a1 * b1
+    umaal r6, r7, r3, r11               // t3 += a0 * b3
+    ldr.n r5, [r1, #8]                  // a2
+    str.n r2, [sp, #16]                 // t1
+    umaal r0, lr, r5, r8                // t2 += a2 * b0
+    umaal lr, r6, r4, r10               // t3 += a1 * b2
+    umaal r6, r7, r3, r12               // t4 += a0 * b4
+    umull r2, r3, r5, r9                // t3 += a2 * b1
+    umaal r3, r6, r4, r11               // t4 += a1 * b3
+    umaal r6, r7, r4, r12               // t5 += a1 * b4
+    ldr.n r4, [r1, #12]                 // a3
+    str.n r0, [sp, #20]                 // t2
+    umaal r2, lr, r4, r8                // t3 += a3 * b0
+    umaal lr, r3, r5, r10               // t4 += a2 * b2
+    umaal r3, r6, r5, r11               // t5 += a2 * b3
+    umaal r6, r7, r5, r12               // t6 += a2 * b4
+    umull r0, r5, r4, r9                // t4 += a3 * b1
+    umaal r5, r3, r4, r10               // t5 += a3 * b2
+    umaal r3, r6, r4, r11               // t6 += a3 * b3
+    umaal r6, r7, r4, r12               // t7 += a3 * b4
+    ldr.n r4, [r1, #16]                 // a4
+    str.n r2, [sp, #24]                 // t3
+    umaal r0, lr, r4, r8                // t4 += a4 * b0
+    umaal lr, r5, r4, r9                // t5 += a4 * b1
+    umaal r5, r3, r4, r10               // t6 += a4 * b2
+    umaal r3, r6, r4, r11               // t7 += a4 * b3
+    umaal r6, r7, r4, r12               // t8 += a4 * b4
+    ldr.n r2, [r1, #20]                 // a5
+    str.w r0, [sp, #28]                 // t4
+    movs.n r0, #0                       // 0x0
+    umaal r0, lr, r2, r8                // t5 += a5 * b0
+    umaal lr, r5, r2, r9                // t6 += a5 * b1
+    umaal r5, r3, r2, r10               // t7 += a5 * b2
+    umaal r3, r6, r2, r11               // t8 += a5 * b3
+    umaal r6, r7, r2, r12               // t9 += a5 * b4
+    ldr.n r2, [r1, #24]                 // a6
+    str.w r0, [sp, #32]                 // t5
+    movs.n r0, #0                       // 0x0
+    umaal r0, lr, r2, r8                // t6 += a6 * b0
+    umaal lr, r5, r2, r9                // t7 += a6 * b1
+    umaal r5, r3, r2, r10               // t8 += a6 * b2
+    umaal r3, r6, r2, r11               // t9 += a6 * b3
+    umaal r6, r7, r2, r12               // t10 += a6 * b4
+    ldr.n r2, [r1, #28]                 // a7
+    str.w r0, [sp, #36]                 // t6
+    movs.n r0, #0                       // 0x0
+    umaal r0, lr, r2, r8                // t7 += a7 * b0
+    umaal lr, r5, r2, r9                // t8 += a7 * b1
+    umaal r5, r3, r2, r10               // t9 += a7 * b2
+    umaal r3, r6, r2, r11               // t10 += a7 * b3
+    umaal r6, r7, r2, r12               // t11 += a7 * b4
+    ldr.n r2, [r1, #32]                 // a8
+    str.w r0, [sp, #40]                 // t7
+    movs.n r0, #0                       // 0x0
+    umaal r0, lr, r2, r8                // t8 += a8 * b0
+    umaal lr, r5, r2, r9                // t9 += a8 * b1
+    umaal r5, r3, r2, r10               // t10 += a8 * b2
+    umaal r3, r6, r2, r11               // t11 += a8 * b3
+    umaal r6, r7, r2, r12               // t12 += a8 * b4
+    ldr.n r2, [r1, #36]                 // a9
+    str.w r0, [sp, #44]                 // t8
+    movs.n r0, #0                       // 0x0
+    umaal r0, lr, r2, r8                // t9 += a9 * b0
+    umaal lr, r5, r2, r9                // t10 += a9 * b1
+    umaal r5, r3, r2, r10               // t11 += a9 * b2
+    umaal r3, r6, r2, r11               // t12 += a9 * b3
+    umaal r6, r7, r2, r12               // t13 += a9 * b4
+    ldr.n r2, [r1, #40]                 // a10
+    str.w r0, [sp, #48]                 // t9
+    movs.n r0, #0                       // 0x0
+    umaal r0, lr, r2, r8                // t10 += a10 * b0
+    umaal lr, r5, r2, r9                // t11 += a10 * b1
+    umaal r5, r3, r2, r10               // t12 += a10 * b2
+    umaal r3, r6, r2, r11               // t13 += a10 * b3
+    umaal r6, r7, r2, r12               // t14 += a10 * b4
+    ldr.n r2, [r1, #44]                 // a11
+    str.w r0, [sp, #52]                 // t10
+    movs.n r0, #0                       // 0x0
+    umaal r0, lr, r2, r8                // t11 += a11 * b0
+    umaal lr, r5, r2, r9                // t12 += a11 * b1
+    umaal r5, r3, r2, r10               // t13 += a11 * b2
+    umaal r3, r6, r2, r11               // t14 += a11 * b3
+    umaal r6, r7, r2, r12               // t15 += a11 * b4
+    ldr.n r2, [r1, #48]                 // a12
+    str.w r0, [sp, #56]                 // t11
+    movs.n r0, #0                       // 0x0
+    umaal r0, lr, r2, r8                // t12 += a12 * b0
+    umaal lr, r5, r2, r9                // t13 += a12 * b1
+    umaal r5, r3, r2, r10               // t14 += a12 * b2
+    umaal r3, r6, r2, r11               // t15 += a12 * b3
+    umaal r6, r7, r2, r12               // t16 += a12 * b4
+    ldr.n r2, [r1, #52]                 // a13
+    str.w r0, [sp, #60]                 // t12
+    movs.n r0, #0                       // 0x0
+    umaal r0, lr, r2, r8                // t13 += a13 * b0
+    umaal lr, r5, r2, r9                // t14 += a13 * b1
+    umaal r5, r3, r2, r10               // t15 += a13 * b2
+    umaal r3, r6, r2, r11               // t16 += a13 * b3
+    umaal r6, r7, r2, r12               // t17 += a13 * b4
+    ldr.n r2, [r1, #56]                 // a14
+    str.w r0, [sp, #64]                 // t13
+    movs.n r0, #0                       // 0x0
+    umaal r0, lr, r2, r8                // t14 += a14 * b0
+    umaal lr, r5, r2, r9                // t15 += a14 * b1
+    umaal r5, r3, r2, r10               // t16 += a14 * b2
+    umaal r3, r6, r2, r11               // t17 += a14 * b3
+    umaal r6, r7, r2, r12               // t18 += a14 * b4
+    ldr.w r2, [sp, #8]                  // &b
+    ldr.w r8, [r2, #20]                 // b5
+    ldr.w r9, [r2, #24]                 // b6
+    ldr.w r10, [r2, #28]                // b7
+    ldr.w r11, [r2, #32]                // b8
+    ldr.w r12, [r2, #36]                // b9
+    ldr.n r2, [r1, #0]                  // a0
+    ldr.n r4, [sp, #32]                 // t5
+    str.n r0, [sp, #68]                 // t14
+    str.w lr, [sp, #72]                 // t15
+    str.n r5, [sp, #76]                 // t16
+    str.n r3, [sp, #80]                 // t17
+    str.w r6, [sp, #84]                 // t18
+    str.n r7, [sp, #88]                 // t19
+    movs.w lr, #0                       // 0x0
+    umull r0, r7, lr, lr                // 0, 0
+    umull r6, r5, lr, lr                // 0, 0
+    umaal r0, r4, r2, r8                // t5 += a0 * b5
+    umaal r4, r7, r2, r9                // t6 += a0 * b6
+    umaal r7, r6, r2, r10               // t7 += a0 * b7
+    umaal r6, r5, r2, r11               // t8 += a0 * b8
+    umaal r5, lr, r2, r12               // t9 += a0 * b9
+    ldr.n r2, [r1, #4]                  // a1
+    ldr.w r3, [sp, #36]                 // t6
+    str.n r0, [sp, #32]                 // t5
+    umaal r3, r4, r2, r8                // t6 += a1 * b5
+    umaal r4, r7, r2, r9                // t7 += a1 * b6
+    umaal r7, r6, r2, r10               // t8 += a1 * b7
+    umaal r6, r5, r2, r11               // t9 += a1 * b8
+    umaal r5, lr, r2, r12               // t10 += a1 * b9
+    ldr.n r0, [r1, #8]                  // a2
+    ldr.w r2, [sp, #40]                 // t7
+    str.n r3, [sp, #36]                 // t6
+    umaal r2, r4, r0, r8                // t7 += a2 * b5
+    umaal r4, r7, r0, r9                // t8 += a2 * b6
+    umaal r7, r6, r0, r10               // t9 += a2 * b7
+    umaal r6, r5, r0, r11               // t10 += a2 * b8
+    umaal r5, lr, r0, r12               // t11 += a2 * b9
+    ldr.n r0, [r1, #12]                 // a3
+    ldr.w r3, [sp, #44]                 // t8
+    str.n r2, [sp, #40]                 // t7
+    umaal r3, r4, r0, r8                // t8 += a3 * b5
+    umaal r4, r7, r0, r9                // t9 += a3 * b6
+    umaal r7, r6, r0, r10               // t10 += a3 * b7
+    umaal r6, r5, r0, r11               // t11 += a3 * b8
+    umaal r5, lr, r0, r12               // t12 += a3 * b9
+    ldr.n r0, [r1, #16]                 // a4
+    ldr.w r2, [sp, #48]                 // t9
+    str.n r3, [sp, #44]                 // t8
+    umaal r2, r4, r0, r8                // t9 += a4 * b5
+    umaal r4, r7, r0, r9                // t10 += a4 * b6
+    umaal r7, r6, r0, r10               // t11 += a4 * b7
+    umaal r6, r5, r0, r11               // t12 += a4 * b8
+    umaal r5, lr, r0, r12               // t13 += a4 * b9
+    ldr.n r0, [r1, #20]                 // a5
+    ldr.w r3, [sp, #52]                 // t10
+    str.n r2, [sp, #48]                 // t9
+    umaal r3, r4, r0, r8                // t10 += a5 * b5
+    umaal r4, r7, r0, r9                // t11 += a5 * b6
+    umaal r7, r6, r0, r10               // t12 += a5 * b7
+    umaal r6, r5, r0, r11               // t13 += a5 * b8
+    umaal r5, lr, r0, r12               // t14 += a5 * b9
+    ldr.n r0, [r1, #24]                 // a6
+    ldr.w r2, [sp, #56]                 // t11
+    str.n r3, [sp, #52]                 // t10
+    umaal r2, r4, r0, r8                // t11 += a6 * b5
+    umaal r4, r7, r0, r9                // t12 += a6 * b6
+    umaal r7, r6, r0, r10               // t13 += a6 * b7
+    umaal r6, r5, r0, r11               // t14 += a6 * b8
+    umaal r5, lr, r0, r12               // t15 += a6 * b9
+    ldr.n r0, [r1, #28]                 // a7
+    ldr.w r3, [sp, #60]                 // t12
+    str.n r2, [sp, #56]                 // t11
+    umaal r3, r4, r0, r8                // t12 += a7 * b5
+    umaal r4, r7, r0, r9                // t13 += a7 * b6
+    umaal r7, r6, r0, r10               // t14 += a7 * b7
+    umaal r6, r5, r0, r11               // t15 += a7 * b8
+    umaal r5, lr, r0, r12               // t16 += a7 * b9
+    ldr.n r0, [r1, #32]                 // a8
+    ldr.w r2, [sp, #64]                 // t13
+    str.n r3, [sp, #60]                 // t12
+    umaal r2, r4, r0, r8                // t13 += a8 * b5
+    umaal r4, r7, r0, r9                // t14 += a8 * b6
+    umaal r7, r6, r0, r10               // t15 += a8 * b7
+    umaal r6, r5, r0, r11               // t16 += a8 * b8
+    umaal r5, lr, r0, r12               // t17 += a8 * b9
+    ldr.n r0, [r1, #36]                 // a9
+    ldr.w r3, [sp, #68]                 // t14
+    str.n r2, [sp, #64]                 // t13
+    umaal r3, r4, r0, r8                // t14 += a9 * b5
+    umaal r4, r7, r0, r9                // t15 += a9 * b6
+    umaal r7, r6, r0, r10               // t16 += a9 * b7
+    umaal r6, r5, r0, r11               // t17 += a9 * b8
+    umaal r5, lr, r0, r12               // t18 += a9 * b9
+    ldr.n r0, [r1, #40]                 // a10
+    ldr.w r2, [sp, #72]                 // t15
+    str.n r3, [sp, #68]                 // t14
+    umaal r2, r4, r0, r8                // t15 += a10 * b5
+    umaal r4, r7, r0, r9                // t16 += a10 * b6
+    umaal r7, r6, r0, r10               // t17 += a10 * b7
+    umaal r6, r5, r0, r11               // t18 += a10 * b8
+    umaal r5, lr, r0, r12               // t19 += a10 * b9
+    ldr.n r0, [r1, #44]                 // a11
+    ldr.w r3, [sp, #76]                 // t16
+    str.n r2, [sp, #72]                 // t15
+    umaal r3, r4, r0, r8                // t16 += a11 * b5
+    umaal r4, r7, r0, r9                // t17 += a11 * b6
+    umaal r7, r6, r0, r10               // t18 += a11 * b7
+    umaal r6, r5, r0, r11               // t19 += a11 * b8
+    umaal r5, lr, r0, r12               // t20 += a11 * b9
+    ldr.n r0, [r1, #48]                 // a12
+    ldr.w r2, [sp, #80]                 // t17
+    str.n r3, [sp, #76]                 // t16
+    umaal r2, r4, r0, r8                // t17 += a12 * b5
+    umaal r4, r7, r0, r9                // t18 += a12 * b6
+    umaal r7, r6, r0, r10               // t19 += a12 * b7
+    umaal r6, r5, r0, r11               // t20 += a12 * b8
+    umaal r5, lr, r0, r12               // t21 += a12 * b9
+    ldr.n r0, [r1, #52]                 // a13
+    ldr.w r3, [sp, #84]                 // t18
+    str.n r2, [sp, #80]                 // t17
+    umaal r3, r4, r0, r8                // t18 += a13 * b5
+    umaal r4, r7, r0, r9                // t19 += a13 * b6
+    umaal r7, r6, r0, r10               // t20 += a13 * b7
+    umaal r6, r5, r0, r11               // t21 += a13 * b8
+    umaal r5, lr, r0, r12               // t22 += a13 * b9
+    ldr.n r0, [r1, #56]                 // a14
+    ldr.w r2, [sp, #88]                 // t19
+    str.n r3, [sp, #84]                 // t18
+    umaal r2, r4, r0, r8                // t19 += a14 * b5
+    umaal r4, r7, r0, r9                // t20 += a14 * b6
+    umaal r7, r6, r0, r10               // t21 += a14 * b7
+    umaal r6, r5, r0, r11               // t22 += a14 * b8
+    umaal r5, lr, r0, r12               // t23 += a14 * b9
+    ldr.w r0, [sp, #8]                  // &b
+    ldr.w r8, [r0, #40]                 // b10
+    ldr.w r9, [r0, #44]                 // b11
+    ldr.w r10, [r0, #48]                // b12
+    ldr.w r11, [r0, #52]                // b13
+    ldr.w r12, [r0, #56]                // b14
+    ldr.n r0, [r1, #0]                  // a0
+    ldr.n r3, [sp, #52]                 // t10
+    str.n r2, [sp, #88]                 // t19
+    str.n r4, [sp, #92]                 // t20
+    str.n r7, [sp, #96]                 // t21
+    str.w r6, [sp, #100]                // t22
+    str.n r5, [sp, #104]                // t23
+    str.w lr, [sp, #108]                // t24
+    movs.w lr, #0                       // 0x0
+    umull r2, r7, lr, lr                // 0, 0
+    umull r6, r5, lr, lr                // 0, 0
+    umaal r2, r3, r0, r8                // t10 += a0 * b10
+    umaal r3, r7, r0, r9                // t11 += a0 * b11
+    umaal r7, r6, r0, r10               // t12 += a0 * b12
+    umaal r6, r5, r0, r11               // t13 += a0 * b13
+    umaal r5, lr, r0, r12               // t14 += a0 * b14
+    ldr.n r0, [r1, #4]                  // a1
+    ldr.w r4, [sp, #56]                 // t11
+    str.n r2, [sp, #52]                 // t10
+    umaal r4, r3, r0, r8                // t11 += a1 * b10
+    umaal r3, r7, r0, r9                // t12 += a1 * b11
+    umaal r7, r6, r0, r10               // t13 += a1 * b12
+    umaal r6, r5, r0, r11               // t14 += a1 * b13
+    umaal r5, lr, r0, r12               // t15 += a1 * b14
+    ldr.n r0, [r1, #8]                  // a2
+    ldr.w r2, [sp, #60]                 // t12
+    str.n r4, [sp, #56]                 // t11
+    umaal r2, r3, r0, r8                // t12 += a2 * b10
+    umaal r3, r7, r0, r9                // t13 += a2 * b11
+    umaal r7, r6, r0, r10               // t14 += a2 * b12
+    umaal r6, r5, r0, r11               // t15 += a2 * b13
+    umaal r5, lr, r0, r12               // t16 += a2 * b14
+    ldr.n r0, [r1, #12]                 // a3
+    ldr.w r4, [sp, #64]                 // t13
+    str.n r2, [sp, #60]                 // t12
+    umaal r4, r3, r0, r8                // t13 += a3 * b10
+    umaal r3, r7, r0, r9                // t14 += a3 * b11
+    umaal r7, r6, r0, r10               // t15 += a3 * b12
+    umaal r6, r5, r0, r11               // t16 += a3 * b13
+    umaal r5, lr, r0, r12               // t17 += a3 * b14
+    ldr.n r0, [r1, #16]                 // a4
+    ldr.w r2, [sp, #68]                 // t14
+    str.n r4, [sp, #64]                 // t13
+    umaal r2, r3, r0, r8                // t14 += a4 * b10
+    umaal r3, r7, r0, r9                // t15 += a4 * b11
+    umaal r7, r6, r0, r10               // t16 += a4 * b12
+    umaal r6, r5, r0, r11               // t17 += a4 * b13
+    umaal r5, lr, r0, r12               // t18 += a4 * b14
+    ldr.n r0, [r1, #20]                 // a5
+    ldr.w r4, [sp, #72]                 // t15
+    str.n r2, [sp, #68]                 // t14
+    umaal r4, r3, r0, r8                // t15 += a5 * b10
+    umaal r3, r7, r0, r9                // t16 += a5 * b11
+    umaal r7, r6, r0, r10               // t17 += a5 * b12
+    umaal r6, r5, r0, r11               // t18 += a5 * b13
+    umaal r5, lr, r0, r12               // t19 += a5 * b14
+    ldr.n r0, [r1, #24]                 // a6
+    ldr.w r2, [sp, #76]                 // t16
+    str.n r4, [sp, #72]                 // t15
+    umaal r2, r3, r0, r8                // t16 += a6 * b10
+    umaal r3, r7, r0, r9                // t17 += a6 * b11
+    umaal r7, r6, r0, r10               // t18 += a6 * b12
+    umaal r6, r5, r0, r11               // t19 += a6 * b13
+    umaal r5, lr, r0, r12               // t20 += a6 * b14
+    ldr.n r0, [r1, #28]                 // a7
+    ldr.w r4, [sp, #80]                 // t17
+    str.n r2, [sp, #76]                 // t16
+    umaal r4, r3, r0, r8                // t17 += a7 * b10
+    umaal r3, r7, r0, r9                // t18 += a7 * b11
+    umaal r7, r6, r0, r10               // t19 += a7 * b12
+    umaal r6, r5, r0, r11               // t20 += a7 * b13
+    umaal r5, lr, r0, r12               // t21 += a7 * b14
+    ldr.n r0, [r1, #32]                 // a8
+    ldr.w r2, [sp, #84]                 // t18
+    str.n r4, [sp, #80]                 // t17
+    umaal r2, r3, r0, r8                // t18 += a8 * b10
+    umaal r3, r7, r0, r9                // t19 += a8 * b11
+    umaal r7, r6, r0, r10               // t20 += a8 * b12
+    umaal r6, r5, r0, r11               // t21 += a8 * b13
+    umaal r5, lr, r0, r12               // t22 += a8 * b14
+    ldr.n r0, [r1, #36]                 // a9
+    ldr.w r4, [sp, #88]                 // t19
+    str.n r2, [sp, #84]                 // t18
+    umaal r4, r3, r0, r8                // t19 += a9 * b10
+    umaal r3, r7, r0, r9                // t20 += a9 * b11
+    umaal r7, r6, r0, r10               // t21 += a9 * b12
+    umaal r6, r5, r0, r11               // t22 += a9 * b13
+    umaal r5, lr, r0, r12               // t23 += a9 * b14
+    ldr.n r0, [r1, #40]                 // a10
+    ldr.w r2, [sp, #92]                 // t20
+    str.n r4, [sp, #88]                 // t19
+    umaal r2, r3, r0, r8                // t20 += a10 * b10
+    umaal r3, r7, r0, r9                // t21 += a10 * b11
+    umaal r7, r6, r0, r10               // t22 += a10 * b12
+    umaal r6, r5, r0, r11               // t23 += a10 * b13
+    umaal r5, lr, r0, r12               // t24 += a10 * b14
+    ldr.n r0, [r1, #44]                 // a11
+    ldr.w r4, [sp, #96]                 // t21
+    str.n r2, [sp, #92]                 // t20
+    umaal r4, r3, r0, r8                // t21 += a11 * b10
+    umaal r3, r7, r0, r9                // t22 += a11 * b11
+    umaal r7, r6, r0, r10               // t23 += a11 * b12
+    umaal r6, r5, r0, r11               // t24 += a11 * b13
+    umaal r5, lr, r0, r12               // t25 += a11 * b14
+    ldr.n r0, [r1, #48]                 // a12
+    ldr.w r2, [sp, #100]                // t22
+    str.n r4, [sp, #96]                 // t21
+    umaal r2, r3, r0, r8                // t22 += a12 * b10
+    umaal r3, r7, r0, r9                // t23 += a12 * b11
+    umaal r7, r6, r0, r10               // t24 += a12 * b12
+    umaal r6, r5, r0, r11               // t25 += a12 * b13
+    umaal r5, lr, r0, r12               // t26 += a12 * b14
+    ldr.n r0, [r1, #52]                 // a13
+    ldr.w r4, [sp, #104]                // t23
+    str.n r2, [sp, #100]                // t22
+    umaal r4, r3, r0, r8                // t23 += a13 * b10
+    umaal r3, r7, r0, r9                // t24 += a13 * b11
+    umaal r7, r6, r0, r10               // t25 += a13 * b12
+    umaal r6, r5, r0, r11               // t26 += a13 * b13
+    umaal r5, lr, r0, r12               // t27 += a13 * b14
+    ldr.n r0, [r1, #56]                 // a14
+    ldr.w r2, [sp, #108]                // t24
+    str.n r4, [sp, #104]                // t23
+    umaal r2, r3, r0, r8                // t24 += a14 * b10
+    umaal r3, r7, r0, r9                // t25 += a14 * b11
+    umaal r7, r6, r0, r10               // t26 += a14 * b12
+    umaal r6, r5, r0, r11               // t27 += a14 * b13
+    umaal r5, lr, r0, r12               // t28 += a14 * b14 [product fits]
+    add.w r8, r5, r5                    // 2E
+    sub.w r8, r8, #10                   // 2E - lift
+    add.w r9, r8, r5                    // 3E
+    movs.w r10, #1                      // 0x1
+    ldr.n r0, [sp, #4]                  // &r
+    ldr.n r1, [sp, #12]                 // t0
+    ldr.n r4, [sp, #68]                 // t14
+    ldr.n r5, [sp, #96]                 // t21
+    adds.w r11, r4, r5                  // S0
+    umaal r1, r8, r11, r10              // r0
+    umaal r11, r9, r5, r10              // S0 + D0
+    ldr.n r4, [sp, #16]                 // t1
+    ldr.n r5, [sp, #72]                 // t15
+    ldr.w r12, [sp, #100]               // t22
+    str.w r1, [r0, #0]                  // r0
+    adcs.w lr, r5, r12                  // S1
+    umaal r4, r8, lr, r10               // r1
+    umaal lr, r9, r12, r10              // S1 + D1
+    ldr.n r1, [sp, #20]                 // t2
+    ldr.n r5, [sp, #76]                 // t16
+    ldr.w r12, [sp, #104]               // t23
+    str.w r4, [r0, #4]                  // r1
+    adcs.w r5, r5, r12                  // S2
+    umaal r1, r8, r5, r10               // r2
+    umaal r5, r9, r12, r10              // S2 + D2
+    ldr.n r4, [sp, #24]                 // t3
+    ldr.w r12, [sp, #80]                // t17
+    str.n r1, [r0, #8]                  // r2
+    adcs.w r12, r12, r2                 // S3
+    umaal r4, r8, r12, r10              // r3
+    umaal r12, r9, r2, r10              // S3 + D3
+    ldr.n r1, [sp, #28]                 // t4
+    ldr.w r2, [sp, #84]                 // t18
+    str.n r4, [r0, #12]                 // r3
+    adcs.w r4, r2, r3                   // S4
+    umaal r1, r8, r4, r10               // r4
+    umaal r4, r9, r3, r10               // S4 + D4
+    ldr.n r2, [sp, #32]                 // t5
+    ldr.n r3, [sp, #88]                 // t19
+    str.n r1, [r0, #16]                 // r4
+    adcs.n r3, r3, r7                   // S5
+    umaal r2, r8, r3, r10               // r5
+    umaal r3, r9, r7, r10               // S5 + D5
+    ldr.n r1, [sp, #36]                 // t6
+    ldr.n r7, [sp, #92]                 // t20
+    str.n r2, [r0, #20]                 // r5
+    adcs.n r7, r7, r6                   // S6
+    umaal r1, r8, r7, r10               // r6
+    umaal r7, r9, r6, r10               // S6 + D6
+    adc r8, r8, #0                      // carry into r7
+    adc r9, r9, #10                     // carry into r14
+    ldr.n r2, [sp, #40]                 // t7
+    str.n r1, [r0, #24]                 // r6
+    umaal r2, r8, r11, r10              // r7
+    ldr.n r1, [sp, #44]                 // t8
+    str.n r2, [r0, #28]                 // r7
+    umaal r1, r8, lr, r10               // r8
+    ldr.n r2, [sp, #48]                 // t9
+    str.n r1, [r0, #32]                 // r8
+    umaal r2, r8, r5, r10               // r9
+    ldr.n r1, [sp, #52]                 // t10
+    str.n r2, [r0, #36]                 // r9
+    umaal r1, r8, r12, r10              // r10
+    ldr.n r2, [sp, #56]                 // t11
+    str.n r1, [r0, #40]                 // r10
+    umaal r2, r8, r4, r10               // r11
+    ldr.n r1, [sp, #60]                 // t12
+    str.n r2, [r0, #44]                 // r11
+    umaal r1, r8, r3, r10               // r12
+    ldr.n r2, [sp, #64]                 // t13
+    ldr lr, [sp], #112                  // return address
+    str.n r1, [r0, #48]                 // r12
+    umaal r2, r8, r7, r10               // r13
+    str.n r2, [r0, #52]                 // r13
+    add.w r1, r8, r9                    // r14
+    str.n r1, [r0, #56]                 // r14
+    bx lr
+    .size gold448_m4_mul_lifted, . - gold448_m4_mul_lifted
+
 // r = a*a (mod p)
 // Needs: a*a < 2^926
 // Gives: r < 6*2^448
@@ -1284,115 +1764,690 @@ gold448_m4_sqr:
     bx lr
     .size gold448_m4_sqr, . - gold448_m4_sqr
 
-// r = 2*a + 64*p - b
-// Needs: a < 2^460, b <= 64*p
-// Takes: r0 = &r, r1 = &a, r2 = &b. Preserves no register.
+// r = a*a (mod p)
+// Needs: a*a >= 2^899, a*a < 2^926
+// Gives: r >= 10*2^448, r < 16*2^448
+// Takes: r0 = &r, r1 = &a. Preserves no register.
+// Assumes [top bit counted]: The carry of the last doubling is the top bit of a13, whose product
+//     with a14 has been added to column 28 by a mask.
+// Assumes [product fits]: The columns add up to the product, which the contract bounds, and none is
+//     negative. So word 28 is within that bound's top word, and word 29 is zero.
+    .section GOLD448_SECTION(gold448_m4_sqr_lifted)
+    .balign 4
+    .global gold448_m4_sqr_lifted
+    .type gold448_m4_sqr_lifted, %function
+gold448_m4_sqr_lifted:
+    str lr, [sp, #-112]!
+    movs.w r8, #0                       // 0x0
+    ldr.n r2, [r1, #0]                  // a0
+    str.n r0, [sp, #4]                  // &r
+    umull r0, r9, r2, r2                // t0 += a0 * a0
+    ldr.n r3, [r1, #4]                  // a1
+    str.n r0, [sp, #12]                 // t0
+    and.w r10, r3, r2, asr #31          // a1 * top bit of a0
+    adds.w r11, r2, r2                  // d0
+    umull r0, r2, r8, r8                // 0, 0
+    umaal r2, r9, r11, r3               // t1 += d0 * a1
+    umaal r9, r10, r3, r3               // t2 += a1 * a1
+    ldr.n r4, [r1, #8]                  // a2
+    str.n r2, [sp, #16]                 // t1
+    and.w r12, r4, r3, asr #31          // a2 * top bit of a1
+    adcs.w lr, r3, r3                   // d1
+    umaal r0, r9, r11, r4               // t2 += d0 * a2
+    umaal r9, r10, lr, r4               // t3 += d1 * a2
+    umaal r10, r12, r4, r4              // t4 += a2 * a2
+    ldr.n r2, [r1, #12]                 // a3
+    str.n r0, [sp, #20]                 // t2
+    and.w r7, r2, r4, asr #31           // a3 * top bit of a2
+    adcs.w r6, r4, r4                   // d2
+    umull r0, r3, r8, r8                // 0, 0
+    umaal r3, r9, r11, r2               // t3 += d0 * a3
+    umaal r9, r10, lr, r2               // t4 += d1 * a3
+    umaal r10, r12, r6, r2              // t5 += d2 * a3
+    umaal r12, r7, r2, r2               // t6 += a3 * a3
+    ldr.n r4, [r1, #16]                 // a4
+    str.n r3, [sp, #24]                 // t3
+    adcs.w r5, r2, r2                   // d3
+    umaal r0, r9, r11, r4               // t4 += d0 * a4
+    umaal r9, r10, lr, r4               // t5 += d1 * a4
+    umaal r10, r12, r6, r4              // t6 += d2 * a4
+    umaal r12, r7, r5, r4               // t7 += d3 * a4
+    ldr.n r2, [r1, #20]                 // a5
+    str.n r0, [sp, #28]                 // t4
+    umull r0, r3, r8, r8                // 0, 0
+    umaal r3, r9, r11, r2               // t5 += d0 * a5
+    umaal r9, r10, lr, r2               // t6 += d1 * a5
+    umaal r10, r12, r6, r2              // t7 += d2 * a5
+    umaal r12, r7, r5, r2               // t8 += d3 * a5
+    ldr.n r2, [r1, #24]                 // a6
+    str.n r3, [sp, #32]                 // t5
+    umaal r0, r9, r11, r2               // t6 += d0 * a6
+    umaal r9, r10, lr, r2               // t7 += d1 * a6
+    umaal r10, r12, r6, r2              // t8 += d2 * a6
+    umaal r12, r7, r5, r2               // t9 += d3 * a6
+    ldr.n r2, [r1, #28]                 // a7
+    str.n r0, [sp, #36]                 // t6
+    umull r0, r3, r8, r8                // 0, 0
+    umaal r3, r9, r11, r2               // t7 += d0 * a7
+    umaal r9, r10, lr, r2               // t8 += d1 * a7
+    umaal r10, r12, r6, r2              // t9 += d2 * a7
+    umaal r12, r7, r5, r2               // t10 += d3 * a7
+    ldr.n r2, [r1, #32]                 // a8
+    str.n r3, [sp, #40]                 // t7
+    umaal r0, r9, r11, r2               // t8 += d0 * a8
+    umaal r9, r10, lr, r2               // t9 += d1 * a8
+    umaal r10, r12, r6, r2              // t10 += d2 * a8
+    umaal r12, r7, r5, r2               // t11 += d3 * a8
+    ldr.n r2, [r1, #36]                 // a9
+    str.n r0, [sp, #44]                 // t8
+    umull r0, r3, r8, r8                // 0, 0
+    umaal r3, r9, r11, r2               // t9 += d0 * a9
+    umaal r9, r10, lr, r2               // t10 += d1 * a9
+    umaal r10, r12, r6, r2              // t11 += d2 * a9
+    umaal r12, r7, r5, r2               // t12 += d3 * a9
+    ldr.n r2, [r1, #40]                 // a10
+    str.n r3, [sp, #48]                 // t9
+    umaal r0, r9, r11, r2               // t10 += d0 * a10
+    umaal r9, r10, lr, r2               // t11 += d1 * a10
+    umaal r10, r12, r6, r2              // t12 += d2 * a10
+    umaal r12, r7, r5, r2               // t13 += d3 * a10
+    ldr.n r2, [r1, #44]                 // a11
+    str.n r0, [sp, #52]                 // t10
+    umull r0, r3, r8, r8                // 0, 0
+    umaal r3, r9, r11, r2               // t11 += d0 * a11
+    umaal r9, r10, lr, r2               // t12 += d1 * a11
+    umaal r10, r12, r6, r2              // t13 += d2 * a11
+    umaal r12, r7, r5, r2               // t14 += d3 * a11
+    ldr.n r2, [r1, #48]                 // a12
+    str.n r3, [sp, #56]                 // t11
+    umaal r0, r9, r11, r2               // t12 += d0 * a12
+    umaal r9, r10, lr, r2               // t13 += d1 * a12
+    umaal r10, r12, r6, r2              // t14 += d2 * a12
+    umaal r12, r7, r5, r2               // t15 += d3 * a12
+    ldr.n r2, [r1, #52]                 // a13
+    str.n r0, [sp, #60]                 // t12
+    umull r0, r3, r8, r8                // 0, 0
+    umaal r3, r9, r11, r2               // t13 += d0 * a13
+    umaal r9, r10, lr, r2               // t14 += d1 * a13
+    umaal r10, r12, r6, r2              // t15 += d2 * a13
+    umaal r12, r7, r5, r2               // t16 += d3 * a13
+    ldr.n r2, [r1, #56]                 // a14
+    str.n r3, [sp, #64]                 // t13
+    umaal r0, r9, r11, r2               // t14 += d0 * a14
+    umaal r9, r10, lr, r2               // t15 += d1 * a14
+    umaal r10, r12, r6, r2              // t16 += d2 * a14
+    umaal r12, r7, r5, r2               // t17 += d3 * a14
+    ldr.n r2, [r1, #12]                 // a3
+    ldr.n r3, [r1, #16]                 // a4
+    ldr.w r8, [sp, #44]                 // t8
+    str.w r0, [sp, #68]                 // t14
+    str.w r9, [sp, #72]                 // t15
+    str.w r10, [sp, #76]                // t16
+    str.w r12, [sp, #80]                // t17
+    str.n r7, [sp, #84]                 // t18
+    and.w r0, r3, r2, asr #31           // a4 * top bit of a3
+    umaal r0, r8, r3, r3                // t8 += a4 * a4
+    ldr.n r2, [r1, #20]                 // a5
+    ldr.n r4, [sp, #48]                 // t9
+    str.n r0, [sp, #44]                 // t8
+    and.w r9, r2, r3, asr #31           // a5 * top bit of a4
+    adcs.w r10, r3, r3                  // d4
+    umaal r4, r8, r10, r2               // t9 += d4 * a5
+    umaal r8, r9, r2, r2                // t10 += a5 * a5
+    ldr.n r0, [r1, #24]                 // a6
+    ldr.w r3, [sp, #52]                 // t10
+    str.n r4, [sp, #48]                 // t9
+    and.w r11, r0, r2, asr #31          // a6 * top bit of a5
+    adcs.w r12, r2, r2                  // d5
+    umaal r3, r8, r10, r0               // t10 += d4 * a6
+    umaal r8, r9, r12, r0               // t11 += d5 * a6
+    umaal r9, r11, r0, r0               // t12 += a6 * a6
+    ldr.n r2, [r1, #28]                 // a7
+    ldr.w r4, [sp, #56]                 // t11
+    str.n r3, [sp, #52]                 // t10
+    and.w lr, r2, r0, asr #31           // a7 * top bit of a6
+    adcs.w r7, r0, r0                   // d6
+    umaal r4, r8, r10, r2               // t11 += d4 * a7
+    umaal r8, r9, r12, r2               // t12 += d5 * a7
+    umaal r9, r11, r7, r2               // t13 += d6 * a7
+    umaal r11, lr, r2, r2               // t14 += a7 * a7
+    ldr.n r0, [r1, #32]                 // a8
+    ldr.w r3, [sp, #60]                 // t12
+    str.n r4, [sp, #56]                 // t11
+    and.w r6, r0, r2, asr #31           // a8 * top bit of a7
+    adcs.w r5, r2, r2                   // d7
+    umaal r3, r8, r10, r0               // t12 += d4 * a8
+    umaal r8, r9, r12, r0               // t13 += d5 * a8
+    umaal r9, r11, r7, r0               // t14 += d6 * a8
+    umaal r11, lr, r5, r0               // t15 += d7 * a8
+    umaal lr, r6, r0, r0                // t16 += a8 * a8
+    ldr.n r2, [r1, #36]                 // a9
+    ldr.w r4, [sp, #64]                 // t13
+    str.n r3, [sp, #60]                 // t12
+    adcs.w r3, r0, r0                   // d8
+    umaal r4, r8, r10, r2               // t13 += d4 * a9
+    umaal r8, r9, r12, r2               // t14 += d5 * a9
+    umaal r9, r11, r7, r2               // t15 += d6 * a9
+    umaal r11, lr, r5, r2               // t16 += d7 * a9
+    umaal lr, r6, r3, r2                // t17 += d8 * a9
+    ldr.n r0, [r1, #40]                 // a10
+    ldr.w r2, [sp, #68]                 // t14
+    str.n r4, [sp, #64]                 // t13
+    umaal r2, r8, r10, r0               // t14 += d4 * a10
+    umaal r8, r9, r12, r0               // t15 += d5 * a10
+    umaal r9, r11, r7, r0               // t16 += d6 * a10
+    umaal r11, lr, r5, r0               // t17 += d7 * a10
+    umaal lr, r6, r3, r0                // t18 += d8 * a10
+    ldr.n r0, [r1, #44]                 // a11
+    ldr.w r4, [sp, #72]                 // t15
+    str.n r2, [sp, #68]                 // t14
+    umaal r4, r8, r10, r0               // t15 += d4 * a11
+    umaal r8, r9, r12, r0               // t16 += d5 * a11
+    umaal r9, r11, r7, r0               // t17 += d6 * a11
+    umaal r11, lr, r5, r0               // t18 += d7 * a11
+    umaal lr, r6, r3, r0                // t19 += d8 * a11
+    ldr.n r0, [r1, #48]                 // a12
+    ldr.w r2, [sp, #76]                 // t16
+    str.n r4, [sp, #72]                 // t15
+    umaal r2, r8, r10, r0               // t16 += d4 * a12
+    umaal r8, r9, r12, r0               // t17 += d5 * a12
+    umaal r9, r11, r7, r0               // t18 += d6 * a12
+    umaal r11, lr, r5, r0               // t19 += d7 * a12
+    umaal lr, r6, r3, r0                // t20 += d8 * a12
+    ldr.n r0, [r1, #52]                 // a13
+    ldr.w r4, [sp, #80]                 // t17
+    str.n r2, [sp, #76]                 // t16
+    umaal r4, r8, r10, r0               // t17 += d4 * a13
+    umaal r8, r9, r12, r0               // t18 += d5 * a13
+    umaal r9, r11, r7, r0               // t19 += d6 * a13
+    umaal r11, lr, r5, r0               // t20 += d7 * a13
+    umaal lr, r6, r3, r0                // t21 += d8 * a13
+    ldr.n r0, [r1, #56]                 // a14
+    ldr.w r2, [sp, #84]                 // t18
+    str.n r4, [sp, #80]                 // t17
+    umaal r2, r8, r10, r0               // t18 += d4 * a14
+    umaal r8, r9, r12, r0               // t19 += d5 * a14
+    umaal r9, r11, r7, r0               // t20 += d6 * a14
+    umaal r11, lr, r5, r0               // t21 += d7 * a14
+    umaal lr, r6, r3, r0                // t22 += d8 * a14
+    str.n r2, [sp, #84]                 // t18
+    ldr.w r0, [r1, #32]                 // a8
+    ldr.n r2, [r1, #36]                 // a9
+    ldr.w r10, [sp, #84]                // t18
+    str.w r8, [sp, #88]                 // t19
+    str.w r9, [sp, #92]                 // t20
+    str.w r11, [sp, #96]                // t21
+    str.w lr, [sp, #100]                // t22
+    str.n r6, [sp, #104]                // t23
+    and.w r0, r2, r0, asr #31           // a9 * top bit of a8
+    umaal r0, r10, r2, r2               // t18 += a9 * a9
+    ldr.n r3, [r1, #40]                 // a10
+    ldr.n r4, [sp, #88]                 // t19
+    str.n r0, [sp, #84]                 // t18
+    and.w r8, r3, r2, asr #31           // a10 * top bit of a9
+    adcs.w r9, r2, r2                   // d9
+    umaal r4, r10, r9, r3               // t19 += d9 * a10
+    umaal r10, r8, r3, r3               // t20 += a10 * a10
+    ldr.n r0, [r1, #44]                 // a11
+    ldr.w r2, [sp, #92]                 // t20
+    str.n r4, [sp, #88]                 // t19
+    and.w r11, r0, r3, asr #31          // a11 * top bit of a10
+    adcs.w r12, r3, r3                  // d10
+    umaal r2, r10, r9, r0               // t20 += d9 * a11
+    umaal r10, r8, r12, r0              // t21 += d10 * a11
+    umaal r8, r11, r0, r0               // t22 += a11 * a11
+    ldr.n r3, [r1, #48]                 // a12
+    ldr.w r4, [sp, #96]                 // t21
+    str.n r2, [sp, #92]                 // t20
+    and.w lr, r3, r0, asr #31           // a12 * top bit of a11
+    adcs.w r7, r0, r0                   // d11
+    umaal r4, r10, r9, r3               // t21 += d9 * a12
+    umaal r10, r8, r12, r3              // t22 += d10 * a12
+    umaal r8, r11, r7, r3               // t23 += d11 * a12
+    umaal r11, lr, r3, r3               // t24 += a12 * a12
+    ldr.n r0, [r1, #52]                 // a13
+    ldr.w r2, [sp, #100]                // t22
+    str.n r4, [sp, #96]                 // t21
+    and.w r6, r0, r3, asr #31           // a13 * top bit of a12
+    adcs.w r5, r3, r3                   // d12
+    umaal r2, r10, r9, r0               // t22 += d9 * a13
+    umaal r10, r8, r12, r0              // t23 += d10 * a13
+    umaal r8, r11, r7, r0               // t24 += d11 * a13
+    umaal r11, lr, r5, r0               // t25 += d12 * a13
+    umaal lr, r6, r0, r0                // t26 += a13 * a13
+    ldr.n r1, [r1, #56]                 // a14
+    ldr.w r3, [sp, #104]                // t23
+    str.n r2, [sp, #100]                // t22
+    and.w r4, r1, r0, asr #31           // a14 * top bit of a13
+    adcs.w r2, r0, r0                   // d13 [top bit counted]
+    umaal r3, r10, r9, r1               // t23 += d9 * a14
+    umaal r10, r8, r12, r1              // t24 += d10 * a14
+    umaal r8, r11, r7, r1               // t25 += d11 * a14
+    umaal r11, lr, r5, r1               // t26 += d12 * a14
+    umaal lr, r6, r2, r1                // t27 += d13 * a14
+    umaal r6, r4, r1, r1                // t28 += a14 * a14 [product fits]
+    add.w r9, r6, r6                    // 2E
+    sub.w r9, r9, #10                   // 2E - lift
+    add.w r12, r9, r6                   // 3E
+    movs.n r7, #1                       // 0x1
+    ldr.n r0, [sp, #4]                  // &r
+    ldr.n r1, [sp, #12]                 // t0
+    ldr.n r2, [sp, #68]                 // t14
+    ldr.n r4, [sp, #96]                 // t21
+    str.n r3, [sp, #104]                // t23
+    adds.n r6, r2, r4                   // S0
+    umaal r1, r9, r6, r7                // r0
+    umaal r6, r12, r4, r7               // S0 + D0
+    ldr.n r2, [sp, #16]                 // t1
+    ldr.n r3, [sp, #72]                 // t15
+    ldr.w r4, [sp, #100]                // t22
+    str.n r1, [r0, #0]                  // r0
+    adcs.w r5, r3, r4                   // S1
+    umaal r2, r9, r5, r7                // r1
+    umaal r5, r12, r4, r7               // S1 + D1
+    ldr.n r1, [sp, #20]                 // t2
+    ldr.n r3, [sp, #76]                 // t16
+    ldr.n r4, [sp, #104]                // t23
+    str.n r2, [r0, #4]                  // r1
+    adcs.n r3, r3, r4                   // S2
+    umaal r1, r9, r3, r7                // r2
+    umaal r3, r12, r4, r7               // S2 + D2
+    ldr.n r2, [sp, #24]                 // t3
+    ldr.n r4, [sp, #80]                 // t17
+    str.n r1, [r0, #8]                  // r2
+    adcs.w r4, r4, r10                  // S3
+    umaal r2, r9, r4, r7                // r3
+    umaal r4, r12, r10, r7              // S3 + D3
+    ldr.n r1, [sp, #28]                 // t4
+    ldr.w r10, [sp, #84]                // t18
+    str.n r2, [r0, #12]                 // r3
+    adcs.w r10, r10, r8                 // S4
+    umaal r1, r9, r10, r7               // r4
+    umaal r10, r12, r8, r7              // S4 + D4
+    ldr.n r2, [sp, #32]                 // t5
+    ldr.w r8, [sp, #88]                 // t19
+    str.n r1, [r0, #16]                 // r4
+    adcs.w r8, r8, r11                  // S5
+    umaal r2, r9, r8, r7                // r5
+    umaal r8, r12, r11, r7              // S5 + D5
+    ldr.n r1, [sp, #36]                 // t6
+    ldr.w r11, [sp, #92]                // t20
+    str.n r2, [r0, #20]                 // r5
+    adcs.w r11, r11, lr                 // S6
+    umaal r1, r9, r11, r7               // r6
+    umaal r11, r12, lr, r7              // S6 + D6
+    adc r9, r9, #0                      // carry into r7
+    adc r12, r12, #10                   // carry into r14
+    ldr.n r2, [sp, #40]                 // t7
+    str.n r1, [r0, #24]                 // r6
+    umaal r2, r9, r6, r7                // r7
+    ldr.n r1, [sp, #44]                 // t8
+    str.n r2, [r0, #28]                 // r7
+    umaal r1, r9, r5, r7                // r8
+    ldr.n r2, [sp, #48]                 // t9
+    str.n r1, [r0, #32]                 // r8
+    umaal r2, r9, r3, r7                // r9
+    ldr.n r1, [sp, #52]                 // t10
+    str.n r2, [r0, #36]                 // r9
+    umaal r1, r9, r4, r7                // r10
+    ldr.n r2, [sp, #56]                 // t11
+    str.n r1, [r0, #40]                 // r10
+    umaal r2, r9, r10, r7               // r11
+    ldr.n r1, [sp, #60]                 // t12
+    str.n r2, [r0, #44]                 // r11
+    umaal r1, r9, r8, r7                // r12
+    ldr.n r2, [sp, #64]                 // t13
+    ldr lr, [sp], #112                  // return address
+    str.n r1, [r0, #48]                 // r12
+    umaal r2, r9, r11, r7               // r13
+    str.n r2, [r0, #52]                 // r13
+    add.w r1, r9, r12                   // r14
+    str.n r1, [r0, #56]                 // r14
+    bx lr
+    .size gold448_m4_sqr_lifted, . - gold448_m4_sqr_lifted
+
+// a, b, c, d = c + 32*p + d - a, c + 32*p - d + 2*b, c + 32*p - d, c + 32*p + d
+// Needs: a <= 32*p, b < 2^460, c < 2^460, d <= 32*p
+// Takes: r0 = &(a b c d). Preserves no register.
 // Assumes [no borrow]: The minuend includes a bias that is at least the subtrahend, which
 //     generation checks on the whole numbers. So the top word does not borrow, and is at most that
 //     of the minuend.
-    .section GOLD448_SECTION(gold448_m4_twice_sub)
+    .section GOLD448_SECTION(gold448_m4_doubling_sums)
     .balign 4
-    .global gold448_m4_twice_sub
-    .type gold448_m4_twice_sub, %function
-gold448_m4_twice_sub:
-    ldr.n r3, [r1, #0]                  // a0
-    ldr.n r4, [r2, #0]                  // b0
-    mvn r8, #63                         // 0xffffffc0
+    .global gold448_m4_doubling_sums
+    .type gold448_m4_doubling_sums, %function
+gold448_m4_doubling_sums:
+    ldr.n r1, [r0, #0]                  // a0
+    ldr.w r2, [r0, #60]                 // b0
+    ldr.n r3, [r0, #120]                // c0
+    ldr.w r4, [r0, #180]                // d0
+    mvn r8, #31                         // 0xffffffe0
     movs.w r9, #0                       // 0x0
-    movs.w r10, #2                      // 0x2
-    umaal r8, r9, r3, r10               // biased0
-    subs.w r3, r8, r4                   // r0
-    ldr.n r4, [r1, #4]                  // a1
-    ldr.w r5, [r2, #4]                  // b1
-    str.n r3, [r0, #0]                  // r0
-    mvn r8, #0                          // 0xffffffff
-    umaal r8, r9, r4, r10               // biased1
-    sbcs.w r3, r8, r5                   // r1
-    ldr.n r4, [r1, #8]                  // a2
-    ldr.w r5, [r2, #8]                  // b2
-    str.n r3, [r0, #4]                  // r1
-    mvn r8, #0                          // 0xffffffff
-    umaal r8, r9, r4, r10               // biased2
-    sbcs.w r3, r8, r5                   // r2
-    ldr.n r4, [r1, #12]                 // a3
-    ldr.w r5, [r2, #12]                 // b3
-    str.n r3, [r0, #8]                  // r2
-    mvn r8, #0                          // 0xffffffff
-    umaal r8, r9, r4, r10               // biased3
-    sbcs.w r3, r8, r5                   // r3
-    ldr.n r4, [r1, #16]                 // a4
-    ldr.w r5, [r2, #16]                 // b4
-    str.n r3, [r0, #12]                 // r3
-    mvn r8, #0                          // 0xffffffff
-    umaal r8, r9, r4, r10               // biased4
-    sbcs.w r3, r8, r5                   // r4
-    ldr.n r4, [r1, #20]                 // a5
-    ldr.w r5, [r2, #20]                 // b5
-    str.n r3, [r0, #16]                 // r4
-    mvn r8, #0                          // 0xffffffff
-    umaal r8, r9, r4, r10               // biased5
-    sbcs.w r3, r8, r5                   // r5
-    ldr.n r4, [r1, #24]                 // a6
-    ldr.w r5, [r2, #24]                 // b6
-    str.n r3, [r0, #20]                 // r5
-    mvn r8, #0                          // 0xffffffff
-    umaal r8, r9, r4, r10               // biased6
-    sbcs.w r3, r8, r5                   // r6
-    ldr.n r4, [r1, #28]                 // a7
-    ldr.w r5, [r2, #28]                 // b7
-    str.n r3, [r0, #24]                 // r6
-    mvn r8, #64                         // 0xffffffbf
-    umaal r8, r9, r4, r10               // biased7
-    sbcs.w r3, r8, r5                   // r7
-    ldr.n r4, [r1, #32]                 // a8
-    ldr.w r5, [r2, #32]                 // b8
-    str.n r3, [r0, #28]                 // r7
-    mvn r8, #0                          // 0xffffffff
-    umaal r8, r9, r4, r10               // biased8
-    sbcs.w r3, r8, r5                   // r8
-    ldr.n r4, [r1, #36]                 // a9
-    ldr.w r5, [r2, #36]                 // b9
-    str.n r3, [r0, #32]                 // r8
-    mvn r8, #0                          // 0xffffffff
-    umaal r8, r9, r4, r10               // biased9
-    sbcs.w r3, r8, r5                   // r9
-    ldr.n r4, [r1, #40]                 // a10
-    ldr.w r5, [r2, #40]                 // b10
-    str.n r3, [r0, #36]                 // r9
-    mvn r8, #0                          // 0xffffffff
-    umaal r8, r9, r4, r10               // biased10
-    sbcs.w r3, r8, r5                   // r10
-    ldr.n r4, [r1, #44]                 // a11
-    ldr.w r5, [r2, #44]                 // b11
-    str.n r3, [r0, #40]                 // r10
-    mvn r8, #0                          // 0xffffffff
-    umaal r8, r9, r4, r10               // biased11
-    sbcs.w r3, r8, r5                   // r11
-    ldr.n r4, [r1, #48]                 // a12
-    ldr.w r5, [r2, #48]                 // b12
-    str.n r3, [r0, #44]                 // r11
-    mvn r8, #0                          // 0xffffffff
-    umaal r8, r9, r4, r10               // biased12
-    sbcs.w r3, r8, r5                   // r12
-    ldr.n r4, [r1, #52]                 // a13
-    ldr.w r5, [r2, #52]                 // b13
-    str.n r3, [r0, #48]                 // r12
-    mvn r8, #0                          // 0xffffffff
-    umaal r8, r9, r4, r10               // biased13
-    sbcs.w r3, r8, r5                   // r13
-    ldr.n r1, [r1, #56]                 // a14
-    ldr.w r2, [r2, #56]                 // b14
-    str.n r3, [r0, #52]                 // r13
-    movs.w r8, #63                      // 0x3f
-    umaal r8, r9, r1, r10               // biased14
-    sbcs.w r1, r8, r2                   // r14 [no borrow]
-    str.n r1, [r0, #56]                 // r14
+    movs.w r10, #1                      // 0x1
+    umaal r3, r9, r8, r10               // biased0
+    subs.w r5, r3, r4                   // c0
+    movs.w r8, #0                       // 0x0
+    umaal r3, r8, r4, r10               // d0
+    movs.w r11, #1                      // 0x1
+    mvn r1, r1                          // ~a0
+    umaal r1, r11, r3, r10              // a0
+    str.n r1, [r0, #0]                  // a0
+    str.n r5, [r0, #120]                // c0
+    str.w r3, [r0, #180]                // d0
+    movs.w r12, #0                      // 0x0
+    movs.n r7, #2                       // 0x2
+    umaal r5, r12, r2, r7               // b0
+    ldr.n r1, [r0, #4]                  // a1
+    ldr.n r2, [r0, #64]                 // b1
+    ldr.n r3, [r0, #124]                // c1
+    ldr.w r4, [r0, #184]                // d1
+    str.w r5, [r0, #60]                 // b0
+    mvn r6, #0                          // 0xffffffff
+    umaal r3, r9, r6, r10               // biased1
+    sbcs.w r5, r3, r4                   // c1
+    umaal r3, r8, r4, r10               // d1
+    mvn r1, r1                          // ~a1
+    umaal r1, r11, r3, r10              // a1
+    str.n r1, [r0, #4]                  // a1
+    str.n r5, [r0, #124]                // c1
+    str.w r3, [r0, #184]                // d1
+    umaal r5, r12, r2, r7               // b1
+    ldr.n r1, [r0, #8]                  // a2
+    ldr.n r2, [r0, #68]                 // b2
+    ldr.w r3, [r0, #128]                // c2
+    ldr.w r4, [r0, #188]                // d2
+    str.w r5, [r0, #64]                 // b1
+    umaal r3, r9, r6, r10               // biased2
+    sbcs.w r5, r3, r4                   // c2
+    umaal r3, r8, r4, r10               // d2
+    mvn r1, r1                          // ~a2
+    umaal r1, r11, r3, r10              // a2
+    str.w r1, [r0, #8]                  // a2
+    str.w r5, [r0, #128]                // c2
+    str.w r3, [r0, #188]                // d2
+    umaal r5, r12, r2, r7               // b2
+    ldr.n r1, [r0, #12]                 // a3
+    ldr.n r2, [r0, #72]                 // b3
+    ldr.w r3, [r0, #132]                // c3
+    ldr.w r4, [r0, #192]                // d3
+    str.w r5, [r0, #68]                 // b2
+    umaal r3, r9, r6, r10               // biased3
+    sbcs.w r5, r3, r4                   // c3
+    umaal r3, r8, r4, r10               // d3
+    mvn r1, r1                          // ~a3
+    umaal r1, r11, r3, r10              // a3
+    str.w r1, [r0, #12]                 // a3
+    str.w r5, [r0, #132]                // c3
+    str.w r3, [r0, #192]                // d3
+    umaal r5, r12, r2, r7               // b3
+    ldr.n r1, [r0, #16]                 // a4
+    ldr.n r2, [r0, #76]                 // b4
+    ldr.w r3, [r0, #136]                // c4
+    ldr.w r4, [r0, #196]                // d4
+    str.w r5, [r0, #72]                 // b3
+    umaal r3, r9, r6, r10               // biased4
+    sbcs.w r5, r3, r4                   // c4
+    umaal r3, r8, r4, r10               // d4
+    mvn r1, r1                          // ~a4
+    umaal r1, r11, r3, r10              // a4
+    str.w r1, [r0, #16]                 // a4
+    str.w r5, [r0, #136]                // c4
+    str.w r3, [r0, #196]                // d4
+    umaal r5, r12, r2, r7               // b4
+    ldr.n r1, [r0, #20]                 // a5
+    ldr.n r2, [r0, #80]                 // b5
+    ldr.w r3, [r0, #140]                // c5
+    ldr.w r4, [r0, #200]                // d5
+    str.w r5, [r0, #76]                 // b4
+    umaal r3, r9, r6, r10               // biased5
+    sbcs.w r5, r3, r4                   // c5
+    umaal r3, r8, r4, r10               // d5
+    mvn r1, r1                          // ~a5
+    umaal r1, r11, r3, r10              // a5
+    str.w r1, [r0, #20]                 // a5
+    str.w r5, [r0, #140]                // c5
+    str.w r3, [r0, #200]                // d5
+    umaal r5, r12, r2, r7               // b5
+    ldr.n r1, [r0, #24]                 // a6
+    ldr.n r2, [r0, #84]                 // b6
+    ldr.w r3, [r0, #144]                // c6
+    ldr.w r4, [r0, #204]                // d6
+    str.w r5, [r0, #80]                 // b5
+    umaal r3, r9, r6, r10               // biased6
+    sbcs.w r5, r3, r4                   // c6
+    umaal r3, r8, r4, r10               // d6
+    mvn r1, r1                          // ~a6
+    umaal r1, r11, r3, r10              // a6
+    str.w r1, [r0, #24]                 // a6
+    str.w r5, [r0, #144]                // c6
+    str.w r3, [r0, #204]                // d6
+    umaal r5, r12, r2, r7               // b6
+    ldr.n r1, [r0, #28]                 // a7
+    ldr.n r2, [r0, #88]                 // b7
+    ldr.w r3, [r0, #148]                // c7
+    ldr.w r4, [r0, #208]                // d7
+    str.w r5, [r0, #84]                 // b6
+    mvn r5, #32                         // 0xffffffdf
+    umaal r3, r9, r5, r10               // biased7
+    sbcs.w r5, r3, r4                   // c7
+    umaal r3, r8, r4, r10               // d7
+    mvn r1, r1                          // ~a7
+    umaal r1, r11, r3, r10              // a7
+    str.w r1, [r0, #28]                 // a7
+    str.w r5, [r0, #148]                // c7
+    str.w r3, [r0, #208]                // d7
+    umaal r5, r12, r2, r7               // b7
+    ldr.n r1, [r0, #32]                 // a8
+    ldr.n r2, [r0, #92]                 // b8
+    ldr.w r3, [r0, #152]                // c8
+    ldr.w r4, [r0, #212]                // d8
+    str.w r5, [r0, #88]                 // b7
+    umaal r3, r9, r6, r10               // biased8
+    sbcs.w r5, r3, r4                   // c8
+    umaal r3, r8, r4, r10               // d8
+    mvn r1, r1                          // ~a8
+    umaal r1, r11, r3, r10              // a8
+    str.w r1, [r0, #32]                 // a8
+    str.w r5, [r0, #152]                // c8
+    str.w r3, [r0, #212]                // d8
+    umaal r5, r12, r2, r7               // b8
+    ldr.n r1, [r0, #36]                 // a9
+    ldr.n r2, [r0, #96]                 // b9
+    ldr.w r3, [r0, #156]                // c9
+    ldr.w r4, [r0, #216]                // d9
+    str.w r5, [r0, #92]                 // b8
+    umaal r3, r9, r6, r10               // biased9
+    sbcs.w r5, r3, r4                   // c9
+    umaal r3, r8, r4, r10               // d9
+    mvn r1, r1                          // ~a9
+    umaal r1, r11, r3, r10              // a9
+    str.w r1, [r0, #36]                 // a9
+    str.w r5, [r0, #156]                // c9
+    str.w r3, [r0, #216]                // d9
+    umaal r5, r12, r2, r7               // b9
+    ldr.n r1, [r0, #40]                 // a10
+    ldr.n r2, [r0, #100]                // b10
+    ldr.w r3, [r0, #160]                // c10
+    ldr.w r4, [r0, #220]                // d10
+    str.w r5, [r0, #96]                 // b9
+    umaal r3, r9, r6, r10               // biased10
+    sbcs.w r5, r3, r4                   // c10
+    umaal r3, r8, r4, r10               // d10
+    mvn r1, r1                          // ~a10
+    umaal r1, r11, r3, r10              // a10
+    str.w r1, [r0, #40]                 // a10
+    str.w r5, [r0, #160]                // c10
+    str.w r3, [r0, #220]                // d10
+    umaal r5, r12, r2, r7               // b10
+    ldr.n r1, [r0, #44]                 // a11
+    ldr.n r2, [r0, #104]                // b11
+    ldr.w r3, [r0, #164]                // c11
+    ldr.w r4, [r0, #224]                // d11
+    str.w r5, [r0, #100]                // b10
+    umaal r3, r9, r6, r10               // biased11
+    sbcs.w r5, r3, r4                   // c11
+    umaal r3, r8, r4, r10               // d11
+    mvn r1, r1                          // ~a11
+    umaal r1, r11, r3, r10              // a11
+    str.w r1, [r0, #44]                 // a11
+    str.w r5, [r0, #164]                // c11
+    str.w r3, [r0, #224]                // d11
+    umaal r5, r12, r2, r7               // b11
+    ldr.n r1, [r0, #48]                 // a12
+    ldr.n r2, [r0, #108]                // b12
+    ldr.w r3, [r0, #168]                // c12
+    ldr.w r4, [r0, #228]                // d12
+    str.w r5, [r0, #104]                // b11
+    umaal r3, r9, r6, r10               // biased12
+    sbcs.w r5, r3, r4                   // c12
+    umaal r3, r8, r4, r10               // d12
+    mvn r1, r1                          // ~a12
+    umaal r1, r11, r3, r10              // a12
+    str.w r1, [r0, #48]                 // a12
+    str.w r5, [r0, #168]                // c12
+    str.w r3, [r0, #228]                // d12
+    umaal r5, r12, r2, r7               // b12
+    ldr.n r1, [r0, #52]                 // a13
+    ldr.n r2, [r0, #112]                // b13
+    ldr.w r3, [r0, #172]                // c13
+    ldr.w r4, [r0, #232]                // d13
+    str.w r5, [r0, #108]                // b12
+    umaal r3, r9, r6, r10               // biased13
+    sbcs.w r5, r3, r4                   // c13
+    umaal r3, r8, r4, r10               // d13
+    mvn r1, r1                          // ~a13
+    umaal r1, r11, r3, r10              // a13
+    str.w r1, [r0, #52]                 // a13
+    str.w r5, [r0, #172]                // c13
+    str.w r3, [r0, #232]                // d13
+    umaal r5, r12, r2, r7               // b13
+    ldr.n r1, [r0, #56]                 // a14
+    ldr.n r2, [r0, #116]                // b14
+    ldr.w r3, [r0, #176]                // c14
+    ldr.w r4, [r0, #236]                // d14
+    str.n r5, [r0, #112]                // b13
+    movs.n r6, #31                      // 0x1f
+    umaal r3, r9, r6, r10               // biased14
+    sbcs.w r5, r3, r4                   // c14 [no borrow]
+    umaal r3, r8, r4, r10               // d14
+    mvn r1, r1                          // ~a14
+    umaal r1, r11, r3, r10              // a14 [no borrow]
+    str.w r1, [r0, #56]                 // a14
+    str.w r5, [r0, #176]                // c14
+    str.w r3, [r0, #236]                // d14
+    umaal r5, r12, r2, r7               // b14
+    str.n r5, [r0, #116]                // b14
     bx lr
-    .size gold448_m4_twice_sub, . - gold448_m4_twice_sub
+    .size gold448_m4_doubling_sums, . - gold448_m4_doubling_sums
 
-// a, b, c, d, e, f = a + 32*p + b, a + 32*p - b, c + 32*p + d, c + 32*p - d, mask ? c + 32*p + d :
-//     a + 32*p + b, mask ? c + 32*p - d : a + 32*p - b
-// Needs: a < 2^460, b <= 32*p, c < 2^460, d <= 32*p
+// s, d = a + b, a - b
+// Needs: a >= 6*2^448, a < 2^460, b < 6*2^448
+// Takes: r0 = &s, r1 = &d, r2 = &a, r3 = &b. Preserves no register.
+// Assumes [no borrow]: The minuend includes a bias that is at least the subtrahend, which
+//     generation checks on the whole numbers. So the top word does not borrow, and is at most that
+//     of the minuend.
+    .section GOLD448_SECTION(gold448_m4_ordered_pair)
+    .balign 4
+    .global gold448_m4_ordered_pair
+    .type gold448_m4_ordered_pair, %function
+gold448_m4_ordered_pair:
+    ldr.n r4, [r2, #0]                  // a0
+    ldr.w r5, [r3, #0]                  // b0
+    subs.n r6, r4, r5                   // difference0
+    movs.w r8, #0                       // 0x0
+    movs.w r9, #1                       // 0x1
+    umaal r4, r8, r5, r9                // sum0
+    ldr.n r5, [r2, #4]                  // a1
+    ldr.n r7, [r3, #4]                  // b1
+    str.n r4, [r0, #0]                  // sum0
+    str.n r6, [r1, #0]                  // difference0
+    sbcs.w r4, r5, r7                   // difference1
+    umaal r5, r8, r7, r9                // sum1
+    ldr.n r6, [r2, #8]                  // a2
+    ldr.n r7, [r3, #8]                  // b2
+    str.n r5, [r0, #4]                  // sum1
+    str.n r4, [r1, #4]                  // difference1
+    sbcs.w r4, r6, r7                   // difference2
+    umaal r6, r8, r7, r9                // sum2
+    ldr.n r5, [r2, #12]                 // a3
+    ldr.n r7, [r3, #12]                 // b3
+    str.n r6, [r0, #8]                  // sum2
+    str.n r4, [r1, #8]                  // difference2
+    sbcs.w r4, r5, r7                   // difference3
+    umaal r5, r8, r7, r9                // sum3
+    ldr.n r6, [r2, #16]                 // a4
+    ldr.n r7, [r3, #16]                 // b4
+    str.n r5, [r0, #12]                 // sum3
+    str.n r4, [r1, #12]                 // difference3
+    sbcs.w r4, r6, r7                   // difference4
+    umaal r6, r8, r7, r9                // sum4
+    ldr.n r5, [r2, #20]                 // a5
+    ldr.n r7, [r3, #20]                 // b5
+    str.n r6, [r0, #16]                 // sum4
+    str.n r4, [r1, #16]                 // difference4
+    sbcs.w r4, r5, r7                   // difference5
+    umaal r5, r8, r7, r9                // sum5
+    ldr.n r6, [r2, #24]                 // a6
+    ldr.n r7, [r3, #24]                 // b6
+    str.n r5, [r0, #20]                 // sum5
+    str.n r4, [r1, #20]                 // difference5
+    sbcs.w r4, r6, r7                   // difference6
+    umaal r6, r8, r7, r9                // sum6
+    ldr.n r5, [r2, #28]                 // a7
+    ldr.n r7, [r3, #28]                 // b7
+    str.n r6, [r0, #24]                 // sum6
+    str.n r4, [r1, #24]                 // difference6
+    sbcs.w r4, r5, r7                   // difference7
+    umaal r5, r8, r7, r9                // sum7
+    ldr.n r6, [r2, #32]                 // a8
+    ldr.n r7, [r3, #32]                 // b8
+    str.n r5, [r0, #28]                 // sum7
+    str.n r4, [r1, #28]                 // difference7
+    sbcs.w r4, r6, r7                   // difference8
+    umaal r6, r8, r7, r9                // sum8
+    ldr.n r5, [r2, #36]                 // a9
+    ldr.n r7, [r3, #36]                 // b9
+    str.n r6, [r0, #32]                 // sum8
+    str.n r4, [r1, #32]                 // difference8
+    sbcs.w r4, r5, r7                   // difference9
+    umaal r5, r8, r7, r9                // sum9
+    ldr.n r6, [r2, #40]                 // a10
+    ldr.n r7, [r3, #40]                 // b10
+    str.n r5, [r0, #36]                 // sum9
+    str.n r4, [r1, #36]                 // difference9
+    sbcs.w r4, r6, r7                   // difference10
+    umaal r6, r8, r7, r9                // sum10
+    ldr.n r5, [r2, #44]                 // a11
+    ldr.n r7, [r3, #44]                 // b11
+    str.n r6, [r0, #40]                 // sum10
+    str.n r4, [r1, #40]                 // difference10
+    sbcs.w r4, r5, r7                   // difference11
+    umaal r5, r8, r7, r9                // sum11
+    ldr.n r6, [r2, #48]                 // a12
+    ldr.n r7, [r3, #48]                 // b12
+    str.n r5, [r0, #44]                 // sum11
+    str.n r4, [r1, #44]                 // difference11
+    sbcs.w r4, r6, r7                   // difference12
+    umaal r6, r8, r7, r9                // sum12
+    ldr.n r5, [r2, #52]                 // a13
+    ldr.n r7, [r3, #52]                 // b13
+    str.n r6, [r0, #48]                 // sum12
+    str.n r4, [r1, #48]                 // difference12
+    sbcs.w r4, r5, r7                   // difference13
+    umaal r5, r8, r7, r9                // sum13
+    ldr.n r2, [r2, #56]                 // a14
+    ldr.n r3, [r3, #56]                 // b14
+    str.n r5, [r0, #52]                 // sum13
+    str.n r4, [r1, #52]                 // difference13
+    sbcs.w r4, r2, r3                   // difference14 [no borrow]
+    umaal r2, r8, r3, r9                // sum14
+    str.n r2, [r0, #56]                 // sum14
+    str.n r4, [r1, #56]                 // difference14
+    bx lr
+    .size gold448_m4_ordered_pair, . - gold448_m4_ordered_pair
+
+// a, b, c, d, e, f = a + b, a - b, c + d, c - d, mask ? c + d : a + b, mask ? c - d : a - b
+// Needs: a >= 6*2^448, a < 2^460, b < 6*2^448, c >= 6*2^448, c < 2^460, d < 6*2^448
 // Takes: sp + 28 = &(a b c d e f), r1 = mask. Preserves no register.
     .section GOLD448_SECTION(gold448_m4_pairs_and_choose)
     .balign 4
@@ -1401,22 +2456,17 @@ gold448_m4_twice_sub:
 gold448_m4_pairs_and_choose:
     uadd8 r1, r1, r1                    // GE flags = mask
     subs.n r5, r1, r1                   // zero, and no borrow
-    mvns.n r6, r5
     mov.n r8, r5
     mov.n r9, r5
     movs.n r5, #1
     mov.n r10, r5
-    mvn r11, #32                        // the bias
-    mvn r12, #32                        // the bias
     ldr.n r0, [sp, #28]
     ldr.n r1, [sp, #88]
     ldr.n r2, [sp, #148]
-    ldr.w r3, [sp, #208]
+    ldr.n r3, [sp, #208]
     mvns.n r4, r3
-    umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
     umaal r2, r9, r3, r5                // c + d
-    umaal r0, r11, r6, r6
     sbcs.w r3, r0, r1                   // a - b
     umaal r0, r8, r1, r5                // a + b
     sel r1, r2, r0
@@ -1432,10 +2482,8 @@ gold448_m4_pairs_and_choose:
     ldr.n r3, [sp, #212]
     str.w r4, [sp, #328]
     mvns.n r4, r3
-    umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
     umaal r2, r9, r3, r5                // c + d
-    umaal r0, r11, r6, r6
     sbcs.w r3, r0, r1                   // a - b
     umaal r0, r8, r1, r5                // a + b
     sel r1, r2, r0
@@ -1451,10 +2499,8 @@ gold448_m4_pairs_and_choose:
     ldr.n r3, [sp, #216]
     str.w r4, [sp, #332]
     mvns.n r4, r3
-    umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
     umaal r2, r9, r3, r5                // c + d
-    umaal r0, r11, r6, r6
     sbcs.w r3, r0, r1                   // a - b
     umaal r0, r8, r1, r5                // a + b
     sel r1, r2, r0
@@ -1470,10 +2516,8 @@ gold448_m4_pairs_and_choose:
     ldr.n r3, [sp, #220]
     str.w r4, [sp, #336]
     mvns.n r4, r3
-    umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
     umaal r2, r9, r3, r5                // c + d
-    umaal r0, r11, r6, r6
     sbcs.w r3, r0, r1                   // a - b
     umaal r0, r8, r1, r5                // a + b
     sel r1, r2, r0
@@ -1489,10 +2533,8 @@ gold448_m4_pairs_and_choose:
     ldr.n r3, [sp, #224]
     str.w r4, [sp, #340]
     mvns.n r4, r3
-    umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
     umaal r2, r9, r3, r5                // c + d
-    umaal r0, r11, r6, r6
     sbcs.w r3, r0, r1                   // a - b
     umaal r0, r8, r1, r5                // a + b
     sel r1, r2, r0
@@ -1508,10 +2550,8 @@ gold448_m4_pairs_and_choose:
     ldr.n r3, [sp, #228]
     str.w r4, [sp, #344]
     mvns.n r4, r3
-    umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
     umaal r2, r9, r3, r5                // c + d
-    umaal r0, r11, r6, r6
     sbcs.w r3, r0, r1                   // a - b
     umaal r0, r8, r1, r5                // a + b
     sel r1, r2, r0
@@ -1527,10 +2567,8 @@ gold448_m4_pairs_and_choose:
     ldr.n r3, [sp, #232]
     str.w r4, [sp, #348]
     mvns.n r4, r3
-    umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
     umaal r2, r9, r3, r5                // c + d
-    umaal r0, r11, r6, r6
     sbcs.w r3, r0, r1                   // a - b
     umaal r0, r8, r1, r5                // a + b
     sel r1, r2, r0
@@ -1546,12 +2584,8 @@ gold448_m4_pairs_and_choose:
     ldr.n r3, [sp, #236]
     str.w r4, [sp, #352]
     mvns.n r4, r3
-    sub.w r11, r11, #32                 // the bias
-    sub.w r12, r12, #32                 // the bias
-    umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
     umaal r2, r9, r3, r5                // c + d
-    umaal r0, r11, r6, r6
     sbcs.w r3, r0, r1                   // a - b
     umaal r0, r8, r1, r5                // a + b
     sel r1, r2, r0
@@ -1567,10 +2601,8 @@ gold448_m4_pairs_and_choose:
     ldr.n r3, [sp, #240]
     str.w r4, [sp, #356]
     mvns.n r4, r3
-    umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
     umaal r2, r9, r3, r5                // c + d
-    umaal r0, r11, r6, r6
     sbcs.w r3, r0, r1                   // a - b
     umaal r0, r8, r1, r5                // a + b
     sel r1, r2, r0
@@ -1586,10 +2618,8 @@ gold448_m4_pairs_and_choose:
     ldr.n r3, [sp, #244]
     str.w r4, [sp, #360]
     mvns.n r4, r3
-    umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
     umaal r2, r9, r3, r5                // c + d
-    umaal r0, r11, r6, r6
     sbcs.w r3, r0, r1                   // a - b
     umaal r0, r8, r1, r5                // a + b
     sel r1, r2, r0
@@ -1605,10 +2635,8 @@ gold448_m4_pairs_and_choose:
     ldr.n r3, [sp, #248]
     str.w r4, [sp, #364]
     mvns.n r4, r3
-    umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
     umaal r2, r9, r3, r5                // c + d
-    umaal r0, r11, r6, r6
     sbcs.w r3, r0, r1                   // a - b
     umaal r0, r8, r1, r5                // a + b
     sel r1, r2, r0
@@ -1624,10 +2652,8 @@ gold448_m4_pairs_and_choose:
     ldr.n r3, [sp, #252]
     str.w r4, [sp, #368]
     mvns.n r4, r3
-    umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
     umaal r2, r9, r3, r5                // c + d
-    umaal r0, r11, r6, r6
     sbcs.w r3, r0, r1                   // a - b
     umaal r0, r8, r1, r5                // a + b
     sel r1, r2, r0
@@ -1643,10 +2669,8 @@ gold448_m4_pairs_and_choose:
     ldr.n r3, [sp, #256]
     str.w r4, [sp, #372]
     mvns.n r4, r3
-    umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
     umaal r2, r9, r3, r5                // c + d
-    umaal r0, r11, r6, r6
     sbcs.w r3, r0, r1                   // a - b
     umaal r0, r8, r1, r5                // a + b
     sel r1, r2, r0
@@ -1662,10 +2686,8 @@ gold448_m4_pairs_and_choose:
     ldr.n r3, [sp, #260]
     str.w r4, [sp, #376]
     mvns.n r4, r3
-    umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
     umaal r2, r9, r3, r5                // c + d
-    umaal r0, r11, r6, r6
     sbcs.w r3, r0, r1                   // a - b
     umaal r0, r8, r1, r5                // a + b
     sel r1, r2, r0
@@ -1681,12 +2703,8 @@ gold448_m4_pairs_and_choose:
     ldr.n r3, [sp, #264]
     str.w r4, [sp, #380]
     mvns.n r4, r3
-    add.w r0, r0, #32                   // the bias
-    add.w r2, r2, #32                   // the bias
-    umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
     umaal r2, r9, r3, r5                // c + d
-    umaal r0, r11, r6, r6
     sbcs.w r3, r0, r1                   // a - b
     umaal r0, r8, r1, r5                // a + b
     sel r1, r2, r0
@@ -1700,8 +2718,8 @@ gold448_m4_pairs_and_choose:
     bx lr
     .size gold448_m4_pairs_and_choose, . - gold448_m4_pairs_and_choose
 
-// a, b = a + 32*p + 39081*(a + 32*p - b), a + 32*p - b
-// Needs: a < 2^460, b <= 32*p
+// a, b = a + 39081*(a - b), a - b
+// Needs: a >= 6*2^448, a < 2^460, b < 6*2^448
 // Takes: r0 = &a, r1 = &b. Preserves no register.
 // Assumes [no borrow]: The minuend includes a bias that is at least the subtrahend, which
 //     generation checks on the whole numbers. So the top word does not borrow, and is at most that
@@ -1712,116 +2730,95 @@ gold448_m4_pairs_and_choose:
     .type gold448_m4_doubling_factors, %function
 gold448_m4_doubling_factors:
     ldr.n r2, [r0, #0]                  // a0
-    ldr.n r3, [r1, #0]                  // b0
-    mvn r8, #31                         // 0xffffffe0
-    movs.w r9, #0                       // 0x0
-    movs.w r10, #1                      // 0x1
-    umaal r2, r9, r8, r10               // biased0
-    subs.w r3, r2, r3                   // e0
+    ldr.w r3, [r1, #0]                  // b0
+    subs.n r3, r2, r3                   // e0
     movs.w r8, #0                       // 0x0
-    movw r11, #39081                    // 0x98a9
-    umaal r2, r8, r3, r11               // scaled0
+    movw r9, #39081                     // 0x98a9
+    umaal r2, r8, r3, r9                // scaled0
     ldr.n r4, [r0, #4]                  // a1
     ldr.n r5, [r1, #4]                  // b1
     str.n r2, [r0, #0]                  // scaled0
     str.n r3, [r1, #0]                  // e0
-    mvn r12, #0                         // 0xffffffff
-    umaal r4, r9, r12, r10              // biased1
     sbcs.w r2, r4, r5                   // e1
-    umaal r4, r8, r2, r11               // scaled1
+    umaal r4, r8, r2, r9                // scaled1
     ldr.n r3, [r0, #8]                  // a2
     ldr.n r5, [r1, #8]                  // b2
     str.n r4, [r0, #4]                  // scaled1
     str.n r2, [r1, #4]                  // e1
-    umaal r3, r9, r12, r10              // biased2
     sbcs.w r2, r3, r5                   // e2
-    umaal r3, r8, r2, r11               // scaled2
+    umaal r3, r8, r2, r9                // scaled2
     ldr.n r4, [r0, #12]                 // a3
     ldr.n r5, [r1, #12]                 // b3
     str.n r3, [r0, #8]                  // scaled2
     str.n r2, [r1, #8]                  // e2
-    umaal r4, r9, r12, r10              // biased3
     sbcs.w r2, r4, r5                   // e3
-    umaal r4, r8, r2, r11               // scaled3
+    umaal r4, r8, r2, r9                // scaled3
     ldr.n r3, [r0, #16]                 // a4
     ldr.n r5, [r1, #16]                 // b4
     str.n r4, [r0, #12]                 // scaled3
     str.n r2, [r1, #12]                 // e3
-    umaal r3, r9, r12, r10              // biased4
     sbcs.w r2, r3, r5                   // e4
-    umaal r3, r8, r2, r11               // scaled4
+    umaal r3, r8, r2, r9                // scaled4
     ldr.n r4, [r0, #20]                 // a5
     ldr.n r5, [r1, #20]                 // b5
     str.n r3, [r0, #16]                 // scaled4
     str.n r2, [r1, #16]                 // e4
-    umaal r4, r9, r12, r10              // biased5
     sbcs.w r2, r4, r5                   // e5
-    umaal r4, r8, r2, r11               // scaled5
+    umaal r4, r8, r2, r9                // scaled5
     ldr.n r3, [r0, #24]                 // a6
     ldr.n r5, [r1, #24]                 // b6
     str.n r4, [r0, #20]                 // scaled5
     str.n r2, [r1, #20]                 // e5
-    umaal r3, r9, r12, r10              // biased6
     sbcs.w r2, r3, r5                   // e6
-    umaal r3, r8, r2, r11               // scaled6
+    umaal r3, r8, r2, r9                // scaled6
     ldr.n r4, [r0, #28]                 // a7
     ldr.n r5, [r1, #28]                 // b7
     str.n r3, [r0, #24]                 // scaled6
     str.n r2, [r1, #24]                 // e6
-    mvn r7, #32                         // 0xffffffdf
-    umaal r4, r9, r7, r10               // biased7
     sbcs.w r2, r4, r5                   // e7
-    umaal r4, r8, r2, r11               // scaled7
+    umaal r4, r8, r2, r9                // scaled7
     ldr.n r3, [r0, #32]                 // a8
     ldr.n r5, [r1, #32]                 // b8
     str.n r4, [r0, #28]                 // scaled7
     str.n r2, [r1, #28]                 // e7
-    umaal r3, r9, r12, r10              // biased8
     sbcs.w r2, r3, r5                   // e8
-    umaal r3, r8, r2, r11               // scaled8
+    umaal r3, r8, r2, r9                // scaled8
     ldr.n r4, [r0, #36]                 // a9
     ldr.n r5, [r1, #36]                 // b9
     str.n r3, [r0, #32]                 // scaled8
     str.n r2, [r1, #32]                 // e8
-    umaal r4, r9, r12, r10              // biased9
     sbcs.w r2, r4, r5                   // e9
-    umaal r4, r8, r2, r11               // scaled9
+    umaal r4, r8, r2, r9                // scaled9
     ldr.n r3, [r0, #40]                 // a10
     ldr.n r5, [r1, #40]                 // b10
     str.n r4, [r0, #36]                 // scaled9
     str.n r2, [r1, #36]                 // e9
-    umaal r3, r9, r12, r10              // biased10
     sbcs.w r2, r3, r5                   // e10
-    umaal r3, r8, r2, r11               // scaled10
+    umaal r3, r8, r2, r9                // scaled10
     ldr.n r4, [r0, #44]                 // a11
     ldr.n r5, [r1, #44]                 // b11
     str.n r3, [r0, #40]                 // scaled10
     str.n r2, [r1, #40]                 // e10
-    umaal r4, r9, r12, r10              // biased11
     sbcs.w r2, r4, r5                   // e11
-    umaal r4, r8, r2, r11               // scaled11
+    umaal r4, r8, r2, r9                // scaled11
     ldr.n r3, [r0, #48]                 // a12
     ldr.n r5, [r1, #48]                 // b12
     str.n r4, [r0, #44]                 // scaled11
     str.n r2, [r1, #44]                 // e11
-    umaal r3, r9, r12, r10              // biased12
     sbcs.w r2, r3, r5                   // e12
-    umaal r3, r8, r2, r11               // scaled12
+    umaal r3, r8, r2, r9                // scaled12
     ldr.n r4, [r0, #52]                 // a13
     ldr.n r5, [r1, #52]                 // b13
     str.n r3, [r0, #48]                 // scaled12
     str.n r2, [r1, #48]                 // e12
-    umaal r4, r9, r12, r10              // biased13
     sbcs.w r2, r4, r5                   // e13
-    umaal r4, r8, r2, r11               // scaled13
+    umaal r4, r8, r2, r9                // scaled13
     ldr.n r3, [r0, #56]                 // a14
     ldr.n r5, [r1, #56]                 // b14
     str.n r4, [r0, #52]                 // scaled13
     str.n r2, [r1, #52]                 // e13
-    movs.w r12, #31                     // 0x1f
-    umaal r3, r9, r12, r10              // biased14
     sbcs.w r2, r3, r5                   // e14 [no borrow]
-    umaal r3, r8, r2, r11               // scaled14
+    umaal r3, r8, r2, r9                // scaled14
     str.n r3, [r0, #56]                 // scaled14
     str.n r2, [r1, #56]                 // e14
     bx lr
@@ -2556,75 +3553,78 @@ gold448_m4_pair:
     bx lr
     .size gold448_m4_pair, . - gold448_m4_pair
 
-// r = 2*a + 64*p - b
-// Needs: a < 2^460, b <= 64*p
-// Takes: r0 = &r, r1 = &a, r2 = &b. Preserves no register.
-    .section GOLD448_SECTION(gold448_m4_twice_sub)
+// a = 2*a + b
+// Needs: a < 2^460, b < 2^460
+// Takes: r0 = &a, r1 = &b. Preserves no register.
+    .section GOLD448_SECTION(gold448_m4_add_twice)
     .balign 32
-    .global gold448_m4_twice_sub
-    .type gold448_m4_twice_sub, %function
-gold448_m4_twice_sub:
-    ldr.n r4, [r1, #0]
-    ldr.n r6, [r2, #0]
-    subs.w r12, r0, r0                  // zero, and no borrow
-    mvn r9, #0
-    mov.n r8, r9
-    mov.n r11, r12
-    movw r10, #1
-1:
-    sub.w r8, r8, #64                   // the bias
-    umaal r4, r11, r4, r10
-    umaal r4, r8, r9, r9
-    sbcs.w r7, r4, r6
-    ldr.n r5, [r1, #4]
-    ldr.w r6, [r2, #4]
-    str.n r7, [r0, #0]
-    umaal r5, r11, r5, r10
-    umaal r5, r8, r9, r9
-    sbcs.w r7, r5, r6
-    ldr.n r4, [r1, #8]
-    ldr.w r6, [r2, #8]
-    str.n r7, [r0, #4]
-    umaal r4, r11, r4, r10
-    umaal r4, r8, r9, r9
-    sbcs.w r7, r4, r6
-    ldr.n r5, [r1, #12]
-    ldr.w r6, [r2, #12]
-    str.n r7, [r0, #8]
-    umaal r5, r11, r5, r10
-    umaal r5, r8, r9, r9
-    sbcs.w r7, r5, r6
-    ldr.n r4, [r1, #16]
-    ldr.w r6, [r2, #16]
-    str.n r7, [r0, #12]
-    umaal r4, r11, r4, r10
-    umaal r4, r8, r9, r9
-    sbcs.w r7, r4, r6
-    ldr.n r5, [r1, #20]
-    ldr.w r6, [r2, #20]
-    str.n r7, [r0, #16]
-    umaal r5, r11, r5, r10
-    umaal r5, r8, r9, r9
-    sbcs.w r7, r5, r6
-    ldr.n r4, [r1, #24]
-    ldr.w r6, [r2, #24]
-    str.n r7, [r0, #20]
-    umaal r4, r11, r4, r10
-    umaal r4, r8, r9, r9
-    sbcs.w r7, r4, r6
-    str.w r7, [r0, #24]
-    add.w r0, r0, #28
-    mvns.w r12, r12
-    ldr r4, [r1, #28]!
-    ldr r6, [r2, #28]!
-    bmi 1b
-    umaal r4, r11, r4, r10
-    add.w r4, r4, #64                   // the bias
-    umaal r4, r8, r9, r9
-    sbcs r7, r4, r6
-    str r7, [r0, #0]
+    .global gold448_m4_add_twice
+    .type gold448_m4_add_twice, %function
+gold448_m4_add_twice:
+    ldr.n r2, [r0, #0]                  // a0
+    ldr.n r3, [r1, #0]                  // b0
+    movs.w r8, #0                       // 0x0
+    movs.w r9, #2                       // 0x2
+    umaal r3, r8, r2, r9                // a0
+    ldr.n r2, [r0, #4]                  // a1
+    ldr.n r4, [r1, #4]                  // b1
+    str.n r3, [r0, #0]                  // a0
+    umaal r4, r8, r2, r9                // a1
+    ldr.n r2, [r0, #8]                  // a2
+    ldr.n r3, [r1, #8]                  // b2
+    str.n r4, [r0, #4]                  // a1
+    umaal r3, r8, r2, r9                // a2
+    ldr.n r2, [r0, #12]                 // a3
+    ldr.n r4, [r1, #12]                 // b3
+    str.n r3, [r0, #8]                  // a2
+    umaal r4, r8, r2, r9                // a3
+    ldr.n r2, [r0, #16]                 // a4
+    ldr.n r3, [r1, #16]                 // b4
+    str.n r4, [r0, #12]                 // a3
+    umaal r3, r8, r2, r9                // a4
+    ldr.n r2, [r0, #20]                 // a5
+    ldr.n r4, [r1, #20]                 // b5
+    str.n r3, [r0, #16]                 // a4
+    umaal r4, r8, r2, r9                // a5
+    ldr.n r2, [r0, #24]                 // a6
+    ldr.n r3, [r1, #24]                 // b6
+    str.n r4, [r0, #20]                 // a5
+    umaal r3, r8, r2, r9                // a6
+    ldr.n r2, [r0, #28]                 // a7
+    ldr.n r4, [r1, #28]                 // b7
+    str.n r3, [r0, #24]                 // a6
+    umaal r4, r8, r2, r9                // a7
+    ldr.n r2, [r0, #32]                 // a8
+    ldr.n r3, [r1, #32]                 // b8
+    str.n r4, [r0, #28]                 // a7
+    umaal r3, r8, r2, r9                // a8
+    ldr.n r2, [r0, #36]                 // a9
+    ldr.n r4, [r1, #36]                 // b9
+    str.n r3, [r0, #32]                 // a8
+    umaal r4, r8, r2, r9                // a9
+    ldr.n r2, [r0, #40]                 // a10
+    ldr.n r3, [r1, #40]                 // b10
+    str.n r4, [r0, #36]                 // a9
+    umaal r3, r8, r2, r9                // a10
+    ldr.n r2, [r0, #44]                 // a11
+    ldr.n r4, [r1, #44]                 // b11
+    str.n r3, [r0, #40]                 // a10
+    umaal r4, r8, r2, r9                // a11
+    ldr.n r2, [r0, #48]                 // a12
+    ldr.n r3, [r1, #48]                 // b12
+    str.n r4, [r0, #44]                 // a11
+    umaal r3, r8, r2, r9                // a12
+    ldr.n r2, [r0, #52]                 // a13
+    ldr.n r4, [r1, #52]                 // b13
+    str.n r3, [r0, #48]                 // a12
+    umaal r4, r8, r2, r9                // a13
+    ldr.n r2, [r0, #56]                 // a14
+    ldr.n r1, [r1, #56]                 // b14
+    str.n r4, [r0, #52]                 // a13
+    umaal r1, r8, r2, r9                // a14
+    str.n r1, [r0, #56]                 // a14
     bx lr
-    .size gold448_m4_twice_sub, . - gold448_m4_twice_sub
+    .size gold448_m4_add_twice, . - gold448_m4_add_twice
 
 // a, b, c, d, e, f = a + 32*p + b, a + 32*p - b, c + 32*p + d, c + 32*p - d, mask ? c + 32*p + d :
 //     a + 32*p + b, mask ? c + 32*p - d : a + 32*p - b
@@ -2637,11 +3637,11 @@ gold448_m4_twice_sub:
 gold448_m4_pairs_and_choose:
     uadd8 r1, r1, r1                    // GE flags = mask
     subs.n r5, r1, r1                   // zero, and no borrow
-    mvns.n r6, r5
     mov.n r8, r5
     mov.n r9, r5
-    movs.n r5, #1
+    movs.w r5, #1
     mov.n r10, r5
+    mvns.w r6, r8
     mvn r11, #32                        // the bias
     mvn r12, #32                        // the bias
     ldr.n r0, [sp, #184]
@@ -2658,10 +3658,10 @@ gold448_m4_pairs_and_choose:
     ldr.n r2, [sp, #308]
     ldr.w r3, [sp, #368]
     mvns.n r4, r3
+    umaal r0, r11, r6, r6
     umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
     umaal r2, r9, r3, r5                // c + d
-    umaal r0, r11, r6, r6
     sbcs.w r3, r0, r1                   // a - b
     umaal r0, r8, r1, r5                // a + b
     sel r1, r2, r0
@@ -2679,10 +3679,10 @@ gold448_m4_pairs_and_choose:
     mvns.n r4, r3
     sub r11, r11, r7, lsr #26
     sub r12, r12, r7, lsr #26
+    umaal r0, r11, r6, r6
     umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
     umaal r2, r9, r3, r5                // c + d
-    umaal r0, r11, r6, r6
     sbcs.w r3, r0, r1                   // a - b
     umaal r0, r8, r1, r5                // a + b
     sel r1, r2, r0
@@ -2698,10 +3698,10 @@ gold448_m4_pairs_and_choose:
     ldr.n r3, [sp, #376]
     str.w r4, [sp, #492]
     mvns.n r4, r3
+    umaal r0, r11, r6, r6
     umaal r2, r12, r6, r6
     umaal r4, r10, r2, r5               // c - d
     umaal r2, r9, r3, r5                // c + d
-    umaal r0, r11, r6, r6
     sbcs.w r3, r0, r1                   // a - b
     umaal r0, r8, r1, r5                // a + b
     sel r1, r2, r0

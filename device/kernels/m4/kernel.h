@@ -29,8 +29,9 @@
 /* sum + a*b. Given plain C, compilers reorder a chain of these and no longer use SMLAL. */
 GOLD448_INLINE int64_t signed_multiply_add(int64_t sum, int32_t a, int32_t b)
 {
-    __asm__("smlal %Q0, %R0, %1, %2" : "+r"(sum) : "r"(a), "r"(b));
-    return sum;
+    uint32_t low = (uint32_t)sum, high = (uint32_t)((uint64_t)sum >> 32);
+    __asm__("smlal %0, %1, %2, %3" : "+r"(low), "+r"(high) : "r"(a), "r"(b));
+    return (int64_t)((uint64_t)high << 32 | low);
 }
 #endif
 

@@ -17,17 +17,19 @@ void gold448_fe_from_words(fe *r, const uint32_t words[WORDS_448])
     r->limb[14] = 0;
 }
 
-/* r = the low 448 bits of a, times factor, plus excess * (2^224 + 1). Returns the carry. */
-GOLD448_NOINLINE static uint64_t scale_and_fold(uint32_t r[WORDS_448], const uint32_t a[WORDS_448],
-                                                uint32_t factor, uint64_t excess)
+/* r = the low 448 bits of a, plus excess * (2^224 + 1) for excess < 2^31. Returns the carry. */
+GOLD448_NOINLINE static uint32_t fold(uint32_t r[WORDS_448], const uint32_t a[WORDS_448],
+                                      uint32_t excess)
 {
-    uint64_t carry = 0;
-    for (unsigned i = 0; i < WORDS_448; i++) {
-        if (i == 0 || i == 7)
-            carry += excess;
-        const uint64_t column = wide_product(a[i], factor) + (uint32_t)carry;
-        r[i] = (uint32_t)column;
-        carry = (carry >> 32) + (column >> 32);
+    uint32_t carry = 0;
+    for (unsigned half = 0; half < WORDS_448; half += 7) {
+        carry += excess;
+        GOLD448_UNROLL
+        for (unsigned i = half; i < half + 7; i++) {
+            const uint64_t column = (uint64_t)a[i] + carry;
+            r[i] = (uint32_t)column;
+            carry = (uint32_t)(column >> 32);
+        }
     }
     return carry;
 }
@@ -59,9 +61,9 @@ void gold448_fe_to_words(uint32_t words[WORDS_448], const fe *a)
     /* One fold leaves less than 2p. That is p or more exactly if adding 2^448 - p = 2^224 + 1
      * reaches 2^448, and then dropping the 2^448 has subtracted p. */
     uint32_t folded[WORDS_448];
-    uint64_t too_large = scale_and_fold(folded, a->limb, 1, a->limb[14]);
-    too_large += scale_and_fold(words, folded, 1, 1);
-    scale_and_fold(words, folded, 1, too_large);
+    uint32_t too_large = fold(folded, a->limb, a->limb[14]);
+    too_large += fold(words, folded, 1);
+    fold(words, folded, too_large);
 }
 
 #endif

@@ -60,15 +60,16 @@ def _product_entries(mul: Contract, sqr: Contract) -> list[Function]:
 
 
 def _fast() -> list[Function]:
+    products = routines.MUL, routines.MUL_SHORT, routines.MUL_LIFTED
     return [
-        _routine(routines.MUL, multiply.multiply(routines.MUL)),
-        _routine(routines.MUL_SHORT, multiply.multiply(routines.MUL_SHORT)),
-        _routine(routines.SQR, multiply.square()),
+        *(_routine(each, multiply.multiply(each)) for each in products),
+        *(_routine(each, multiply.square(each)) for each in (routines.SQR, routines.SQR_LIFTED)),
         _routine(routines.SUB, linear.sub()),
         _routine(routines.PAIR, linear.pair()),
-        _routine(routines.TWICE_SUB, linear.twice_sub()),
-        _routine(routines.PAIRS_AND_CHOOSE, pairs.unrolled(routines.PAIRS_AND_CHOOSE)),
-        _routine(routines.DOUBLING_FACTORS, linear.doubling_factors()),
+        _routine(routines.DOUBLING_SUMS, linear.doubling_sums()),
+        _routine(routines.ORDERED_PAIR, linear.ordered_pair()),
+        _routine(routines.ORDERED_PAIRS, pairs.unrolled(routines.ORDERED_PAIRS)),
+        _routine(routines.ORDERED_FACTORS, linear.doubling_factors()),
         *_product_entries(routines.MUL, routines.SQR),
     ]
 
@@ -81,9 +82,9 @@ def _small_cache() -> list[Function]:
             _routine(routines.ROLLED_MUL, rows.mul()),
             _routine(routines.SUB, halves.sub()),
             _routine(routines.PAIR, halves.pair()),
-            _routine(routines.TWICE_SUB, halves.twice_sub()),
-            _routine(routines.ROLLED_PAIRS, pairs.rolled(routines.ROLLED_PAIRS)),
-            _routine(routines.DOUBLING_FACTORS, halves.doubling_factors()),
+            _routine(routines.ADD_TWICE, linear.add_twice()),
+            _routine(routines.BIASED_PAIRS, pairs.rolled(routines.BIASED_PAIRS)),
+            _routine(routines.BIASED_FACTORS, halves.doubling_factors()),
         )
     )
     sqr = replace(_routine(routines.ROLLED_SQR, rows.sqr()), section=mul.name)

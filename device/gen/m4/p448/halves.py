@@ -66,13 +66,6 @@ def sub() -> list[Line]:
     return _rolled(routines.SUB, SUBTRACT_MULTIPLE, lambda a, difference: difference)
 
 
-def twice_sub() -> list[Line]:
-    def word(a: Register, difference: list[Instruction]) -> list[Instruction]:
-        return [op.UMAAL(a, _CARRY, a, _FACTOR), *difference]
-
-    return _rolled(routines.TWICE_SUB, SUBTRACT_MULTIPLE, word, factor=1)
-
-
 def pair() -> list[Line]:
     def word(a: Register, difference: list[Instruction]) -> list[Instruction]:
         return [*difference, op.UMAAL(a, _CARRY, _B, _FACTOR)]
@@ -84,4 +77,4 @@ def doubling_factors() -> list[Line]:
     def word(a: Register, difference: list[Instruction]) -> list[Instruction]:
         return [*difference, op.UMAAL(a, _CARRY, _DIFFERENCE, _FACTOR)]
 
-    return _rolled(routines.DOUBLING_FACTORS, PAIR_MULTIPLE, word, factor=A24)
+    return _rolled(routines.BIASED_FACTORS, PAIR_MULTIPLE, word, factor=A24)

@@ -29,12 +29,11 @@ def sub() -> list[Instruction]:
     return chains.finish()
 
 
-def twice_sub() -> list[Instruction]:
-    chains = Chains(routines.TWICE_SUB, WORDS)
+def add_twice() -> list[Instruction]:
+    chains = Chains(routines.ADD_TWICE, WORDS)
     for _ in chains.words():
         a, b = chains.load("a"), chains.load("b")
-        biased = chains.add("biased", chains.constant(_SUBTRACT_BIAS, to_consume=True), a, 2)
-        chains.store("r", chains.subtract_in_flags("r", biased, b))
+        chains.store("a", chains.add("a", b, a, 2))
     return chains.finish()
 
 
@@ -50,12 +49,35 @@ def pair() -> list[Instruction]:
     return chains.finish()
 
 
-def doubling_factors() -> list[Instruction]:
-    chains = Chains(routines.DOUBLING_FACTORS, WORDS)
+def ordered_pair() -> list[Instruction]:
+    chains = Chains(routines.ORDERED_PAIR, WORDS)
     for _ in chains.words():
         a, b = chains.load("a"), chains.load("b")
-        biased = chains.add("biased", a, chains.constant(_PAIR_BIAS))
-        e = chains.subtract_in_flags("e", biased, b)
-        chains.store("a", chains.add("scaled", biased, e, A24))
+        difference = chains.subtract_in_flags("difference", a, b)
+        chains.store("s", chains.add("sum", a, b))
+        chains.store("d", difference)
+    return chains.finish()
+
+
+def doubling_factors() -> list[Instruction]:
+    chains = Chains(routines.ORDERED_FACTORS, WORDS)
+    for _ in chains.words():
+        a, b = chains.load("a"), chains.load("b")
+        e = chains.subtract_in_flags("e", a, b)
+        chains.store("a", chains.add("scaled", a, e, A24))
         chains.store("b", e)
+    return chains.finish()
+
+
+def doubling_sums() -> list[Instruction]:
+    chains = Chains(routines.DOUBLING_SUMS, WORDS)
+    for _ in chains.words():
+        a, b, c, d = map(chains.load, "abcd")
+        biased = chains.add("biased", c, chains.constant(_PAIR_BIAS))
+        difference = chains.subtract_in_flags("c", biased, d)
+        total = chains.add("d", biased, d)
+        chains.store("a", chains.subtract("a", total, a))
+        chains.store("c", difference)
+        chains.store("d", total)
+        chains.store("b", chains.add("b", difference, b, 2))
     return chains.finish()

@@ -12,7 +12,7 @@ from ..builder import Builder
 from ..columns import Columns
 from ..schedule import schedule
 from ..thumb import LR, SP, R
-from .routines import SQR, WORDS
+from .routines import WORDS
 
 PRODUCT_FITS = Assumption(
     "product fits",
@@ -91,7 +91,7 @@ def multiply(contract: Contract) -> list[Instruction]:
     return schedule(asm)
 
 
-def square() -> list[Instruction]:
+def square(contract: Contract) -> list[Instruction]:
     """With W = 2^32, a^2 is the sum over j of a_j*W^j * (a_j*W^j + 2*(a mod W^j)).
 
     That is row j. Doubling the words in place gives 2*(a mod W^j) = d_0 + ... + d_(j-1)*W^(j-1) +
@@ -134,7 +134,7 @@ def square() -> list[Instruction]:
             t.spill(*range(first + WORDS, end + WORDS))
     assert flag is not None
     asm.assume(flag, None, TOP_BIT_COUNTED)
-    reduce(t, FRAME, SQR)
+    reduce(t, FRAME, contract)
     return schedule(asm)
 
 
@@ -149,7 +149,8 @@ def reduce(t: Columns, frame: Frame, contract: Contract) -> None:
     """Store the sum mod p, and return from the routine.
 
     With phi = 2^224, phi^2 = phi + 1 (mod p). So A + B*phi + C*phi^2 + D*phi^3 + E*phi^4 becomes
-    (A + S + 2*E) + (B + S + D + 3*E)*phi, where S = C + D.
+    (A + S + 2*E) + (B + S + D + 3*E)*phi, where S = C + D. A contract with a lower
+    bound of k*phi^2 gets k*p added, as k*phi^2 - k*phi - k.
     """
     asm = t.asm
     product = contract.ranges(contract.needs)[str(contract.gives["r"])]
@@ -159,7 +160,10 @@ def reduce(t: Columns, frame: Frame, contract: Contract) -> None:
     asm.assume(e, product >> 32 * 28, PRODUCT_FITS)
     for word in t.words[29]:
         asm.assume(word, Range.of(0), PRODUCT_FITS)
+    bounds = contract.ranges(contract.reduces)["r"]
     low_carry = asm.add(e, e, "2E")
+    if lift := bounds.low >> 448:
+        low_carry = asm.compute(op.SUB, low_carry, lift, name="2E - lift")
     high_carry = asm.add(low_carry, e, "3E")
     one = asm.constant(1)
     result = asm.load(SP, frame.result, "&r")
@@ -175,7 +179,7 @@ def reduce(t: Columns, frame: Frame, contract: Contract) -> None:
         high.append(partial)
     assert flag is not None
     low_carry = asm.add_carry(low_carry, flag, "carry into r7")
-    high_carry = asm.add_carry(high_carry, flag, "carry into r14")
+    high_carry = asm.compute(op.ADC, high_carry, lift, name="carry into r14", flag=flag)
 
     for i, partial in enumerate(high, 7):
         b = t.take(i)
@@ -186,7 +190,7 @@ def reduce(t: Columns, frame: Frame, contract: Contract) -> None:
         asm.store(word, result, 4 * i)
     top = asm.add(low_carry, high_carry, "r14")
     highest = asm.range(top).high
-    if not Range.below(highest + 1 << 448).within(contract.ranges(contract.reduces)["r"]):
+    if not Range.below(highest + 1 << 448).within(Range(0, bounds.high)):
         raise GenerationError(f"the top word of a product can reach {highest}")
     asm.store(top, result, 56)
     if frame.back:

@@ -8,11 +8,12 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from gold448.algorithms import P448
 
 from ...contracts import Contract, Workspace, mask, p
-from ...expressions import Limit, choice, two_to, variables
+from ...expressions import Expression, Limit, choice, two_to, variables
 from ...values import GenerationError, Range
 from ..calls import LOCALS, Kernel
 
@@ -40,6 +41,20 @@ _SIX = ("a b c d e f",)
 MUL = Contract("mul", P448, ("r", "a", "b"), (a * b < _PRODUCT,), {"r": a * b}, (r < _REDUCED,))
 MUL_SHORT = replace(MUL, name="mul_short", needs=(a < _SHORT, *MUL.needs))
 SQR = Contract("sqr", P448, ("r", "a"), (a * a < _PRODUCT,), {"r": a * a}, (r < _REDUCED,))
+
+# A lifted product has LIFT*p added. That takes LIFT from twice its word 28, which must hold as much.
+LIFT = 10
+_LIFTED = r >= LIFT * _SHORT, r < (6 + LIFT) * _SHORT
+MUL_LIFTED, SQR_LIFTED = (
+    replace(
+        plain,
+        name=f"{plain.name}_lifted",
+        needs=(plain.gives["r"] >= two_to(899), *plain.needs),
+        reduces=_LIFTED,
+    )
+    for plain in (MUL, SQR)
+)
+
 ADD = Contract("add", P448, ("r", "a", "b"), (a < _OPERAND, b < _OPERAND), {"r": a + b})
 SUB = Contract(
     "sub",
@@ -48,14 +63,7 @@ SUB = Contract(
     needs=(a < _OPERAND, b <= SUBTRACT_BIAS),
     gives={"r": a + SUBTRACT_BIAS - b},
 )
-TWICE_SUB = Contract("twice_sub", P448, SUB.pointers, SUB.needs, {"r": 2 * a + SUBTRACT_BIAS - b})
-PAIR = Contract(
-    "pair",
-    P448,
-    pointers=("s", "d", "a", "b"),
-    needs=(a < _OPERAND, b <= PAIR_BIAS),
-    gives={"s": a + PAIR_BIAS + b, "d": a + PAIR_BIAS - b},
-)
+ADD_TWICE = Contract("add_twice", P448, ("a", "b"), ADD.needs, {"a": 2 * a + b})
 CHOOSE = Contract(
     "choose",
     P448,
@@ -64,47 +72,82 @@ CHOOSE = Contract(
     gives={"e": choice(mask, c, a), "f": choice(mask, d, b)},
     last_argument="mask",
 )
-_A, _B, _C, _D = a + PAIR_BIAS + b, a + PAIR_BIAS - b, c + PAIR_BIAS + d, c + PAIR_BIAS - d
-PAIRS_AND_CHOOSE = Contract(
-    "pairs_and_choose",
+_SUM, _DIFFERENCE = c + PAIR_BIAS + d, c + PAIR_BIAS - d
+DOUBLING_SUMS = Contract(
+    "doubling_sums",
     P448,
-    pointers=_SIX,
-    needs=(a < _OPERAND, b <= PAIR_BIAS, c < _OPERAND, d <= PAIR_BIAS),
-    gives={
-        **{"a": _A, "b": _B, "c": _C, "d": _D},
-        **{"e": choice(mask, _C, _A), "f": choice(mask, _D, _B)},
-    },
-    last_argument="mask",
-    on_stack=LOCALS,
+    pointers=("a b c d",),
+    needs=(a <= PAIR_BIAS, b < _OPERAND, c < _OPERAND, d <= PAIR_BIAS),
+    gives={"a": _SUM - a, "b": _DIFFERENCE + 2 * b, "c": _DIFFERENCE, "d": _SUM},
 )
 ADD_SCALED = Contract(
     "add_scaled", P448, ("a", "b"), (a + A24 * b < two_to(32 * WORDS),), {"a": a + A24 * b}
 )
-DOUBLING_FACTORS = Contract(
-    "doubling_factors",
-    P448,
-    pointers=("a", "b"),
-    needs=PAIR.needs,
-    gives={"a": a + PAIR_BIAS + A24 * (a + PAIR_BIAS - b), "b": a + PAIR_BIAS - b},
-)
+
+# Each of the following subtracts in one of two ways: with a bias, or from a lifted product.
+
+
+class _Subtraction(NamedTuple):
+    needs: tuple[Limit, ...]
+    minuend: Expression
+    subtrahend: Expression
+
+    @property
+    def pair(self) -> tuple[Expression, Expression]:
+        return self.minuend + self.subtrahend, self.minuend - self.subtrahend
+
+
+def _biased(x: Expression, y: Expression) -> _Subtraction:
+    return _Subtraction((x < _OPERAND, y <= PAIR_BIAS), x + PAIR_BIAS, y)
+
+
+def _ordered(x: Expression, y: Expression) -> _Subtraction:
+    return _Subtraction((x >= _REDUCED, x < _OPERAND, y < _REDUCED), x, y)
+
+
+def _pair(name: str, of: _Subtraction) -> Contract:
+    gives = dict(zip("sd", of.pair, strict=True))
+    return Contract(name, P448, ("s", "d", "a", "b"), of.needs, gives)
+
+
+def _doubling_factors(of: _Subtraction) -> Contract:
+    _, e = of.pair
+    gives = {"a": of.minuend + A24 * e, "b": e}
+    return Contract("doubling_factors", P448, ("a", "b"), of.needs, gives)
+
+
+def _pairs_and_choose(first: _Subtraction, second: _Subtraction, on_stack: int) -> Contract:
+    chosen = (choice(mask, y, x) for x, y in zip(first.pair, second.pair, strict=True))
+    gives = dict(zip("abcdef", (*first.pair, *second.pair, *chosen), strict=True))
+    needs = first.needs + second.needs
+    return Contract(
+        "pairs_and_choose", P448, _SIX, needs, gives, last_argument="mask", on_stack=on_stack
+    )
+
+
+PAIR, ORDERED_PAIR = _pair("pair", _biased(a, b)), _pair("ordered_pair", _ordered(a, b))
+BIASED_FACTORS, ORDERED_FACTORS = map(_doubling_factors, (_biased(a, b), _ordered(a, b)))
+ORDERED_PAIRS = _pairs_and_choose(_ordered(a, b), _ordered(c, d), LOCALS)
 
 # The small-cache products add their first rows to zeros that the caller keeps: see rows.py.
 _ZEROS, SLOTS = tuple(range(0, ELEMENT, 4)), (ELEMENT, ELEMENT + 4)
 ROLLED_MUL = replace(MUL, workspace=Workspace(_ZEROS, SLOTS))
 ROLLED_SQR = replace(SQR, workspace=Workspace((*_ZEROS[:10], 84, 88, 92, 96), SLOTS))
-ROLLED_PAIRS = replace(PAIRS_AND_CHOOSE, on_stack=ROLLED_SQR.workspace.size + LOCALS)
+BIASED_PAIRS = _pairs_and_choose(_biased(a, b), _biased(c, d), ROLLED_SQR.workspace.size + LOCALS)
 CACHE_ENTRY = 32  # bytes, on the STM32G4; a multiple of the STM32F4's
 
-_LINEAR = ADD, SUB, PAIR, TWICE_SUB, DOUBLING_FACTORS
 FAST = Kernel(
     PREFIX,
-    routines=(MUL, MUL_SHORT, SQR, PAIRS_AND_CHOOSE, *_LINEAR),
+    routines=(
+        *(MUL, MUL_SHORT, MUL_LIFTED, SQR, SQR_LIFTED, ADD, SUB, PAIR, DOUBLING_SUMS),
+        *(ORDERED_PAIR, ORDERED_PAIRS, ORDERED_FACTORS),
+    ),
     words=WORDS,
     scalar_bits=448,
-    invariant=Range.below(_UNIT.evaluate({})),
 )
 SMALL_CACHE = FAST._replace(
-    routines=(ROLLED_MUL, ROLLED_SQR, ROLLED_PAIRS, *_LINEAR), alignment=CACHE_ENTRY
+    routines=(ROLLED_MUL, ROLLED_SQR, ADD, SUB, PAIR, ADD_TWICE, BIASED_PAIRS, BIASED_FACTORS),
+    alignment=CACHE_ENTRY,
 )
 COMPACT = FAST._replace(routines=(MUL, ADD, SUB, PAIR, CHOOSE, ADD_SCALED))
 
