@@ -32,7 +32,7 @@ class Field(ABC, Generic[E, M]):
 
     @abstractmethod
     def mul(self, r: E, a: E, b: E) -> None:
-        """r = a*b"""
+        """r = a*b. Put first an operand that may be shorter, such as a table's."""
 
     @abstractmethod
     def add(self, r: E, a: E, b: E) -> None:

@@ -22,7 +22,7 @@ def ladder(field: Field[E, M], x: E, z: E, u: E, cofactor: int) -> None:
     z2, x2, x3, z3, a, b = state = field.local("z2", "x2", "x3", "z3", "a", "b")
     field.set(z3, 1)
     field.pair(a, b, u, z3)  # the top bit leaves 2*P and P
-    field.sub(x3, a, z3)  # u, with a bias that lifts it
+    field.pair(x2, x3, a, z3)  # x3 = u, with the bias of a, which lifts it
     _square_both(field, a, b)
     doublings = cofactor.bit_length() - 2
     for changed in field.bit_changes(lowest=doublings):
@@ -77,13 +77,13 @@ def add(field: Field[E, M], point: Sequence[E], niels: Sequence[E]) -> None:
     q_sum, q_difference, q_product, *q_z = niels
     e, f, g, h = fractions = field.local("e", "f", "g", "h")
     field.pair(h, e, y, x)
-    field.mul(g, t, q_product)
+    field.mul(g, q_product, t)
     if q_z:
         field.unless(Option.AFFINE, lambda: field.mul(z, z, q_z[0]))
 
     def products(for_sum: E, for_difference: E, z_plus_g: E, z_minus_g: E) -> None:
-        field.mul(h, h, for_sum)
-        field.mul(e, e, for_difference)
+        field.mul(h, for_sum, h)
+        field.mul(e, for_difference, e)
         field.pair(z_plus_g, z_minus_g, z, g)
 
     # Negating q exchanges its y + x with its y - x, and negates its t.

@@ -20,8 +20,8 @@ from .thumb import RESTORE, SAVE, SP, R
 # Above the routines' workspace, the frame holds up to four arguments, three words for the loop over
 # the scalar, and the locals.
 _POSITION, _PREVIOUS_BIT, _CHANGED, LOCALS = 16, 20, 24, 28
-# With pairs_and_choose, the multiplication leaves one entry of a small cache, for the code that calls
-# it. Starting that code 6 to 12 bytes into an entry suits it and the ladder's other calls.
+# With pairs_and_choose, the multiplication leaves one entry of a small cache, for the code that
+# calls it. Starting that code 6 to 12 bytes into an entry suits it and the ladder's other calls.
 _TIGHTEST = 10
 _MOST_WIDENINGS = 4
 

@@ -40,10 +40,11 @@ gold448_ladder:
     add r2, r6, #0
     add r3, sp, #208
     bl gold448_m4_pair                  // a, b = u + 32*p + z3, u + 32*p - z3
-    add r0, sp, #148
-    add r1, sp, #268
-    add r2, sp, #208
-    bl gold448_m4_sub                   // x3 = a + 64*p - z3
+    add r0, sp, #88
+    add r1, sp, #148
+    add r2, sp, #268
+    add r3, sp, #208
+    bl gold448_m4_ordered_pair          // x2, x3 = a + z3, a - z3
     add r0, sp, #268
     add r1, sp, #268
     bl gold448_m4_sqr_lifted            // a = a*a
@@ -235,22 +236,22 @@ gold448_point_add_affine:
     ldr r4, [sp, #0]
     ldr r5, [sp, #4]
     add r0, sp, #148
-    add r1, r4, #180
-    add r2, r5, #120
-    bl gold448_m4_mul                   // g = t*product
+    add r1, r5, #120
+    add r2, r4, #180
+    bl gold448_m4_mul_short             // g = product*t
     ldr r0, [sp, #8]
     tst r0, #4                          // SUBTRACT
     beq 1f
     ldr r5, [sp, #4]
     add r0, sp, #208
-    add r1, sp, #208
-    add r2, r5, #60
-    bl gold448_m4_mul                   // h = h*difference
+    add r1, r5, #60
+    add r2, sp, #208
+    bl gold448_m4_mul_short             // h = difference*h
     ldr r5, [sp, #4]
     add r0, sp, #28
-    add r1, sp, #28
-    add r2, r5, #0
-    bl gold448_m4_mul                   // e = e*sum
+    add r1, r5, #0
+    add r2, sp, #28
+    bl gold448_m4_mul_short             // e = sum*e
     ldr r4, [sp, #0]
     add r0, sp, #148
     add r1, sp, #88
@@ -261,14 +262,14 @@ gold448_point_add_affine:
 1:
     ldr r5, [sp, #4]
     add r0, sp, #208
-    add r1, sp, #208
-    add r2, r5, #0
-    bl gold448_m4_mul                   // h = h*sum
+    add r1, r5, #0
+    add r2, sp, #208
+    bl gold448_m4_mul_short             // h = sum*h
     ldr r5, [sp, #4]
     add r0, sp, #28
-    add r1, sp, #28
-    add r2, r5, #60
-    bl gold448_m4_mul                   // e = e*difference
+    add r1, r5, #60
+    add r2, sp, #28
+    bl gold448_m4_mul_short             // e = difference*e
     ldr r4, [sp, #0]
     add r0, sp, #88
     add r1, sp, #148
@@ -335,9 +336,9 @@ gold448_point_add:
     ldr r4, [sp, #0]
     ldr r5, [sp, #4]
     add r0, sp, #148
-    add r1, r4, #180
-    add r2, r5, #120
-    bl gold448_m4_mul                   // g = t*product
+    add r1, r5, #120
+    add r2, r4, #180
+    bl gold448_m4_mul                   // g = product*t
     ldr r0, [sp, #8]
     tst r0, #2                          // AFFINE
     bne 2f
@@ -353,14 +354,14 @@ gold448_point_add:
     beq 3f
     ldr r5, [sp, #4]
     add r0, sp, #208
-    add r1, sp, #208
-    add r2, r5, #60
-    bl gold448_m4_mul                   // h = h*difference
+    add r1, r5, #60
+    add r2, sp, #208
+    bl gold448_m4_mul                   // h = difference*h
     ldr r5, [sp, #4]
     add r0, sp, #28
-    add r1, sp, #28
-    add r2, r5, #0
-    bl gold448_m4_mul                   // e = e*sum
+    add r1, r5, #0
+    add r2, sp, #28
+    bl gold448_m4_mul                   // e = sum*e
     ldr r4, [sp, #0]
     add r0, sp, #148
     add r1, sp, #88
@@ -371,14 +372,14 @@ gold448_point_add:
 3:
     ldr r5, [sp, #4]
     add r0, sp, #208
-    add r1, sp, #208
-    add r2, r5, #0
-    bl gold448_m4_mul                   // h = h*sum
+    add r1, r5, #0
+    add r2, sp, #208
+    bl gold448_m4_mul                   // h = sum*h
     ldr r5, [sp, #4]
     add r0, sp, #28
-    add r1, sp, #28
-    add r2, r5, #60
-    bl gold448_m4_mul                   // e = e*difference
+    add r1, r5, #60
+    add r2, sp, #28
+    bl gold448_m4_mul                   // e = difference*e
     ldr r4, [sp, #0]
     add r0, sp, #88
     add r1, sp, #148
@@ -557,7 +558,6 @@ gold448_ladder:
     nop
     nop
     nop
-    nop
     add r0, sp, #308
     movs r1, #1
     movs r2, #0
@@ -576,10 +576,11 @@ gold448_ladder:
     add r2, r6, #0
     add r3, sp, #308
     bl gold448_m4_pair                  // a, b = u + 32*p + z3, u + 32*p - z3
-    add r0, sp, #248
-    add r1, sp, #368
-    add r2, sp, #308
-    bl gold448_m4_sub                   // x3 = a + 64*p - z3
+    add r0, sp, #188
+    add r1, sp, #248
+    add r2, sp, #368
+    add r3, sp, #308
+    bl gold448_m4_pair                  // x2, x3 = a + 32*p + z3, a + 32*p - z3
     add r0, sp, #368
     add r1, sp, #368
     bl gold448_m4_sqr                   // a = a*a
@@ -817,9 +818,9 @@ gold448_point_add:
     ldr r4, [sp, #100]
     ldr r5, [sp, #104]
     add r0, sp, #248
-    add r1, r4, #180
-    add r2, r5, #120
-    bl gold448_m4_mul                   // g = t*product
+    add r1, r5, #120
+    add r2, r4, #180
+    bl gold448_m4_mul                   // g = product*t
     ldr r0, [sp, #108]
     tst r0, #2                          // AFFINE
     bne 2f
@@ -835,14 +836,14 @@ gold448_point_add:
     beq 3f
     ldr r5, [sp, #104]
     add r0, sp, #308
-    add r1, sp, #308
-    add r2, r5, #60
-    bl gold448_m4_mul                   // h = h*difference
+    add r1, r5, #60
+    add r2, sp, #308
+    bl gold448_m4_mul                   // h = difference*h
     ldr r5, [sp, #104]
     add r0, sp, #128
-    add r1, sp, #128
-    add r2, r5, #0
-    bl gold448_m4_mul                   // e = e*sum
+    add r1, r5, #0
+    add r2, sp, #128
+    bl gold448_m4_mul                   // e = sum*e
     ldr r4, [sp, #100]
     add r0, sp, #248
     add r1, sp, #188
@@ -853,14 +854,14 @@ gold448_point_add:
 3:
     ldr r5, [sp, #104]
     add r0, sp, #308
-    add r1, sp, #308
-    add r2, r5, #0
-    bl gold448_m4_mul                   // h = h*sum
+    add r1, r5, #0
+    add r2, sp, #308
+    bl gold448_m4_mul                   // h = sum*h
     ldr r5, [sp, #104]
     add r0, sp, #128
-    add r1, sp, #128
-    add r2, r5, #60
-    bl gold448_m4_mul                   // e = e*difference
+    add r1, r5, #60
+    add r2, sp, #128
+    bl gold448_m4_mul                   // e = difference*e
     ldr r4, [sp, #100]
     add r0, sp, #188
     add r1, sp, #248
@@ -940,22 +941,22 @@ gold448_point_add_affine:
     ldr r4, [sp, #100]
     ldr r5, [sp, #104]
     add r0, sp, #248
-    add r1, r4, #180
-    add r2, r5, #120
-    bl gold448_m4_mul                   // g = t*product
+    add r1, r5, #120
+    add r2, r4, #180
+    bl gold448_m4_mul                   // g = product*t
     ldr r0, [sp, #108]
     tst r0, #4                          // SUBTRACT
     beq 1f
     ldr r5, [sp, #104]
     add r0, sp, #308
-    add r1, sp, #308
-    add r2, r5, #60
-    bl gold448_m4_mul                   // h = h*difference
+    add r1, r5, #60
+    add r2, sp, #308
+    bl gold448_m4_mul                   // h = difference*h
     ldr r5, [sp, #104]
     add r0, sp, #128
-    add r1, sp, #128
-    add r2, r5, #0
-    bl gold448_m4_mul                   // e = e*sum
+    add r1, r5, #0
+    add r2, sp, #128
+    bl gold448_m4_mul                   // e = sum*e
     ldr r4, [sp, #100]
     add r0, sp, #248
     add r1, sp, #188
@@ -966,14 +967,14 @@ gold448_point_add_affine:
 1:
     ldr r5, [sp, #104]
     add r0, sp, #308
-    add r1, sp, #308
-    add r2, r5, #0
-    bl gold448_m4_mul                   // h = h*sum
+    add r1, r5, #0
+    add r2, sp, #308
+    bl gold448_m4_mul                   // h = sum*h
     ldr r5, [sp, #104]
     add r0, sp, #128
-    add r1, sp, #128
-    add r2, r5, #60
-    bl gold448_m4_mul                   // e = e*difference
+    add r1, r5, #60
+    add r2, sp, #128
+    bl gold448_m4_mul                   // e = difference*e
     ldr r4, [sp, #100]
     add r0, sp, #188
     add r1, sp, #248
@@ -1049,10 +1050,11 @@ gold448_ladder:
     add r2, r6, #0
     add r3, sp, #208
     bl gold448_m4_pair                  // a, b = u + 32*p + z3, u + 32*p - z3
-    add r0, sp, #148
-    add r1, sp, #268
-    add r2, sp, #208
-    bl gold448_m4_sub                   // x3 = a + 64*p - z3
+    add r0, sp, #88
+    add r1, sp, #148
+    add r2, sp, #268
+    add r3, sp, #208
+    bl gold448_m4_pair                  // x2, x3 = a + 32*p + z3, a + 32*p - z3
     add r0, sp, #268
     add r1, sp, #268
     add r2, sp, #268

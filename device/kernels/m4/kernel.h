@@ -8,7 +8,12 @@
 #define KERNEL_LADDER_STACK 1120
 #define KERNEL_SIGNING_STACK 2240
 
-#define KERNEL_BASE_WINDOW 6 /* 7 would save 2% of a verification, for 5 KB */
+/* 7 saves 2% of a verification for 5 KB, which the unrolled profile does not have to spare. */
+#ifdef GOLD448_SMALL_CACHE
+#define KERNEL_BASE_WINDOW 7
+#else
+#define KERNEL_BASE_WINDOW 6
+#endif
 #define KERNEL_WORD_BITS 32
 
 #define KERNEL_HAS_LADDER 1

@@ -1,5 +1,7 @@
 """The formulas that become assembly also run on plain integers, for any prime."""
 
+import itertools
+
 import pytest
 
 from gen import formulas
@@ -23,9 +25,6 @@ class Integers(Field):
     def set(self, r, number):
         r[0] = number % self.p
 
-    def copy(self, r, a):
-        self.set(r, a[0])
-
     def mul(self, r, a, b):
         self.set(r, a[0] * b[0])
 
@@ -48,8 +47,9 @@ class Integers(Field):
     def when(self, option, then, otherwise):
         (then if self.options & option else otherwise)()
 
-    def bit_changes(self, carried):
-        return (bit != above for bit, above in zip(self.bits[1:], self.bits, strict=False))
+    def bit_changes(self, lowest):
+        bits = self.bits[: len(self.bits) - lowest]
+        return (bit != above for above, bit in itertools.pairwise(bits))
 
 
 def xdh(p, a24, cofactor, secret, peer):
@@ -57,7 +57,7 @@ def xdh(p, a24, cofactor, secret, peer):
     bits = p.bit_length()
     k, u = (int.from_bytes(data, "little") % 2**bits for data in (secret, peer))
     x, z = [None], [None]
-    formulas.ladder(Integers(p, a24, f"{k & -cofactor | 1 << bits - 1:b}"), x, z, [u])
+    formulas.ladder(Integers(p, a24, f"{k & -cofactor | 1 << bits - 1:b}"), x, z, [u], cofactor)
     return (x[0] * pow(z[0], -1, p) % p).to_bytes(len(peer), "little")
 
 
@@ -118,7 +118,7 @@ def test_addition(options):
 
 
 def test_a_wrong_field_operation_is_noticed(monkeypatch):
-    monkeypatch.setattr(Integers, "sqr", Integers.copy)
+    monkeypatch.setattr(Integers, "sqr", lambda self, r, a: self.set(r, a[0]))
     for test in test_x25519, test_doubling:
         with pytest.raises(AssertionError):
             test()

@@ -56,7 +56,7 @@ def _offset(contract: Contract) -> int:
     return contract.on_stack
 
 
-def unrolled(contract: Contract) -> list[Line]:
+def unrolled(contract: Contract) -> list[Instruction]:
     """Without biases."""
     return pick_encodings([*_SETUP, *_words(_offset(contract), WORDS, lambda i: []), op.BX(LR)])
 

@@ -42,7 +42,7 @@ MUL = Contract("mul", P448, ("r", "a", "b"), (a * b < _PRODUCT,), {"r": a * b}, 
 MUL_SHORT = replace(MUL, name="mul_short", needs=(a < _SHORT, *MUL.needs))
 SQR = Contract("sqr", P448, ("r", "a"), (a * a < _PRODUCT,), {"r": a * a}, (r < _REDUCED,))
 
-# A lifted product has LIFT*p added. That takes LIFT from twice its word 28, which must hold as much.
+# A lifted product has LIFT*p added. That takes LIFT from twice its word 28, so it cannot be small.
 LIFT = 10
 _LIFTED = r >= LIFT * _SHORT, r < (6 + LIFT) * _SHORT
 MUL_LIFTED, SQR_LIFTED = (
