@@ -4,6 +4,7 @@ project(gold448 LANGUAGES C)
 
 option(GOLD448_SMALL_CACHE "Build gold448 for flash with wait states and a small cache" OFF)
 option(GOLD448_COMPACT "Build gold448 for the least flash, not the fewest cycles" OFF)
+set(GOLD448_RAM_SECTION "" CACHE STRING "The section for the assembly, to run it from RAM")
 if(GOLD448_SMALL_CACHE AND GOLD448_COMPACT)
     message(FATAL_ERROR "GOLD448_SMALL_CACHE and GOLD448_COMPACT are two profiles: turn one OFF")
 endif()
@@ -21,6 +22,9 @@ target_compile_features(gold448 PRIVATE c_std_11)
 
 if(GOLD448_SMALL_CACHE)
     target_compile_definitions(gold448 PRIVATE GOLD448_SMALL_CACHE)
+endif()
+if(GOLD448_RAM_SECTION)
+    target_compile_definitions(gold448 PRIVATE GOLD448_RAM_SECTION=${GOLD448_RAM_SECTION})
 endif()
 
 # The depths to which the stack is wiped are those of optimised code, so debug builds get it too.

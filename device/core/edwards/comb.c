@@ -10,6 +10,7 @@
 void gold448_comb_recode(uint32_t m[WORDS_448 + 1], const scalar *k)
 {
     uint64_t carry = 0;
+    KEEP_ROLLED
     for (unsigned i = 0; i < WORDS_448; i++) {
         carry += (uint64_t)k->word[i] + gold448_comb_offset.word[i];
         m[i] = (uint32_t)carry;

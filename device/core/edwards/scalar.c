@@ -95,6 +95,7 @@ void gold448_scalar_clamp(scalar *r, const uint8_t bytes[56])
 
 int gold448_scalar_less_vartime(const scalar *a, const scalar *b)
 {
+    KEEP_ROLLED
     for (unsigned i = WORDS_448; i-- > 0;)
         if (a->word[i] != b->word[i])
             return a->word[i] < b->word[i];
