@@ -21,6 +21,9 @@ from .thumb import LR, PC, SP, WORD, R
 
 _REGISTERS = {register.name: register for register in (*R, SP, LR, PC)}
 _OPERAND = re.compile(rf"\{{.*?\}}|#-?\w+|\b(?:{'|'.join(_REGISTERS)})\b")
+_PC_RELATIVE = re.compile(
+    r"(adr|adr\.w|(?:add|sub)w(?=.*pc)) (?P<d>r\d+|lr),( pc,)? #(?P<offset>.*)"
+)
 _SYNONYMS = {"addw": "add", "subw": "sub", "bhs": "bcs", "blo": "bcc"}  # Capstone's, and ours
 
 _CAPSTONE = capstone.Cs(capstone.CS_ARCH_ARM, capstone.CS_MODE_THUMB | capstone.CS_MODE_MCLASS)
@@ -89,9 +92,9 @@ def decode(code: bytes, address: int) -> Decoded:
     if not found or address % 2:
         raise Refusal(f"there is no Thumb instruction at {address:#x}")
     [(_, size, mnemonic, text)] = found
-    instruction = _match(mnemonic, text)
-    if mnemonic.startswith("adr"):  # Capstone gives the offset from pc, which is rounded down
-        register, offset = instruction.operands
-        assert isinstance(offset, int)
-        instruction = instruction.opcode(register, (address + 4 & ~3) + offset & WORD)
+    if relative := _PC_RELATIVE.fullmatch(f"{mnemonic} {text}"):
+        offset = int(relative["offset"], 0) * (-1 if mnemonic == "subw" else 1)
+        instruction = thumb.ADR(_operand(relative["d"]), (address + 4 & ~3) + offset & WORD)
+    else:
+        instruction = _match(mnemonic, text)
     return Decoded(instruction, size, f"{mnemonic} {text}")

@@ -1,5 +1,5 @@
 """Runs a formula's code. At each call of a proved routine, it checks the needs and applies the
-contract."""
+contract. A routine is taken to preserve no register and no flag."""
 
 from __future__ import annotations
 
@@ -18,7 +18,10 @@ from .machine import STACK, Machine, Place
 from .program import Program
 from .refusal import Refusal
 from .routines import Lemma, lay_out
-from .terms import Symbolic, Term, polynomial
+from .terms import Integer, Symbolic, Term, polynomial
+
+# A chain of products that misses the names of its specification would grow without limit.
+_MOST_TERMS = 300
 
 Lemmas: TypeAlias = Mapping[str, Lemma | None]  # by symbol; None for a routine that was refused
 
@@ -37,24 +40,39 @@ class _Word(Symbolic):
         self.element, self.index = element, index
 
 
-class Formula:
-    """One case of a theorem about a function that calls routines."""
+class Subject(NamedTuple):
+    """A function that calls routines."""
 
-    def __init__(
-        self,
-        program: Program,
-        lemmas: Lemmas,
-        contract: Contract,
-        convention: Convention,
-        aliasing: Aliasing,
-    ) -> None:
-        self.machine, self.residues = Machine(program), Residues(contract.prime)
-        self._contract, self._convention = contract, convention
-        self._calls = {
+    program: Program
+    lemmas: Lemmas
+    name: str
+    contract: Contract
+    convention: Convention
+
+
+class _Pause(Exception):
+    pass
+
+
+class Formula:
+    """One case of a theorem about such a function. It may write only its results and its frame."""
+
+    def __init__(self, subject: Subject, aliasing: Aliasing) -> None:
+        program, lemmas, self._name, self._contract, self._convention = subject
+        self.machine, self.residues = Machine(program), Residues(self._contract.prime)
+        self.calls = 0  # so far
+        self._pause_after: int | None = None
+        self._routines = {
             program.symbols[name].start: partial(self._call, name, lemma)
             for name, lemma in lemmas.items()
         }
-        self._places = lay_out(self.machine, contract, convention, aliasing)
+        self._places = lay_out(self.machine, self._contract, self._convention, aliasing)
+        self._bounds = self._contract.ranges(self._contract.reduces)
+        self.machine.writable |= {place for name in self._bounds for place in self._places[name]}
+
+    def pass_last(self, argument: Integer) -> None:
+        assert self._convention.last
+        self.machine[self._convention.last] = argument
 
     def operand(self, name: str) -> Residue:
         """Make this any element within the contract's need."""
@@ -62,19 +80,38 @@ class Formula:
         self.machine.memory |= self._words(self._places[name], Element(value, needs[name]))
         return value
 
-    def run(self, name: str) -> dict[str, Residue]:
-        """The results, after checking their bounds. Only they and the frame may be written."""
-        bounds, machine = self._contract.ranges(self._contract.reduces), self.machine
-        machine.writable |= {place for result in bounds for place in self._places[result]}
-        machine.run(name, self._calls)
-        results = {result: self._element(self._places[result]) for result in bounds}
-        for result, element in results.items():
-            if not element.range.within(bounds[result]):
-                reason = f"{result} can reach {element.range.high:#x}, which is beyond its bound"
-                raise Refusal(reason, self.writer(result))
-        machine.require_kept(self._convention.preserved)
-        machine.discharge_claims()
-        return {result: element.value for result, element in results.items()}
+    def run(self) -> dict[str, Residue]:
+        """The results, after checking their bounds."""
+        self.machine.run(self._name, self._routines)
+        results = {name: self._element(self._places[name]) for name in self._bounds}
+        for name, element in results.items():
+            if not element.range.within(self._bounds[name]):
+                reason = f"{name} can reach {element.range.high:#x}, which is beyond its bound"
+                raise Refusal(reason, self.writer(name))
+        self.machine.require_kept(self._convention.preserved)
+        self.machine.discharge_claims()
+        return {name: element.value for name, element in results.items()}
+
+    def state_after(self, calls: int, v: Residue) -> object:
+        """Run until that call has returned. Gives all that the rest of the run can depend on, in a
+        form that compares with another run's, if both were set up alike. There `v` is anonymous."""
+        machine, self._pause_after = self.machine, calls
+
+        def form(word: _Word | Integer) -> object:
+            if isinstance(word, _Word):
+                value, span = word.element
+                return None if value.equals(v) else poly.key(value.polynomial), span, word.index
+            variables = poly.variables(polynomial(word))
+            if any(machine.algebra.variables[each].origin is not None for each in variables):
+                raise Refusal("the loop carries a word that is no polynomial of the arguments")
+            return poly.key(polynomial(word))
+
+        try:
+            machine.run(self._name, self._routines)
+        except _Pause:
+            memory = {place: form(word) for place, word in machine.memory.items()}
+            return form(machine[machine.processor.pc]), machine.sp, memory
+        raise Refusal(f"returns after fewer than {calls} calls")
 
     def writer(self, result: str) -> int | None:
         return self.machine.writers.get(self._places[result][-1])
@@ -154,6 +191,8 @@ class Formula:
             value = self.residues.constant(0) + expression.evaluate(values | {"mask": 0})
             if mask and "mask" in expression.names:
                 value += mask * (expression.evaluate(values | {"mask": 1}) - value)
+            if len(value.polynomial) > _MOST_TERMS:
+                raise Refusal("what it computes does not follow the specification")
             span = reduced.get(name)
             if span is None:
                 clear, set_ = (Range.of(expression.evaluate(ranges | {"mask": m})) for m in (0, 1))
@@ -161,4 +200,7 @@ class Formula:
             element = Element(self.residues.named(value), span)
             for place, word in self._words(places[name], element).items():
                 machine.write(place, word)
-        machine.leave(lemma.clobbered)
+        machine.leave()
+        self.calls += 1
+        if self.calls == self._pause_after:
+            raise _Pause

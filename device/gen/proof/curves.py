@@ -2,37 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
 
-from ..contracts import Contract
 from ..fields import Option
 from . import specifications as spec
-from .calls import Formula, Lemmas
-from .conventions import Aliasing, Convention, describe
+from .calls import Formula, Subject
+from .conventions import Aliasing, describe
 from .elements import Residue, Residues
-from .program import Program
 from .refusal import Refusal, case
-from .terms import Integer, polynomial
+from .terms import polynomial
 
 OPTIONS = [Option(bits) for bits in range(1 << len(Option))]
-
-
-class Subject(NamedTuple):
-    """A function that calls routines."""
-
-    program: Program
-    lemmas: Lemmas
-    name: str
-    contract: Contract
-    convention: Convention
-
-    def start(self, aliasing: Aliasing) -> Formula:
-        return Formula(self.program, self.lemmas, self.contract, self.convention, aliasing)
-
-    def pass_last(self, formula: Formula, argument: Integer) -> None:
-        assert self.convention.last
-        formula.machine[self.convention.last] = argument
 
 
 def _require(formula: Formula, found: Mapping[str, Residue], wanted: Mapping[str, Residue]) -> None:
@@ -71,14 +51,14 @@ def prove_ladder(
     the name takes its place. So no polynomial spans more than one step.
     """
     for aliasing in aliasings:
-        formula = subject.start(aliasing)
+        formula = Formula(subject, aliasing)
         machine, residues, u = formula.machine, formula.residues, formula.operand("u")
         free = (machine.algebra.unknown(f"bit {t} of k", 0, 1) for t in free_bits)
         k = [*[0] * free_bits.start, *free, 1]
         scalar, width = machine.region("&k"), 8 * machine.word
         for i, place in enumerate(machine.words(scalar, -(-len(k) // width))):
             machine.memory[place] = sum(bit << t for t, bit in enumerate(k[width * i :][:width]))
-        subject.pass_last(formula, machine.pointer(scalar))
+        formula.pass_last(machine.pointer(scalar))
 
         state, swap = _first_step(residues, u, a24), k[-1]
         for k_t in reversed(k[:-1]):
@@ -87,27 +67,14 @@ def prove_ladder(
             swap = k_t
         state = spec.cswap(residues.condition(polynomial(swap)), state)
         with case(describe(subject.contract, aliasing)):
-            _require(formula, formula.run(subject.name), {"x": state.x_2, "z": state.z_2})
+            _require(formula, formula.run(), {"x": state.x_2, "z": state.z_2})
 
 
-def prove_squarings(subject: Subject, aliasings: Iterable[Aliasing], counts: Sequence[int]) -> None:
-    """r = a^(2^count)"""
-    for aliasing in aliasings:
-        for count in counts:
-            formula = subject.start(aliasing)
-            power = formula.operand("a")
-            for _ in range(count):
-                power = formula.residues.define(power * power)
-            subject.pass_last(formula, count)
-            with case(f"{describe(subject.contract, aliasing)}, count {count}"):
-                _require(formula, formula.run(subject.name), {"r": power})
-
-
-def _require_point(subject: Subject, formula: Formula, option: Option, wanted: spec.Point) -> None:
+def _require_point(formula: Formula, option: Option, wanted: spec.Point) -> None:
     """The coordinates are projective, so they may all be off by one constant other than zero."""
-    subject.pass_last(formula, option.value)
+    formula.pass_last(option.value)
     with case(f"options {option.name or 0}"):
-        found = formula.run(subject.name)
+        found = formula.run()
         monomial, coefficient = next(iter(wanted.z.polynomial.items()))
         factor = found["z"].polynomial.get(monomial, 1) * pow(coefficient, -1, wanted.z.prime)
         names = "xyz" if Option.SKIP_T in option else "xyzt"
@@ -116,9 +83,9 @@ def _require_point(subject: Subject, formula: Formula, option: Option, wanted: s
 
 def prove_doubling(subject: Subject) -> None:
     for option in OPTIONS:
-        formula = subject.start((0,))
+        formula = Formula(subject, (0,))
         point = spec.Point(*map(formula.operand, "xyzt"))
-        _require_point(subject, formula, option, spec.double(point))
+        _require_point(formula, option, spec.double(point))
 
 
 def prove_addition(subject: Subject, d: int) -> None:
@@ -127,7 +94,7 @@ def prove_addition(subject: Subject, d: int) -> None:
     half = pow(2, -1, prime)
     niels = subject.contract.pointers[1].split()
     for option in OPTIONS:
-        formula = subject.start((0, 1))
+        formula = Formula(subject, (0, 1))
         point = spec.Point(*map(formula.operand, "xyzt"))
         read = niels[:3] if Option.AFFINE in option else niels
         total, difference, product, twice_z, *_ = (
@@ -141,4 +108,4 @@ def prove_addition(subject: Subject, d: int) -> None:
             z=half * twice_z,
             t=sign * pow(-2 * d, -1, prime) * product,
         )
-        _require_point(subject, formula, option, spec.add(point, other, d))
+        _require_point(formula, option, spec.add(point, other, d))

@@ -37,21 +37,23 @@ class Place(NamedTuple):
 class Machine:
     """At a function's entry. Registers hold anything, and no memory but the frame is allowed."""
 
-    def __init__(self, program: Program, stack_alignment: int = 0) -> None:
+    def __init__(self, program: Program) -> None:
         self.program, self.processor, self.algebra = program, program.processor, Algebra()
         self.word = self.processor.word_bytes
         self.memory: dict[Place, Number] = {}  # the words that may be read
         self.writable: set[Place] = set()  # besides the frame
         self.writers: dict[Place, int | None] = {}  # the instruction that last wrote each word
-        self.trace: list[int | Place] = []  # every instruction and access
+        self.trace: list[int | Place | tuple[int]] = []  # instructions, accesses, conditions
         self._state: dict[str, Number] = {}
         self._regions: dict[poly.Key, str] = {}
         self._pointers: dict[str, Integer] = {}
         self._claimed: list[tuple[int, Claim, Number]] = []
-        self._written: list[str] = []  # by this instruction
+        self._seen: list[Number] = []  # by this instruction, in registers and flags
+        self._written: list[str] = []
         self._pushed: list[Place] = []  # its stores below sp
+        self._addresses: set[int] = set()  # the variables that pointers are made of
         self.sp = 0  # as an offset
-        self.region(STACK, stack_alignment)
+        self.region(STACK)
         self[self.processor.sp] = self.pointer(Place(STACK, 0))
         self._return = self._address("the return address", 2)
         self.processor.link(self, self._return)
@@ -59,11 +61,13 @@ class Machine:
 
     def _address(self, name: str, alignment: int) -> Integer:
         span = self.processor.addresses
-        return self.algebra.unknown(name, span.low // alignment, span.high // alignment) * alignment
+        units = self.algebra.unknown(name, span.low // alignment, span.high // alignment)
+        self._addresses |= poly.variables(polynomial(units))
+        return units * alignment
 
-    def region(self, name: str, alignment: int = 0) -> Place:
-        """New memory, anywhere. It is aligned to a word, unless told otherwise."""
-        self._pointers[name] = self._address(name, alignment or self.word)
+    def region(self, name: str) -> Place:
+        """New memory, at any address that is aligned to a word."""
+        self._pointers[name] = self._address(name, self.word)
         self._regions[poly.key(polynomial(self._pointers[name]))] = name
         return Place(name, 0)
 
@@ -94,7 +98,8 @@ class Machine:
             self._state[operand.name] = self.algebra.unknown(
                 f"what {operand.name} held", 0, (1 << operand.bits) - 1
             )
-        return self._state[operand.name]
+        self._seen.append(number := self._state[operand.name])
+        return number
 
     def __setitem__(self, operand: Operand | Flag, number: Number) -> None:
         if not isinstance(operand, _HOLDERS):
@@ -178,7 +183,7 @@ class Machine:
             else:
                 raise Refusal("the function does not return")
             if polynomial(address) != polynomial(self._return):
-                raise Refusal("the branch depends on data")
+                raise Refusal("the branch leads neither to known code nor back to the caller")
             if self.sp:
                 raise Refusal(f"returns with sp moved by {self.sp}")
         except Refusal as refusal:
@@ -190,7 +195,7 @@ class Machine:
         instruction, size, _ = self.program.fetch(address)
         self.trace.append(address)
         self._state[self.processor.pc.name] = address + size
-        self._written, self._pushed = [], []
+        self._seen, self._written, self._pushed = [], [], []
         claims = self.program.claims.get(address, ())
         self._claimed += [(address, c, self[c.result]) for c in claims if c.on_entry]
         try:
@@ -199,6 +204,8 @@ class Machine:
             raise Refusal(f"there is no rule for these operands ({error})") from error
         if len(set(self._written)) != len(self._written):
             raise Refusal("the instruction writes one register twice")
+        if self.processor.pc.name in self._written:
+            self._require_public(self._seen)
         if any(place.offset < self.sp for place in self._pushed):
             raise Refusal("stores below sp, where an interrupt may overwrite it")
         for claim in (c for c in claims if not c.on_entry):
@@ -206,19 +213,22 @@ class Machine:
                 raise Refusal(f"[{claim.assumption.name}] is about a result of another instruction")
             self._claimed.append((address, claim, self[claim.result]))
 
-    def leave(self, clobbered: Iterable[Register | Flag]) -> None:
-        """Return from a function that was called, and did not run."""
-        self.processor.leave(self)
-        for register in clobbered:
-            self._state.pop(register.name, None)
+    def _require_public(self, conditions: Iterable[Number]) -> None:
+        """Taking a branch costs time, even if it leads to the next instruction."""
+        for x in conditions:
+            if isinstance(x, int):
+                self.trace.append((x,))
+            elif not isinstance(x, Term) or poly.variables(x.polynomial) - self._addresses:
+                raise Refusal("the branch depends on data")
 
-    def kept(self) -> set[Register | Flag]:
-        """Those that hold what they held on entry."""
-        state = self.processor.state
-        return {each for each in state if self._state.get(each.name) is self._entry[each.name]}
+    def leave(self) -> None:
+        """Return from a function that was called, and did not run. It may have changed anything."""
+        self.processor.leave(self)
+        for each in self.processor.state:
+            self._state.pop(each.name, None)
 
     def require_kept(self, registers: Iterable[Register]) -> None:
-        if lost := sorted(register.name for register in set(registers) - self.kept()):
+        if lost := [r.name for r in registers if self[r] is not self._entry[r.name]]:
             raise Refusal(f"does not preserve {', '.join(lost)}")
 
     def discharge_claims(self) -> None:

@@ -60,6 +60,8 @@ class Program:
         names = (f"{n}+{address - at.start:#x}" for n, at in self.symbols.items() if address in at)
         place = next(names, f"{address:#x}")
         try:
-            return f"{place}: {self.fetch(address).text}"
+            instruction, _, text = self.fetch(address)
         except Refusal:
             return place
+        called = (n for n, at in self.symbols.items() if instruction.operands == (at.start,))
+        return " ".join([f"{place}: {text}", *(f"<{name}>" for name in called)])

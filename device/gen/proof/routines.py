@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ..contracts import Contract
-from ..instructions import Flag, Register
 from ..values import Range
 from . import bounds
 from .conventions import Aliasing, Convention, aliasings, describe
@@ -23,20 +22,17 @@ class Lemma(NamedTuple):
     contract: Contract
     convention: Convention
     aliasings: tuple[Aliasing, ...]
-    clobbered: frozenset[Register | Flag]
 
 
 def prove_routine(program: Program, name: str, contract: Contract, convention: Convention) -> Lemma:
     allowed = tuple(aliasings(contract, convention, program.processor.sp))
-    clobbered: set[Register | Flag] = set()
     for aliasing in allowed:
         machines = []
         for mask in (0, 1) if convention.last else (0,):
             with case(describe(contract, aliasing) + f", mask {mask}" * bool(convention.last)):
                 machines.append(run_routine(program, name, contract, convention, aliasing, mask))
-            clobbered |= set(program.processor.state) - machines[-1].kept()
         require_one_trace(machines)
-    return Lemma(name, contract, convention, allowed, frozenset(clobbered))
+    return Lemma(name, contract, convention, allowed)
 
 
 def run_routine(

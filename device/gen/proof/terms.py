@@ -149,7 +149,9 @@ def _bitwise(operation: Callable[[Integer, Integer], Integer], x: Term, y: Integ
             total: Polynomial = {}
             for values in itertools.product((0, 1), repeat=len(bits)):
                 case = dict(zip(bits, values, strict=True))
-                term = polynomial(operation(poly.evaluate(polynomial(operand), case), other))
+                number, (low, high) = poly.evaluate(polynomial(operand), case), ends(operand)
+                # Bits may depend on each other. A case outside the interval never arises.
+                term = polynomial(operation(number, other)) if low <= number <= high else {}
                 for bit, value in case.items():
                     term = poly.multiply(term, {(bit,): 1} if value else {(): 1, (bit,): -1})
                 total = poly.add(total, term)

@@ -14,9 +14,10 @@ from ...assembly import Function
 from ...contracts import Contract
 from ...expressions import two_to
 from ...proof import curves
-from ...proof.calls import Lemmas
+from ...proof.calls import Lemmas, Subject
 from ...proof.conventions import Argument, Convention
 from ...proof.machine import Machine
+from ...proof.powers import prove_squarings
 from ...proof.program import Program
 from ...proof.refusal import Refusal, case
 from ...proof.report import Theorem
@@ -39,7 +40,6 @@ _C_ENTRIES = {
 _SQUARINGS = replace(
     routines.SQR, needs=(routines.a < two_to(463),), gives={}, last_argument="times"
 )
-SQUARING_COUNTS = sorted({2, 223, *(222 >> bit for bit in range(1, 8))})  # core/p448
 
 
 def convention(contract: Contract, from_c: bool) -> Convention:
@@ -79,8 +79,8 @@ def _about(function: Function, lemmas: Lemmas) -> Iterator[Theorem]:
     contract = function.contract or _C_ENTRIES.get(name, _SQUARINGS)
     from_c = convention(contract, from_c=True)
 
-    def subject(program: Program) -> curves.Subject:
-        return curves.Subject(program, lemmas, name, contract, from_c)
+    def subject(program: Program) -> Subject:
+        return Subject(program, lemmas, name, contract, from_c)
 
     def refuse(program: Program) -> None:
         raise Refusal("the function has no theorem")
@@ -92,8 +92,8 @@ def _about(function: Function, lemmas: Lemmas) -> Iterator[Theorem]:
     elif name == "gold448_fe_sqr_times":
         yield Theorem(
             name,
-            f"r = a^(2^times) (mod p), for times in {SQUARING_COUNTS}",
-            lambda p: curves.prove_squarings(subject(p), [(0, 1), (0, 0)], SQUARING_COUNTS),
+            "r = a^(2^times) (mod p), for every times >= 1",
+            lambda p: prove_squarings(subject(p), [(0, 1), (0, 0)]),
         )
     elif name == "gold448_ladder":
         yield Theorem(
