@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from .expressions import Expression, Limit, variables
@@ -43,7 +44,7 @@ class Contract:
     def elements(self) -> list[str]:
         return " ".join(self.pointers).split()
 
-    @property
+    @cached_property
     def operands(self) -> list[str]:
         """The elements that its equations read."""
         return [e for e in self.elements if any(e in value.names for value in self.gives.values())]

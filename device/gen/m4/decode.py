@@ -30,7 +30,6 @@ _CAPSTONE = capstone.Cs(capstone.CS_ARCH_ARM, capstone.CS_MODE_THUMB | capstone.
 _CAPSTONE.syntax = capstone.CS_OPT_SYNTAX_NOREGNAME
 
 _OPCODES: dict[str, list[Opcode]] = defaultdict(list)
-_OPCODES["nop"] = [Opcode("nop", lambda m: None, 2)]  # what the assembler aligns with
 for _opcode in vars(thumb).values():
     if isinstance(_opcode, Opcode):
         _OPCODES[_opcode.mnemonic].append(_opcode)

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from ..contracts import Contract
 from ..instructions import Flag, Register
-from ..values import Range
+from ..values import GenerationError, Range
 from . import polynomials as poly
 from .conventions import Aliasing, Convention
 from .elements import Residue, Residues
@@ -50,6 +50,14 @@ class Subject(NamedTuple):
     convention: Convention
 
 
+def _spans(lemma: Lemma, operands: Mapping[str, Range]) -> dict[str, Range]:
+    """The ranges of a call's results, after checking its needs."""
+    try:
+        return lemma.contract.results(operands)
+    except GenerationError as error:
+        raise Refusal(str(error)) from error
+
+
 class _Pause(Exception):
     pass
 
@@ -62,6 +70,7 @@ class Formula:
         self.machine, self.residues = Machine(program), Residues(self._contract.prime)
         self.calls = 0  # so far
         self._pause_after: int | None = None
+        self._spans: dict[tuple[object, ...], dict[str, Range]] = {}
         self._routines = {
             program.symbols[name].start: partial(self._call, name, lemma)
             for name, lemma in lemmas.items()
@@ -177,27 +186,22 @@ class Formula:
         places = self._arguments(lemma)
         operands = {name: self._element(places[name]) for name in contract.operands}
         values = {name: element.value for name, element in operands.items()} | {"p": 0}
-        ranges = {name: e.range for name, e in operands.items()} | {"p": contract.prime}
-        if need := contract.unmet({name: e.range for name, e in operands.items()}):
-            raise Refusal(f"{lemma.name} needs {need}")
+        known = routine, *(element.range for element in operands.values())
+        if known not in self._spans:  # a loop asks the same in each pass
+            self._spans[known] = _spans(lemma, {name: e.range for name, e in operands.items()})
         for place in self._frame(contract.workspace.zeros):
             if not isinstance(zero := machine.read(place), int) or zero:
                 raise Refusal(f"{lemma.name} needs a zero at {place}")
         mask = self._mask(convention.last) if convention.last else None
 
         machine.spoil(self._frame(contract.workspace.scratch))
-        reduced = contract.ranges(contract.reduces)
         for name, expression in contract.gives.items():
             value = self.residues.constant(0) + expression.evaluate(values | {"mask": 0})
             if mask and "mask" in expression.names:
                 value += mask * (expression.evaluate(values | {"mask": 1}) - value)
             if len(value.polynomial) > _MOST_TERMS:
                 raise Refusal("what it computes does not follow the specification")
-            span = reduced.get(name)
-            if span is None:
-                clear, set_ = (Range.of(expression.evaluate(ranges | {"mask": m})) for m in (0, 1))
-                span = clear.union(set_)
-            element = Element(self.residues.named(value), span)
+            element = Element(self.residues.named(value), self._spans[known][name])
             for place, word in self._words(places[name], element).items():
                 machine.write(place, word)
         machine.leave()

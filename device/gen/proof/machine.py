@@ -47,6 +47,7 @@ class Machine:
         self._state: dict[str, Number] = {}
         self._regions: dict[poly.Key, str] = {}
         self._pointers: dict[str, Integer] = {}
+        self._located: tuple[Number, str, int] = None, "", 0
         self._claimed: list[tuple[int, Claim, Number]] = []
         self._seen: list[Number] = []  # by this instruction, in registers and flags
         self._written: list[str] = []
@@ -77,12 +78,15 @@ class Machine:
     def locate(self, address: Number, offset: Number = 0) -> Place:
         if not isinstance(offset, int):
             address, offset = address + offset, 0
-        terms: Polynomial = address.polynomial if isinstance(address, Term) else {}
-        base = frozenset([term for term in terms.items() if term[0]])
-        if base not in self._regions:
-            raise Refusal("the address depends on data, or is no pointer plus a constant")
+        if address is not self._located[0]:  # a multiple load asks for each word
+            terms: Polynomial = address.polynomial if isinstance(address, Term) else {}
+            base = frozenset(term for term in terms.items() if term[0])
+            if base not in self._regions:
+                raise Refusal("the address depends on data, or is no pointer plus a constant")
+            self._located = address, self._regions[base], terms.get((), 0)
+        _, region, start = self._located
         half = 1 << self.processor.sp.bits - 1  # addresses wrap
-        return Place(self._regions[base], (terms.get((), 0) + offset + half) % (2 * half) - half)
+        return Place(region, (start + offset + half) % (2 * half) - half)
 
     def words(self, start: Place, count: int) -> list[Place]:
         return [Place(start.region, start.offset + self.word * i) for i in range(count)]

@@ -251,9 +251,13 @@ def keeps_contract(image, name, contract):
     for offset in contract.workspace.zeros:
         cpu.mem_write(sp + offset, bytes(4))
     places = {element: first + size * i for i, element in enumerate(contract.elements)}
+    runs = 0
     for mask, *numbers in itertools.product((0, WORD), *choices):
         operands = dict(zip(contract.operands, numbers, strict=True))
-        allowed = contract.results({key: Range.of(number) for key, number in operands.items()})
+        exact = {key: Range.of(number) for key, number in operands.items()}
+        if contract.unmet(exact):  # a product that is too small to be lifted
+            continue
+        allowed, runs = contract.results(exact), runs + 1
         for element, number in operands.items():
             cpu.mem_write(places[element], number.to_bytes(size, "little"))
         arguments = [*(places[names.split()[0]] for names in contract.pointers), mask]
@@ -266,7 +270,7 @@ def keeps_contract(image, name, contract):
             error = result - value.evaluate(operands | {"p": contract.prime, "mask": mask})
             if error % contract.prime or not Range.of(result).within(allowed[element]):
                 return False
-    return True
+    return runs > 0
 
 
 def test_contracts(images):
@@ -279,4 +283,4 @@ def test_contracts(images):
 
 
 def test_a_wrong_contract_is_noticed(images):
-    assert not keeps_contract(images[0], "gold448_m4_sub", routines.TWICE_SUB)
+    assert not keeps_contract(images[0], "gold448_m4_sub", routines.ADD)

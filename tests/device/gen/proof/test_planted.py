@@ -114,7 +114,6 @@ def test_a_bug_on_entry(name, code, reason, tmp_path):
     ("routine", "code", "reason"),
     [
         ("sub", "mov r3, r1; mov r1, r2; mov r2, r3", "x is not what the specification gives"),
-        ("twice_sub", "mov r3, r1; mov r1, r2; mov r2, r3", "x is not what the specification"),
         ("pair", "mov r1, r0", "does not allow these pointers to be equal"),
         ("sub", "adds r0, #4", "overlaps"),
         ("sqr", "mov r0, sp", "overlaps"),
@@ -124,9 +123,9 @@ def test_a_bug_on_entry(name, code, reason, tmp_path):
         ("sub", "mov r1, r11", "no pointer"),
         ("sub", "mov r4, r2; bl gold448_m4_sub; mov r2, r4", "no pointer"),  # it was clobbered
         (
-            "twice_sub",
-            "mov r0, r2; mov r1, r2; push {r0-r2}; bl gold448_m4_add; pop {r0-r2}",
-            "needs b <= 64",
+            "sub",
+            "push {r0-r3}; mov r0, r2; mov r1, r2; bl gold448_m4_sub; pop {r0-r3}",
+            "needs b <=",
         ),
     ],
     ids=lambda value: re.sub(r"\W+", "_", value)[:30],
@@ -140,8 +139,10 @@ def test_a_bug_in_a_call(routine, code, reason, tmp_path):
     [
         ("pairs_and_choose", "and r1, r1, #1", "not known to be all ones or zero"),
         ("pairs_and_choose", "cmp r1, #0; beq 9f; nop; 9:", "the branch depends on data"),
-        pytest.param("pairs_and_choose", "mvn r1, r1", "does not follow", marks=pytest.mark.slow),
-        ("pair", "mov r4, r0; mov r0, r1; mov r1, r4", "does not follow"),
+        ("pairs_and_choose", "mvn r1, r1", "does not follow the specification"),
+        pytest.param(
+            "pair", "mov r4, r0; mov r0, r1; mov r1, r4", "specification", marks=pytest.mark.slow
+        ),
     ],
     ids=lambda value: re.sub(r"\W+", "_", value)[:30],
 )
@@ -168,6 +169,34 @@ def test_a_wrong_contract(name, changes, reason):
     function = FUNCTIONS[routines.PREFIX + name]
     [theorem] = theorems([replace(function, contract=replace(function.contract, **changes))])
     refused(verdict(replace(prove.program(PROFILE), claims={}), theorem), reason)
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "reason"),
+    [
+        ("mul_lifted", {"needs": routines.MUL.needs}, "is left over"),
+        ("mul_lifted", {"reduces": (r >= 11 * two_to(448), r < two_to(452))}, "r can reach"),
+        ("ordered_pair", {"needs": (a < two_to(460), b < two_to(448))}, "can be negative"),
+    ],
+)
+def test_a_wrong_lower_bound(name, changes, reason):
+    [function] = (f for f in prove.functions("fast") if f.name == routines.PREFIX + name)
+    [theorem] = theorems([replace(function, contract=replace(function.contract, **changes))])
+    refused(verdict(replace(prove.program("fast"), claims={}), theorem), reason)
+
+
+def test_a_call_must_meet_a_lower_bound():
+    """Without its lower bound, a lifted square may be too small to subtract from."""
+    functions = [
+        replace(f, contract=replace(f.contract, reduces=routines.SQR_LIFTED.reduces[1:]))
+        if f.name == "gold448_m4_sqr_lifted"
+        else f
+        for f in prove.functions("fast")
+        if f.name.startswith(routines.PREFIX) or f.name == "gold448_ladder"
+    ]
+    program = prove.program("fast")
+    *_, ladder = (verdict(program, theorem) for theorem in theorems(functions))
+    refused(ladder, "needs .* >= ")
 
 
 @pytest.mark.parametrize(
