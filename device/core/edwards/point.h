@@ -48,7 +48,8 @@ GOLD448_INLINE void gold448_point_add_affine(point *p, const niels_point *q, uns
 }
 #endif
 
-/* r = row[index], negated if `negate` is all ones, as an affine point. Reads the whole row. */
+/* r = row[index], negated if `negate` is all ones, as an affine point. Reads the whole row,
+ * which is one of gold448_comb_table's: a kernel with its own scan lays that out in its own way. */
 void gold448_point_lookup(niels_point *r, const table_entry *row, uint32_t index, uint32_t negate);
 
 void gold448_point_identity(point *p);

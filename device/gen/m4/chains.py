@@ -18,8 +18,8 @@ from .thumb import BX, LR, MVN, WORD, R
 
 NO_BORROW = Assumption(
     "no borrow",
-    "The minuend includes a bias that is at least the subtrahend, which generation checks on the "
-    "whole numbers. So the top word does not borrow, and is at most that of the minuend.",
+    "The minuend, with any bias, is at least the subtrahend, which generation checks on the whole "
+    "numbers. So the top word does not borrow, and is at most that of the minuend.",
 )
 
 

@@ -2109,9 +2109,9 @@ gold448_m4_sqr_lifted:
 // a, b, c, d = c + 32*p + d - a, c + 32*p - d + 2*b, c + 32*p - d, c + 32*p + d
 // Needs: a <= 32*p, b < 2^460, c < 2^460, d <= 32*p
 // Takes: r0 = &(a b c d). Preserves no register.
-// Assumes [no borrow]: The minuend includes a bias that is at least the subtrahend, which
-//     generation checks on the whole numbers. So the top word does not borrow, and is at most that
-//     of the minuend.
+// Assumes [no borrow]: The minuend, with any bias, is at least the subtrahend, which generation
+//     checks on the whole numbers. So the top word does not borrow, and is at most that of the
+//     minuend.
     .section GOLD448_SECTION(gold448_m4_doubling_sums)
     .balign 4
     .global gold448_m4_doubling_sums
@@ -2343,9 +2343,9 @@ gold448_m4_doubling_sums:
 // s, d = a + b, a - b
 // Needs: a >= 6*2^448, a < 2^460, b < 6*2^448
 // Takes: r0 = &s, r1 = &d, r2 = &a, r3 = &b. Preserves no register.
-// Assumes [no borrow]: The minuend includes a bias that is at least the subtrahend, which
-//     generation checks on the whole numbers. So the top word does not borrow, and is at most that
-//     of the minuend.
+// Assumes [no borrow]: The minuend, with any bias, is at least the subtrahend, which generation
+//     checks on the whole numbers. So the top word does not borrow, and is at most that of the
+//     minuend.
     .section GOLD448_SECTION(gold448_m4_ordered_pair)
     .balign 4
     .global gold448_m4_ordered_pair
@@ -2721,9 +2721,9 @@ gold448_m4_pairs_and_choose:
 // a, b = a + 39081*(a - b), a - b
 // Needs: a >= 6*2^448, a < 2^460, b < 6*2^448
 // Takes: r0 = &a, r1 = &b. Preserves no register.
-// Assumes [no borrow]: The minuend includes a bias that is at least the subtrahend, which
-//     generation checks on the whole numbers. So the top word does not borrow, and is at most that
-//     of the minuend.
+// Assumes [no borrow]: The minuend, with any bias, is at least the subtrahend, which generation
+//     checks on the whole numbers. So the top word does not borrow, and is at most that of the
+//     minuend.
     .section GOLD448_SECTION(gold448_m4_doubling_factors)
     .balign 4
     .global gold448_m4_doubling_factors
@@ -2830,9 +2830,9 @@ gold448_m4_doubling_factors:
 // r = a + 64*p - b
 // Needs: a < 2^460, b <= 64*p
 // Takes: r0 = &r, r1 = &a, r2 = &b. Preserves no register.
-// Assumes [no borrow]: The minuend includes a bias that is at least the subtrahend, which
-//     generation checks on the whole numbers. So the top word does not borrow, and is at most that
-//     of the minuend.
+// Assumes [no borrow]: The minuend, with any bias, is at least the subtrahend, which generation
+//     checks on the whole numbers. So the top word does not borrow, and is at most that of the
+//     minuend.
     .section GOLD448_SECTION(gold448_m4_sub)
     .balign 4
     .global gold448_m4_sub
@@ -2925,9 +2925,9 @@ gold448_m4_sub:
 // s, d = a + 32*p + b, a + 32*p - b
 // Needs: a < 2^460, b <= 32*p
 // Takes: r0 = &s, r1 = &d, r2 = &a, r3 = &b. Preserves no register.
-// Assumes [no borrow]: The minuend includes a bias that is at least the subtrahend, which
-//     generation checks on the whole numbers. So the top word does not borrow, and is at most that
-//     of the minuend.
+// Assumes [no borrow]: The minuend, with any bias, is at least the subtrahend, which generation
+//     checks on the whole numbers. So the top word does not borrow, and is at most that of the
+//     minuend.
     .section GOLD448_SECTION(gold448_m4_pair)
     .balign 4
     .global gold448_m4_pair
