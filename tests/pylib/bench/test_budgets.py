@@ -25,11 +25,12 @@ STACK = {
 }
 # Thousands of cycles, for the operations in the order above.
 CYCLES = {
-    ("fast", "zero"): (1945, 585, 600, 635, 1780),
-    ("small-cache", "f407"): (2270, 765, 780, 820, 2130),
-    ("small-cache", "g431"): (2430, 895, 915, 970, 2350),
+    ("fast", "zero"): (1910, 560, 574, 613, 1740),
+    ("small-cache", "f407"): (2210, 696, 712, 755, 1970),
+    ("small-cache", "g431"): (2350, 800, 824, 883, 2180),
 }
-SLACK = 0.2  # A count this far below its budget is a broken measurement, or a stale budget.
+SLACK = 0.02  # A count this far below its budget is a broken measurement, or a stale budget.
+OTHER_BUILDS = 1.02  # what another compiler, C library and layout may add
 LIBRARY_BYTES = 64_000
 
 PROFILES = sorted({profile for profile, _ in CYCLES})
@@ -152,6 +153,7 @@ def test_small_cache_in_other_peoples_builds(export_objects, compiler, address, 
         meter.flash = CHIPS[chip].timing
         for name in HEADLINE:
             cost = metering.measure(meter, name)
-            if cost.cycles > budget(SMALL_CACHE.name, chip, name) or cost.stack > STACK[name]:
+            most = OTHER_BUILDS * budget(SMALL_CACHE.name, chip, name)
+            if cost.cycles > most or cost.stack > STACK[name]:
                 over[chip, name] = cost.cycles, cost.stack
     assert over == {}
