@@ -54,9 +54,14 @@ def test_only_a_signed_image_starts(export, tmp_path, profile):
         assert (status, output.startswith("boot: refused"), "app:" in output) == (1, True, False)
 
 
-def test_two_profiles_at_once_are_refused(export, tmp_path):
+@pytest.mark.parametrize("tool", ["cmake", "gcc"])
+def test_two_profiles_at_once_are_refused(export, tmp_path, tool):
     both = ["-DGOLD448_SMALL_CACHE=ON", "-DGOLD448_COMPACT=ON"]
-    command = [needs.program("cmake"), "-S", export, "-B", tmp_path, *both]
+    arguments = {
+        "cmake": ["-S", export, "-B", tmp_path],
+        "gcc": ["-fsyntax-only", *export.glob("src/*.c")],
+    }
+    command = [needs.program(tool), *both, *arguments[tool]]
     done = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert done.returncode != 0
     assert "two profiles" in done.stderr
