@@ -14,6 +14,7 @@ from .assembly import Assembly, Function, Profile
 from .m4 import image
 from .m4.p448.theorems import ONLY_TESTED, theorems
 from .proof.program import Program
+from .proof.refusal import Refusal
 from .proof.report import Verdict, verdicts
 
 
@@ -35,7 +36,11 @@ def program(profile: str) -> Program:
 
 
 def _prove(profile: str) -> list[Verdict]:
-    return list(verdicts(program(profile), theorems(functions(profile))))
+    try:
+        linked = program(profile)
+    except Refusal as refusal:
+        return [Verdict(False, "the linked code", str(refusal))]
+    return list(verdicts(linked, theorems(functions(profile))))
 
 
 def main() -> int:

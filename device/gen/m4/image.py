@@ -17,6 +17,8 @@ from . import thumb
 from .decode import decode
 from .thumb import GE, LR, PC, SP, C, N, R, V, Z
 
+_SCRIPT = Path(__file__).with_name("apart.ld")
+
 
 def _link(machine: Machine, address: Number) -> None:
     machine[LR] = address + 1
@@ -37,7 +39,7 @@ CORTEX_M4 = Processor(
 
 def link(variant: Variant, sources: Sequence[Path]) -> Program:
     tools = cortex_m(variant, "cortex-m4")
-    flags = "--no-gc-sections", "--entry=0"
+    flags: list[str | Path] = ["--no-gc-sections", "--entry=0", "-T", _SCRIPT]
     elf = Elf(tools.link("m4.elf", [*tools.compile(sources, []), *flags]))
     start = elf.segments[0].run_address
     data = bytearray()

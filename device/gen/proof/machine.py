@@ -179,7 +179,6 @@ class Machine:
                 if address in calls:
                     calls[address]()
                 else:
-                    algebra.origin = address
                     self._step(address)
                 address = self[pc]
                 if not isinstance(address, int):
@@ -197,6 +196,7 @@ class Machine:
 
     def _step(self, address: int) -> None:
         instruction, size, _ = self.program.fetch(address)
+        self.algebra.origin = address
         self.trace.append(address)
         self._state[self.processor.pc.name] = address + size
         self._seen, self._written, self._pushed = [], [], []

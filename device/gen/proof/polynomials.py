@@ -9,6 +9,11 @@ from collections.abc import Mapping
 from math import prod
 from typing import TypeAlias
 
+from .refusal import Refusal
+
+# Wrong code can feed products back into products, which would grow without limit.
+_MOST_PRODUCTS = 10_000
+
 Monomial: TypeAlias = tuple[int, ...]  # its variables in order, each as often as its power
 Polynomial: TypeAlias = Mapping[Monomial, int]  # no coefficient is zero
 Key: TypeAlias = frozenset[tuple[Monomial, int]]
@@ -56,6 +61,8 @@ def scale(a: Polynomial, factor: int) -> Polynomial:
 
 
 def multiply(a: Polynomial, b: Polynomial) -> Polynomial:
+    if len(a) * len(b) > _MOST_PRODUCTS:
+        raise Refusal("multiplies two numbers that both have too many terms")
     product: dict[Monomial, int] = {}
     for m, c in a.items():
         for n, d in b.items():

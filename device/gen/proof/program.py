@@ -51,8 +51,13 @@ class Program:
 
     def fetch(self, address: int) -> Decoded:
         if address not in self._decoded:
+            if not any(address in at for at in self.symbols.values()):
+                raise Refusal(f"leads to {address:#x}, which is in no function")
             code = self.read(address, self.processor.longest)
-            self._decoded[address] = self.processor.decode(code, address)
+            try:
+                self._decoded[address] = self.processor.decode(code, address)
+            except Refusal as refusal:
+                raise Refusal(str(refusal), address) from refusal
         return self._decoded[address]
 
     def describe(self, address: int) -> str:

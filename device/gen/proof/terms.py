@@ -120,12 +120,18 @@ class Term(Symbolic):
 Integer: TypeAlias = Term | int
 
 
+def _term(x: Symbolic) -> Term:
+    if not isinstance(x, Term):
+        raise Refusal("computes with a word of an element, which may only be moved")
+    return x
+
+
 def polynomial(x: Integer) -> Polynomial:
-    return poly.constant(x) if isinstance(x, int) else x.polynomial
+    return poly.constant(x) if isinstance(x, int) else _term(x).polynomial
 
 
 def ends(x: Integer) -> tuple[int, int]:
-    return (x, x) if isinstance(x, int) else (x.low, x.high)
+    return (x, x) if isinstance(x, int) else (_term(x).low, x.high)
 
 
 def _is_above(x: Integer, y: Integer) -> bool:

@@ -1,6 +1,7 @@
 """`make prove` says what it found, and fails if anything is refused. CI runs it in full."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
@@ -18,3 +19,11 @@ def test_exit_status(extra, status, monkeypatch, capsys):
     output = capsys.readouterr().out
     assert "proved  gold448_m4_add" in output
     assert f"1 proved, {status} refused." in output
+
+
+def test_stale_assembly_is_refused(monkeypatch):
+    longer = [replace(f, lines=[*f.lines, *f.lines]) for f in prove.functions("compact")]
+    monkeypatch.setattr(prove, "functions", lambda profile: longer)
+    [verdict] = prove._prove("compact")
+    assert not verdict.holds
+    assert "make generate" in verdict.text

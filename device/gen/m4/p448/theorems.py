@@ -51,8 +51,9 @@ def convention(contract: Contract, from_c: bool) -> Convention:
     return Convention(WORDS, pointers, last, _CALLEE_SAVED if from_c else ())
 
 
-def _statement(contract: Contract) -> str:
-    return "; ".join(str(contract).replace("Needs:", "if").replace("Gives:", "then").splitlines())
+def _statement(contract: Contract, claim: str = "") -> str:
+    lines = str(contract).replace("Needs:", "if").replace("Gives:", "then").splitlines()
+    return "; ".join(filter(None, [claim, *lines]))
 
 
 def theorems(functions: Sequence[Function]) -> Iterator[Theorem]:
@@ -92,20 +93,20 @@ def _about(function: Function, lemmas: Lemmas) -> Iterator[Theorem]:
     elif name == "gold448_fe_sqr_times":
         yield Theorem(
             name,
-            "r = a^(2^times) (mod p), for every times >= 1",
+            _statement(contract, "r = a^(2^times) (mod p), for every times >= 1"),
             lambda p: prove_squarings(subject(p), [(0, 1), (0, 0)]),
         )
     elif name == "gold448_ladder":
         yield Theorem(
             name,
-            "x/z is that of RFC 7748, for every u and clamped k",
+            _statement(contract, "x/z is that of RFC 7748, for every clamped k"),
             lambda p: curves.prove_ladder(subject(p), [(0, 1, 2), (0, 1, 0)], _FREE_BITS, _A24),
         )
     elif name == "gold448_point_double":
-        statement = "the doubling of Hisil et al., with every option"
+        statement = _statement(contract, "the doubling of Hisil et al., with every option")
         yield Theorem(name, statement, lambda p: curves.prove_doubling(subject(p)))
     elif name in ("gold448_point_add", "gold448_point_add_affine"):
-        statement = "the addition of Hisil et al., with every option"
+        statement = _statement(contract, "the addition of Hisil et al., with every option")
         yield Theorem(name, statement, lambda p: curves.prove_addition(subject(p), _TWIST_D))
     elif name == "gold448_point_lookup":
         statement = "r = row[index] or its negative, for each row of the linked table"

@@ -90,8 +90,11 @@ def test_a_harmless_change_is_proved(name, tmp_path):
         ("m4_add", "movs r4, #0; str r4, [r0, #56]", "with &b = &r: r is not a . b"),
         ("m4_add", ".inst.w 0xfbe54466", "writes one register twice"),  # umaal r4, r4, r5, r6
         ("m4_add", "movs r4, #256", "no rule"),
+        ("m4_add", "nop; svc #0", r"no opcode.*m4_add\+0x2"),
+        ("m4_add", ".rept 99; umaal r4, r5, r4, r5; .endr", "too many terms.*umaal"),
         ("m4_mul", "movs r4, #0; str r4, [sp]", r"writes sp\+0"),  # its zeros are only read
         ("m4_pairs_and_choose", "cmp r1, #0; beq 9f; 9: nop", "depends on a mask.*beq"),
+        ("fe_add", "bl gold448_m4_add - 0x100", r"in no function.*fe_add\+0x0: bl"),
         ("fe_add", "movs r7, #0", "does not preserve r7"),
         ("fe_sub", "mov r3, r1; mov r1, r2; mov r2, r3", "r is not a"),
         ("fe_sqr_times", "and r2, r2, #255", "no polynomial|depends on data"),
@@ -121,6 +124,8 @@ def test_a_bug_on_entry(name, code, reason, tmp_path):
         ("sqr", "ldr r4, [r1]; str r4, [r1, #4]", "not one element"),
         ("sub", "sub r0, sp, #60", "below sp"),
         ("sub", "mov r1, r11", "no pointer"),
+        ("sub", "ldr r4, [r1]; ldr r5, [r2]; umull r4, r5, r4, r5", "no rule"),
+        ("sub", "ldr r4, [r1]; adds r4, r5, r4", "computes with a word of an element"),
         ("sub", "mov r4, r2; bl gold448_m4_sub; mov r2, r4", "no pointer"),  # it was clobbered
         (
             "sub",
@@ -206,6 +211,16 @@ def test_a_call_must_meet_a_lower_bound():
 def test_a_wrong_count_of_squarings(code, reason, tmp_path):
     function = inserted("gold448_fe_sqr_times", code, lambda line: line.opcode.mnemonic == "subs")
     refused(outcome(function, tmp_path), reason)
+
+
+@pytest.mark.parametrize("name", ["gold448_m4_add", "gold448_fe_add"])
+def test_a_function_cannot_run_on_into_the_next_section(name, tmp_path):
+    """A user's linker would drop the section that has the return."""
+    *body, last = FUNCTIONS[name].lines
+    head, tail = replace(FUNCTIONS[name], lines=body), Function("tail", [last], "", alignment=2)
+    others = [function for function in FUNCTIONS.values() if function.name != name]
+    program = link(PROFILE, [*others, head, tail], tmp_path)
+    refused(verdict(program, *theorems([head])), "in no function")
 
 
 def test_a_formula_does_not_stand_on_a_refused_routine(tmp_path):

@@ -1,0 +1,6 @@
+/* For the prover. Another linker may order or drop the sections, so none may run on into the next:
+ * here a gap follows each. */
+SECTIONS {
+    .text 0x10000 : SUBALIGN(0x1000) { *(.text .text.*) }
+    .rodata : { *(.rodata .rodata.*) }
+}
