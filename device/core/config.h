@@ -43,6 +43,11 @@
 /* clang-format off */
 #ifdef GOLD448_RAM_SECTION
 #define GOLD448_SECTION(routine) GOLD448_RAM_SECTION, "axG", %progbits, routine, comdat
+#ifdef __ASSEMBLER__
+.ifc GOLD448_RAM_SECTION,1 /* what a bare -D gives */
+.error "GOLD448_RAM_SECTION takes the name of a section, as in -DGOLD448_RAM_SECTION=.RamFunc"
+.endif
+#endif
 #else
 #define GOLD448_SECTION(routine) .text.routine, "ax", %progbits
 #endif

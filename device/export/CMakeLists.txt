@@ -8,6 +8,10 @@ set(GOLD448_RAM_SECTION "" CACHE STRING "The section for the assembly, to run it
 if(GOLD448_SMALL_CACHE AND GOLD448_COMPACT)
     message(FATAL_ERROR "GOLD448_SMALL_CACHE and GOLD448_COMPACT are two profiles: turn one OFF")
 endif()
+string(TOUPPER "${GOLD448_RAM_SECTION}" section)
+if(section MATCHES "^(ON|YES|Y|TRUE|[1-9])$")
+    message(FATAL_ERROR "GOLD448_RAM_SECTION takes a section's name: set it to .RamFunc, say")
+endif()
 
 file(GLOB c_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB assembly CONFIGURE_DEPENDS src/*.S)

@@ -1,5 +1,7 @@
 """-DGOLD448_RAM_SECTION moves the assembly, and only what is called, to memory that never waits."""
 
+import subprocess
+
 import pytest
 
 from buildsys import Variant
@@ -9,6 +11,7 @@ from gold448.bench import metering
 from gold448.firmware.elf import Elf
 from gold448.sim.flashtiming import CHIPS
 from gold448.sim.unicorn.meter import Meter
+from support import needs
 from support.building import quietly
 
 pytestmark = pytest.mark.slow
@@ -71,3 +74,17 @@ def test_cmake_passes_the_section_on(export, tmp_path):
     settings = ["-DGOLD448_RAM_SECTION=.RamFunc", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"]
     quietly("cmake", "-S", export, "-B", tmp_path, *settings)
     assert "-DGOLD448_RAM_SECTION=.RamFunc " in (tmp_path / "compile_commands.json").read_text()
+
+
+@pytest.mark.parametrize("tool", ["cmake", "arm-none-eabi-gcc", "clang"])
+def test_the_macro_is_no_switch(export, tmp_path, tool):
+    assemble = ["-DGOLD448_RAM_SECTION", "-mcpu=cortex-m4", "-c", *export.glob("src/*.S")]
+    arguments = {
+        "cmake": ["-DGOLD448_RAM_SECTION=on", "-S", export],
+        "arm-none-eabi-gcc": assemble,
+        "clang": ["--target=arm-none-eabi", *assemble],
+    }
+    command = [needs.program(tool), *arguments[tool]]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60, cwd=tmp_path)
+    assert done.returncode != 0
+    assert "GOLD448_RAM_SECTION takes" in done.stderr
