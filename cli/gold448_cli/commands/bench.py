@@ -10,6 +10,7 @@ import click
 
 from gold448.bench.workload import OPERATIONS, VERIFY_KEYS
 from gold448.errors import InputError
+from gold448.firmware.profiles import SMALL_CACHE
 from gold448_cli.arguments import options, parsing
 from gold448_cli.terminal import console
 
@@ -24,7 +25,7 @@ _COUNTERS = {
 _PROFILE_LINES = 10
 
 
-@click.command("bench", cls=parsing.Command)
+@click.command("bench", cls=parsing.Command, context_settings={"allow_extra_args": True})
 @options.device
 @options.hardened
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
@@ -47,6 +48,11 @@ def command(
     Example:
       gold448 bench --device sim --profile
     """
+    if click.get_current_context().args:  # Elsewhere, --profile takes a name.
+        raise InputError(
+            "bench takes no argument, and its --profile takes no name",
+            "to choose the sim's profile, give --device sim:profile=NAME",
+        )
     if device is None:
         if profile:
             raise InputError("only the sim can be profiled", "give --device sim")
@@ -130,6 +136,8 @@ def _explain_peers(report: Report) -> None:
     elif any(row.peer and not row.like_for_like for row in rows):
         console.say("Where no peer is shown, none has a count for this flash timing.")
         console.say("To compare at zero wait states, add --clock 24.")
+    if report.build.endswith(SMALL_CACHE.name):
+        console.say("At zero wait states, the fast profile takes fewer cycles (sim:profile=fast).")
 
 
 def _show_profile(title: str, profile: dict[str, int]) -> None:

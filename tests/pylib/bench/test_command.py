@@ -58,6 +58,7 @@ def test_a_peer_is_shown_only_under_the_same_conditions(options, x448, sign, not
     peers = {line[:18].strip(): line[18:].split()[4:5] for line in text.splitlines()}
     assert (peers["X448 shared secret"], peers["Ed448 sign"]) == ([x448], [sign])
     assert note in text
+    assert ("sim:profile=fast" in text) == ("small-cache" in text)
 
 
 @pytest.mark.parametrize("board", ["stm32f407", "nucleo-f411re"])
@@ -75,6 +76,10 @@ def test_a_board_on_a_port_is_taken_to_have_the_timing_that_its_firmware_sets(bo
 def test_qemu_has_no_cycle_count():
     with qemu.serve() as port:
         assert "QEMU has none" in bench("--device", port).stdout
+
+
+def test_a_name_after_profile_gets_the_way_to_choose_one():
+    assert "sim:profile=NAME" in bench("--device", "sim", "--profile", "fast", status=2).stderr
 
 
 def test_only_the_sim_can_be_profiled():
