@@ -45,7 +45,7 @@ FAULTS = {
     "no final reduction": (
         "kernels",
         "kernels/portable32/convert.c",
-        r"too_large \+= scale_and_fold\(words, folded, 1, 1\);",
+        r"too_large \+= fold\(words, folded, 1\);",
         "",
     ),
     "no check of S < L": (
