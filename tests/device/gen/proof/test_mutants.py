@@ -4,6 +4,7 @@ The prover must refuse the mutant, unless that carry is a constant or nothing re
 """
 
 import random
+import re
 import struct
 from collections import Counter
 from dataclasses import replace
@@ -90,7 +91,8 @@ def patched(program, mutant, encodings):
     data = bytearray(program.data + bytes(len(code)))
     for address, new in (at, branch(at, spare)), (spare, code):
         data[address - program.start : address - program.start + len(new)] = new
-    return replace(program, data=bytes(data), claims={})  # so that no claim gives it away
+    symbols = {**program.symbols, "patch": range(spare, spare + len(code))}
+    return replace(program, data=bytes(data), symbols=symbols, claims={})  # no claim gives it away
 
 
 def is_constant(program, mutant):
@@ -138,7 +140,7 @@ def fate(program, mutant, encodings):
     try:
         run(changed, mutant.function)
     except Refusal as refusal:
-        assert "opcode" not in str(refusal) and "no rule" not in str(refusal)
+        assert not re.search("opcode|no rule|no function|too many terms", str(refusal))
         return "refused"
     if is_constant(program, mutant):
         return "constant"
