@@ -5,7 +5,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest -n 2
 C_FILES = $(shell find device pylib tests -name '*.[ch]' -not -path '*/nanopb-runtime/*')
 
-.PHONY: build setup demo test test-slow test-full fuzz leakage skips lint format generate prove record-release figures host-figures dist clean
+.PHONY: build setup demo test test-slow test-campaigns test-full fuzz leakage skips lint format generate prove record-release figures host-figures dist clean
 
 build: setup
 	@$(BIN)/python -m buildsys
@@ -25,12 +25,15 @@ demo: build
 	@PATH="$(CURDIR)/$(BIN):$$PATH" sh docs/demo.sh
 
 test: build
-	$(PYTEST) -m 'not slow'
+	$(PYTEST) -m 'not slow and not campaign'
 
 test-slow: build
-	$(PYTEST) -m slow
+	$(PYTEST) -m 'slow and not campaign'
 
-test-full: test test-slow
+test-campaigns: build
+	$(PYTEST) -m campaign
+
+test-full: test test-slow test-campaigns
 
 fuzz: build
 	PYTHONPATH=tests $(BIN)/python -m fuzz.campaign .cache/fuzz $(FUZZ_SECONDS)

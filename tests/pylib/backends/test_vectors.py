@@ -62,7 +62,7 @@ def test_rfc7748(backend):
 
 
 @pytest.mark.parametrize(
-    "backend", ["host", pytest.param("sim", marks=pytest.mark.slow)], indirect=True
+    "backend", ["host", pytest.param("sim", marks=pytest.mark.campaign)], indirect=True
 )
 def test_rfc7748_thousand_rounds(backend):
     k = u = vectors.agreement(X448).start

@@ -14,6 +14,7 @@ from gold448.firmware.shipped import boards, firmware_path, profiles
 from gold448.sim.flashtiming import CHIPS
 from gold448.sim.unicorn.meter import Meter
 from support.building import quietly
+from support.campaigns import sampled
 from support.raw_host import RawHost
 
 STACK = {
@@ -145,7 +146,7 @@ def link(objects, compiler, address, folder):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("address", LAYOUTS, ids=hex)
+@pytest.mark.parametrize("address", sampled(LAYOUTS, 0x0802_020A), ids=hex)
 @pytest.mark.parametrize("compiler", TOOLS)
 def test_small_cache_in_other_peoples_builds(export_objects, compiler, address, tmp_path):
     meter, over = Meter(link(export_objects(compiler), compiler, address, tmp_path)), {}

@@ -116,6 +116,7 @@ def test_sdist_with_an_empty_cache(sdist, tmp_path):
     check_four_operations(tmp_path)
 
 
+@pytest.mark.campaign
 def test_git_url(repository, tmp_path):
     nanopb.runtime()  # Into the shared cache: the PATH of the install has no apt.
     install(tmp_path, f"git+{repository.as_uri()}")

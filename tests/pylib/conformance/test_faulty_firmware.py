@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 import buildsys
 from gold448_cli.main import main
+from support.campaigns import sampled
 from support.patching import patched_tree
 
 pytestmark = pytest.mark.slow
@@ -117,13 +118,20 @@ FAULTS = {
         "false",
     ),
 }
+ONE_OF_EACH_SUITE = (
+    "rare dropped carry in the multiply",
+    "context ignored",
+    "no check of S < L",
+    "secret-dependent branch in X448",
+    "offsets ignored",
+)
 
 
 def conform(arguments):
     return CliRunner().invoke(main, arguments, catch_exceptions=False)
 
 
-@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("fault", sampled(FAULTS, *ONE_OF_EACH_SUITE))
 def test_the_fault_is_caught_and_can_be_replayed(fault, tmp_path):
     first, *patch = FAULTS[fault]
     elf = buildsys.firmware(variant=buildsys.Variant(root=patched_tree(tmp_path, *patch)))

@@ -118,7 +118,7 @@ def on_sim(monkeypatch):
     return run
 
 
-@pytest.mark.parametrize("count", [36, pytest.param(1000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [36, pytest.param(1000, marks=pytest.mark.campaign)])
 def test_faulted_operations_on_the_sim(on_sim, count):
     line, outcomes = on_sim(count, seed=count)
     print(outcomes, line.struck)

@@ -159,7 +159,7 @@ def fates(profile, folder, sample=None):
 
 
 @pytest.mark.parametrize("profile", prove.PROFILES)
-@pytest.mark.parametrize("sample", [30, pytest.param(None, marks=pytest.mark.slow, id="all")])
+@pytest.mark.parametrize("sample", [30, pytest.param(None, marks=pytest.mark.campaign, id="all")])
 def test_no_dropped_carry_is_proved(profile, sample, tmp_path):
     found = fates(profile, tmp_path, sample)
     print(profile, {fate: found[fate] for fate in FATES})
