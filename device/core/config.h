@@ -12,6 +12,7 @@
  *   KERNEL_BASE_WINDOW      verification's window for the base point; each bit doubles its table
  *   KERNEL_WORD_BITS        32, or 64 if there is a 128-bit product: the size of inversion's limbs
  *   KERNEL_NAME             what `gold448 bench` calls it, if it runs on the host
+ *   KERNEL_RUNS_FROM_RAM    if it has assembly, placed with GOLD448_SECTION
  *
  * It may tune the core's code with:
  *
@@ -44,9 +45,12 @@
 #ifdef GOLD448_RAM_SECTION
 #define GOLD448_SECTION(routine) GOLD448_RAM_SECTION, "axG", %progbits, routine, comdat
 #ifdef __ASSEMBLER__
-.ifc GOLD448_RAM_SECTION,1 /* what a bare -D gives */
+/* A bare -D gives 1. */
+.irp switch, 0, 1, ON, OFF, on, off, YES, NO, yes, no, Y, N, y, n, TRUE, FALSE, true, false
+.ifc GOLD448_RAM_SECTION,\switch
 .error "GOLD448_RAM_SECTION takes the name of a section, as in -DGOLD448_RAM_SECTION=.RamFunc"
 .endif
+.endr
 #endif
 #else
 #define GOLD448_SECTION(routine) .text.routine, "ax", %progbits
@@ -63,6 +67,10 @@
 #include "../kernels/portable64/kernel.h"
 #else
 #include "../kernels/portable32/kernel.h"
+#endif
+
+#if defined(GOLD448_RAM_SECTION) && !defined(KERNEL_RUNS_FROM_RAM)
+#error "GOLD448_RAM_SECTION moves assembly, and this build has none: check -mcpu, or leave it out"
 #endif
 
 #endif

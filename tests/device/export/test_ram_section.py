@@ -76,15 +76,31 @@ def test_cmake_passes_the_section_on(export, tmp_path):
     assert "-DGOLD448_RAM_SECTION=.RamFunc " in (tmp_path / "compile_commands.json").read_text()
 
 
-@pytest.mark.parametrize("tool", ["cmake", "arm-none-eabi-gcc", "clang"])
-def test_the_macro_is_no_switch(export, tmp_path, tool):
-    assemble = ["-DGOLD448_RAM_SECTION", "-mcpu=cortex-m4", "-c", *export.glob("src/*.S")]
-    arguments = {
-        "cmake": ["-DGOLD448_RAM_SECTION=on", "-S", export],
-        "arm-none-eabi-gcc": assemble,
-        "clang": ["--target=arm-none-eabi", *assemble],
-    }
-    command = [needs.program(tool), *arguments[tool]]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=60, cwd=tmp_path)
+COMPILERS = {"arm-none-eabi-gcc": [], "clang": ["--target=arm-none-eabi"]}
+
+
+def refusal(tool, *arguments, cwd):
+    command = [needs.program(tool), *COMPILERS.get(tool, []), *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60, cwd=cwd)
     assert done.returncode != 0
-    assert "GOLD448_RAM_SECTION takes" in done.stderr
+    return done.stderr
+
+
+def test_the_cmake_setting_is_no_switch(export, tmp_path):
+    said = refusal("cmake", "-DGOLD448_RAM_SECTION=on", "-S", export, cwd=tmp_path)
+    assert "GOLD448_RAM_SECTION takes" in said
+
+
+@pytest.mark.parametrize("value", ["", "=0", "=ON", "=off", "=true"])
+@pytest.mark.parametrize("compiler", COMPILERS)
+def test_the_macro_is_no_switch(export, tmp_path, compiler, value):
+    flags = [f"-DGOLD448_RAM_SECTION{value}", "-mcpu=cortex-m4", "-c"]
+    said = refusal(compiler, *flags, *export.glob("src/*.S"), cwd=tmp_path)
+    assert "GOLD448_RAM_SECTION takes" in said
+
+
+@pytest.mark.parametrize("choice", ["-mcpu=cortex-m0", "-DGOLD448_KERNEL_C32"])
+def test_a_build_without_assembly_refuses_the_macro(export, tmp_path, choice):
+    flags = ["-DGOLD448_RAM_SECTION=.RamFunc", "-mcpu=cortex-m4", choice, "-c"]
+    said = refusal("arm-none-eabi-gcc", *flags, *export.glob("src/*.S"), cwd=tmp_path)
+    assert "this build has none" in said
