@@ -20,6 +20,7 @@ from gen.m4.thumb import WORD, C
 from gen.proof.refusal import Refusal
 from gen.proof.routines import run_routine
 from gen.values import Assumption, Range
+from support.campaigns import sampled
 from support.proving import assemble
 
 FATES = "refused", "constant", "unread"
@@ -158,13 +159,21 @@ def fates(profile, folder, sample=None):
     return Counter(fate(program, mutant, encodings) for mutant in chosen)
 
 
-@pytest.mark.parametrize("profile", prove.PROFILES)
-@pytest.mark.parametrize("sample", [30, pytest.param(None, marks=pytest.mark.campaign, id="all")])
-def test_no_dropped_carry_is_proved(profile, sample, tmp_path):
-    found = fates(profile, tmp_path, sample)
-    print(profile, {fate: found[fate] for fate in FATES})
+def check_none_is_proved(found):
+    print({fate: found[fate] for fate in FATES})
     assert [fate for fate in found if fate not in FATES] == []
     assert found["refused"] > 0.8 * found.total()
+
+
+@pytest.mark.parametrize("profile", prove.PROFILES)
+def test_a_sample_of_dropped_carries(profile, tmp_path):
+    check_none_is_proved(fates(profile, tmp_path, sample=30))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("profile", sampled(prove.PROFILES, "small-cache", "compact"))
+def test_every_dropped_carry(profile, tmp_path):
+    check_none_is_proved(fates(profile, tmp_path))
 
 
 @pytest.mark.parametrize("profile", prove.PROFILES)
