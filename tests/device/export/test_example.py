@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives.asymmetric.ed448 import Ed448PrivateKey
 
 from gold448.firmware.profiles import COMPACT, PROFILES
 from support import needs
-from support.building import quietly
+from support.building import quietly, refusal
 
 pytestmark = pytest.mark.slow
 
@@ -61,7 +61,4 @@ def test_two_profiles_at_once_are_refused(export, tmp_path, tool):
         "cmake": ["-S", export, "-B", tmp_path],
         "gcc": ["-fsyntax-only", *export.glob("src/*.c")],
     }
-    command = [needs.program(tool), *both, *arguments[tool]]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=60)
-    assert done.returncode != 0
-    assert "two profiles" in done.stderr
+    assert "two profiles" in refusal(tool, *both, *arguments[tool])

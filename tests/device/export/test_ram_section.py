@@ -1,7 +1,5 @@
 """-DGOLD448_RAM_SECTION moves the assembly, and only what is called, to memory that never waits."""
 
-import subprocess
-
 import pytest
 
 from buildsys import Variant
@@ -11,8 +9,7 @@ from gold448.bench import metering
 from gold448.firmware.elf import Elf
 from gold448.sim.flashtiming import CHIPS
 from gold448.sim.unicorn.meter import Meter
-from support import needs
-from support.building import quietly
+from support.building import ARM_COMPILERS, quietly, refusal
 
 pytestmark = pytest.mark.slow
 
@@ -76,26 +73,16 @@ def test_cmake_passes_the_section_on(export, tmp_path):
     assert "-DGOLD448_RAM_SECTION=.RamFunc " in (tmp_path / "compile_commands.json").read_text()
 
 
-COMPILERS = {"arm-none-eabi-gcc": [], "clang": ["--target=arm-none-eabi"]}
-
-
-def refusal(tool, *arguments, cwd):
-    command = [needs.program(tool), *COMPILERS.get(tool, []), *arguments]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=60, cwd=cwd)
-    assert done.returncode != 0
-    return done.stderr
-
-
 def test_the_cmake_setting_is_no_switch(export, tmp_path):
     said = refusal("cmake", "-DGOLD448_RAM_SECTION=on", "-S", export, cwd=tmp_path)
     assert "GOLD448_RAM_SECTION takes" in said
 
 
 @pytest.mark.parametrize("value", ["", "=0", "=ON", "=off", "=true"])
-@pytest.mark.parametrize("compiler", COMPILERS)
+@pytest.mark.parametrize("compiler", ARM_COMPILERS)
 def test_the_macro_is_no_switch(export, tmp_path, compiler, value):
     flags = [f"-DGOLD448_RAM_SECTION{value}", "-mcpu=cortex-m4", "-c"]
-    said = refusal(compiler, *flags, *export.glob("src/*.S"), cwd=tmp_path)
+    said = refusal(*ARM_COMPILERS[compiler], *flags, *export.glob("src/*.S"), cwd=tmp_path)
     assert "GOLD448_RAM_SECTION takes" in said
 
 

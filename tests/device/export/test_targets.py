@@ -12,7 +12,7 @@ from elftools.elf.elffile import ELFFile
 from unicorn import arm_const
 
 from gold448.firmware import profiles
-from support.building import quietly
+from support.building import ARM_COMPILERS, ARM_LINKERS, quietly
 
 pytestmark = pytest.mark.slow
 
@@ -20,7 +20,6 @@ USER = Path(__file__).with_name("every_operation.c")
 SECRET = bytes(range(100, 157))
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Werror"]
 SECTIONS = ["-ffunction-sections", "-fdata-sections"]
-COMPILERS = {"gcc": ["arm-none-eabi-gcc"], "clang": ["clang", "--target=arm-none-eabi"]}
 MACHINES = {
     "m4-no-fpu": "-mcpu=cortex-m4 -mfloat-abi=soft",
     "m4-softfp": "-mcpu=cortex-m4 -mfloat-abi=softfp -mfpu=fpv4-sp-d16",
@@ -34,8 +33,8 @@ PROFILES = {
     for name, profile in profiles.PROFILES.items()
 }
 MATRIX = [
-    *((compiler, machine, "fast") for compiler in COMPILERS for machine in MACHINES),
-    *((compiler, "m4-no-fpu", "compact") for compiler in COMPILERS),
+    *((compiler, machine, "fast") for compiler in ARM_COMPILERS for machine in MACHINES),
+    *((compiler, "m4-no-fpu", "compact") for compiler in ARM_COMPILERS),
     ("gcc", "m4-no-fpu", "small-cache"),
     ("clang", "m33", "small-cache"),
     ("gcc", "m0", "compact"),
@@ -61,7 +60,7 @@ def compile_all(export, folder, *command):
 def build_for_arm(export, folder, compiler, machine, profile):
     """Return the library's objects, and a function that links them from an entry point."""
     cpu = ["-mthumb", *MACHINES[machine].split()]
-    command = [*COMPILERS[compiler], *cpu, *PROFILES[profile]]
+    command = [*ARM_COMPILERS[compiler], *cpu, *PROFILES[profile]]
     objects = compile_all(export, folder, *command)
     quietly(*command, f"-I{export}", *SECTIONS, "-c", USER, cwd=folder)
     runtime = [
@@ -70,9 +69,8 @@ def build_for_arm(export, folder, compiler, machine, profile):
     ]
 
     def link(entry):
-        linker = {"gcc": "arm-none-eabi-ld", "clang": "ld.lld"}[compiler]
         options = ["--gc-sections", f"-Ttext={FLASH:#x}", "-e", entry, "-o", f"{entry}.elf"]
-        quietly(linker, *options, f"{USER.stem}.o", *objects, *runtime, cwd=folder)
+        quietly(ARM_LINKERS[compiler], *options, f"{USER.stem}.o", *objects, *runtime, cwd=folder)
         return folder / f"{entry}.elf"
 
     return objects, link

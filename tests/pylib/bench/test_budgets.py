@@ -13,7 +13,7 @@ from gold448.firmware.profiles import SMALL_CACHE
 from gold448.firmware.shipped import boards, firmware_path, profiles
 from gold448.sim.flashtiming import CHIPS
 from gold448.sim.unicorn.meter import Meter
-from support.building import quietly
+from support.building import ARM_COMPILERS, ARM_LINKERS, quietly
 from support.campaigns import sampled
 from support.raw_host import RawHost
 
@@ -97,10 +97,6 @@ def test_a_boards_default_profile_is_the_fastest_at_its_clock(board):
 
 
 # A cache is a cliff, so the counts must not hang on where the shipped image has its code.
-TOOLS = {
-    "gcc": (["arm-none-eabi-gcc"], "arm-none-eabi-ld"),
-    "clang": (["clang", "--target=arm-none-eabi"], "ld.lld"),
-}
 CPU = ["-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=soft"]
 # Where the library starts, and the order of its objects.
 LAYOUTS = {
@@ -125,7 +121,7 @@ def export_objects(tmp_path_factory):
         flags = [SMALL_CACHE.optimize, f"-D{SMALL_CACHE.macro}"]
         flags += ["-ffunction-sections", "-fdata-sections"]
         sources = folder.glob("gold448/src/*.[cS]")
-        quietly(*TOOLS[compiler][0], *CPU, *flags, "-c", *sources, cwd=folder)
+        quietly(*ARM_COMPILERS[compiler], *CPU, *flags, "-c", *sources, cwd=folder)
         return list(folder.glob("*.o"))
 
     return compiled_by
@@ -141,13 +137,13 @@ def link(objects, compiler, address, folder):
     ]
     roots = [f"--undefined={name}" for name in buildsys.device.kept_functions()]
     options = ["--gc-sections", "-e", "gold448_x448", *roots, "-T", script, "-o", elf]
-    quietly(TOOLS[compiler][1], *options, *LAYOUTS[address](objects), *runtime)
+    quietly(ARM_LINKERS[compiler], *options, *LAYOUTS[address](objects), *runtime)
     return elf
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("address", sampled(LAYOUTS, 0x0802_020A), ids=hex)
-@pytest.mark.parametrize("compiler", TOOLS)
+@pytest.mark.parametrize("compiler", ARM_COMPILERS)
 def test_small_cache_in_other_peoples_builds(export_objects, compiler, address, tmp_path):
     meter, over = Meter(link(export_objects(compiler), compiler, address, tmp_path)), {}
     for chip in "f407", "g431":
