@@ -5,7 +5,7 @@
  * -DGOLD448_SMALL_CACHE asks for code that is fast behind a flash cache of 1 KB.
  *
  * Assembly files include this too, so a kernel.h keeps its C under #ifndef __ASSEMBLER__. It gives
- * the element type and its bounds (see p448/field.h), and defines:
+ * the element type for 2^448 - 2^224 - 1 and its bounds (see field/contract.h), and defines:
  *
  *   KERNEL_LADDER_STACK     how many bytes of stack X448 uses at most, all of which are wiped
  *   KERNEL_SIGNING_STACK    the same for key generation and signing
@@ -21,7 +21,7 @@
  *
  * Each of these leaves out the core's version of some functions, which the kernel then supplies:
  *
- *   KERNEL_HAS_LADDER       gold448_ladder                               xdh/ladder.h
+ *   KERNEL_HAS_LADDER       gold448_ladder                               xdh/x448.h
  *   KERNEL_HAS_POINTS       gold448_point_double and gold448_point_add   edwards/point.h
  *   KERNEL_HAS_AFFINE       gold448_point_add_affine                     edwards/point.h
  *   KERNEL_HAS_SCAN         gold448_point_lookup, and its table          edwards/point.h
@@ -30,8 +30,18 @@
  *   KERNEL_HAS_INVERSION    gold448_fe_invert                            p448/field.h
  *   KERNEL_HAS_SCALARS      gold448_scalar_from_hash and _mul_add        edwards/scalar.h
  *   KERNEL_HAS_KECCAK       the permutation and the form of its lanes    hash/keccak.h
- *   KERNEL_HAS_MULTIPLY_ADD signed_multiply_add, inline in kernel.h      p448/invert.c
- *   KERNEL_HAS_BATCHES      gold448_verify_many and gold448_x448_many    only on the host */
+ *   KERNEL_HAS_MULTIPLY_ADD signed_multiply_add, inline in kernel.h      field/divsteps.h
+ *   KERNEL_HAS_BATCHES      gold448_verify_many and gold448_x448_many    only on the host
+ *
+ * A kernel that says nothing about 2^255 - 19 gets the core's C, on eight 32-bit words. It may
+ * define KERNEL_X25519_STACK, the depth of X25519's wipe, and leave out parts of that C:
+ *
+ *   KERNEL_HAS_X25519_LADDER   gold448_x25519_ladder                     xdh/x25519.h
+ *   KERNEL_HAS_P25519_MUL      gold448_p25519_mul                        p25519/words.h
+ *   KERNEL_HAS_P25519_SQR      gold448_p25519_sqr                        p25519/words.h
+ *   KERNEL_HAS_P25519_SUMS     gold448_p25519_add and _sub               p25519/words.h
+ *   KERNEL_HAS_P25519_INVERT   gold448_p25519_invert                     p25519/field.h
+ *   KERNEL_HAS_P25519_ELEMENT  all of p25519/words.h and words.c, for an element of its own */
 #ifndef GOLD448_CONFIG_H
 #define GOLD448_CONFIG_H
 
@@ -67,6 +77,10 @@
 #include "../kernels/portable64/kernel.h"
 #else
 #include "../kernels/portable32/kernel.h"
+#endif
+
+#ifndef KERNEL_X25519_STACK
+#define KERNEL_X25519_STACK 1024
 #endif
 
 #if defined(GOLD448_RAM_SECTION) && !defined(KERNEL_RUNS_FROM_RAM)

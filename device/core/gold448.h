@@ -1,4 +1,4 @@
-/* gold448: Ed448 and Ed448ph (RFC 8032) and X448 (RFC 7748).
+/* gold448: Ed448 and Ed448ph (RFC 8032) and X448 and X25519 (RFC 7748).
  *
  * No heap, no mutable globals, no initialisation call, and no alignment demands on byte arrays.
  * No branch or address depends on a secret. A pointer may be NULL where its length is 0.
@@ -15,6 +15,7 @@ extern "C" {
 #endif
 
 #define GOLD448_X448_SIZE 56
+#define GOLD448_X25519_SIZE 32
 #define GOLD448_ED448_KEY_SIZE 57
 #define GOLD448_ED448_SIGNATURE_SIZE 114
 #define GOLD448_ED448_DIGEST_SIZE 64
@@ -40,7 +41,7 @@ enum {
     GOLD448_ERR_R_SMALL_ORDER = -5,   /* the signature's R has order 1, 2 or 4 */
     GOLD448_ERR_S_RANGE = -6,         /* the signature's S is not below the group order */
     GOLD448_ERR_CONTEXT_LENGTH = -7,  /* the context has more than 255 bytes */
-    GOLD448_ERR_ZERO_SECRET = -8,     /* X448 gave zero: the peer's key has small order */
+    GOLD448_ERR_ZERO_SECRET = -8,     /* the shared secret is zero: a peer of small order */
     GOLD448_ERR_MESSAGE_CHANGED = -9, /* the two signing passes saw different messages */
     GOLD448_ERR_STATE = -10,          /* a streaming call came out of order */
     GOLD448_ERR_FAULT = -11           /* a wiped or damaged key, or a hardened check failed */
@@ -55,6 +56,13 @@ void gold448_wipe(void *memory, size_t size);
 GOLD448_MUST_CHECK
 int gold448_x448(uint8_t shared[56], const uint8_t secret[56], const uint8_t peer[56]);
 void gold448_x448_public(uint8_t public_key[56], const uint8_t secret[56]);
+
+/* ---- X25519 ---- */
+
+/* As for X448, and the top bit of `peer` is ignored. There is no hardened form. */
+GOLD448_MUST_CHECK
+int gold448_x25519(uint8_t shared[32], const uint8_t secret[32], const uint8_t peer[32]);
+void gold448_x25519_public(uint8_t public_key[32], const uint8_t secret[32]);
 
 /* ---- Ed448 ---- */
 

@@ -13,7 +13,10 @@ from .library import BARE, library_objects
 from .toolchain import SHIPPED, Toolchain, Variant
 
 # Not public, but their cycles are measured in the shipped ELF.
-_MEASURED = ("gold448_fe_mul", "gold448_fe_sqr", "gold448_fe_invert", "gold448_keccak_f1600")
+_MEASURED = (
+    *(f"gold448_{field}_{name}" for field in ("fe", "p25519") for name in ("mul", "sqr", "invert")),
+    "gold448_keccak_f1600",
+)
 # By the name of the processor's folder in device/boards.
 _TOOLCHAINS = {"cortex-m": toolchain.cortex_m}
 _FUZZED_CHUNK = 1024

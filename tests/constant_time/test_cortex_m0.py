@@ -51,7 +51,7 @@ def test_nothing_depends_on_a_secret(build):
         ("common/words.h", r"HIDE_VALUE\(less\);", "", {"branch": set()}),
         ("common/words.h", r"#if defined\(__thumb__\)", "#if 0", {"branch": {"__muldi3"}}),
         (
-            "p448/invert.c",
+            "field/divsteps.h",
             r"mask_if_negative(\(e->.*?)\)",
             r"\1 >> 31)",
             {"branch": {"transform_mod_p"}},

@@ -4,6 +4,7 @@
 #define GOLD448_WIPE_H
 
 void gold448_wipe_ladder_stack(void);
+void gold448_wipe_x25519_stack(void);
 void gold448_wipe_signing_stack(void);
 void gold448_wipe_hardened_stack(void);
 

@@ -1,5 +1,12 @@
 #include "words.h"
 
+void gold448_words_from_255_bits(uint32_t words[WORDS_255], const uint8_t bytes[32])
+{
+    for (unsigned i = 0; i < WORDS_255; i++)
+        words[i] = load_word(bytes + 4 * i);
+    words[WORDS_255 - 1] &= 0x7fffffff;
+}
+
 void gold448_words_from_bytes(uint32_t words[WORDS_448], const uint8_t bytes[56])
 {
     for (unsigned i = 0; i < WORDS_448; i++)

@@ -11,6 +11,7 @@
 #include "compiler.h"
 
 #define WORDS_448 14
+#define WORDS_255 8
 
 /* HIDE_VALUE stops the optimiser from turning a mask back into a branch.
  * COMPILER_FENCE makes it complete its writes to `memory`, and read them back from there. */
@@ -98,6 +99,17 @@ GOLD448_INLINE uint32_t load_word(const uint8_t *bytes)
 {
     return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
 }
+
+GOLD448_INLINE void store_word(uint8_t *bytes, uint32_t word)
+{
+    bytes[0] = (uint8_t)word;
+    bytes[1] = (uint8_t)(word >> 8);
+    bytes[2] = (uint8_t)(word >> 16);
+    bytes[3] = (uint8_t)(word >> 24);
+}
+
+/* The low 255 bits: X25519 ignores the top bit of both a scalar and a coordinate. */
+void gold448_words_from_255_bits(uint32_t words[WORDS_255], const uint8_t bytes[32]);
 
 void gold448_words_from_bytes(uint32_t words[WORDS_448], const uint8_t bytes[56]);
 void gold448_words_to_bytes(uint8_t bytes[56], const uint32_t words[WORDS_448]);

@@ -1,8 +1,8 @@
 /* X448 with the countermeasures of Bisheh-Niasar et al.: a blinded scalar, random projective
  * coordinates, and new ones at every step. */
+#include "../xdh/x448.h"
 #include "../common/wipe.h"
 #include "../edwards/edwards.h"
-#include "../xdh/ladder.h"
 #include "masking.h"
 
 #define CURVE_A (4 * (uint32_t)LADDER_A24 + 2)

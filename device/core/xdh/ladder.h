@@ -1,12 +1,7 @@
-/* The Montgomery ladder of RFC 7748. */
+/* The Montgomery ladder of RFC 7748, for either curve. x448.h or x25519.h includes this, after its
+ * prime's field.h and its LADDER_A24, which is (A - 2) / 4. */
 #ifndef GOLD448_LADDER_H
 #define GOLD448_LADDER_H
-
-#include "../edwards/scalar.h"
-#include "../gold448.h"
-#include "../p448/field.h"
-
-#define LADDER_A24 39081
 
 typedef struct {
     fe x2, z2, x3, z3;
@@ -44,12 +39,22 @@ GOLD448_INLINE void ladder_step(ladder_state *s, const fe *u, uint32_t other)
     fe_mul(&s->z2, &b, &c);
 }
 
-/* x / z = the u of [k] (u, ...), for u from gold448_fe_from_bytes and a clamped k. Constant time.
- * As k is even, the result is in P2 with no last selection. x may be the same object as u. */
-void gold448_ladder(fe *x, fe *z, const fe *u, const scalar *k);
-
-/* Encodes X448's result, and refuses zero. */
-GOLD448_MUST_CHECK
-int gold448_x448_result(uint8_t shared[56], const fe *u);
+/* x / z = the u of [k] (u, ...), for an even k below 2^FE_BITS. As k is even, the result is in P2
+ * with no last selection. */
+GOLD448_INLINE void ladder(fe *x, fe *z, const fe *u, const uint32_t k[FE_WORDS])
+{
+    ladder_state s = {.x3 = *u};
+    uint32_t previous = 0;
+    FE_NAME(set)(&s.x2, 1);
+    FE_NAME(set)(&s.z2, 0);
+    FE_NAME(set)(&s.z3, 1);
+    for (unsigned position = FE_BITS; position-- > 0;) {
+        const uint32_t bit = bit_at(k, position);
+        ladder_step(&s, u, mask_from_bit(bit ^ previous));
+        previous = bit;
+    }
+    *x = s.x2;
+    *z = s.z2;
+}
 
 #endif

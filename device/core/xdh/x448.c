@@ -1,8 +1,8 @@
 /* X448 (RFC 7748, sections 5 and 6.2). */
+#include "x448.h"
+
 #include "../common/wipe.h"
 #include "../edwards/edwards.h"
-#include "../gold448.h"
-#include "ladder.h"
 
 int gold448_x448_result(uint8_t shared[56], const fe *u)
 {

@@ -3,7 +3,7 @@
 
 #ifdef GOLD448_KERNEL_IFMA
 
-#include "../../core/xdh/ladder.h"
+#include "../../core/xdh/x448.h"
 #include "fe4.h"
 
 /* The step's ninth product, by u, has no three others to share the lanes with. So it is spread

@@ -4,7 +4,7 @@
 #ifdef GOLD448_KERNEL_IFMA
 
 #include "../../core/common/wipe.h"
-#include "../../core/xdh/ladder.h"
+#include "../../core/xdh/x448.h"
 #include "../../host/prepared.h"
 #include "fe8.h"
 

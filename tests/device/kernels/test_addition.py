@@ -30,8 +30,8 @@ def test_only_the_selection_names_a_kernel():
 
 
 def test_a_core_that_asks_which_kernel_it_has_is_caught(tmp_path):
-    root = patched_tree(tmp_path, "core/xdh/ladder.c", "KERNEL_HAS_LADDER", "GOLD448_KERNEL_M4")
-    assert "core/xdh/ladder.c" in files_that_name_a_kernel(root)
+    root = patched_tree(tmp_path, "core/xdh/ladder448.c", "KERNEL_HAS_LADDER", "GOLD448_KERNEL_M4")
+    assert "core/xdh/ladder448.c" in files_that_name_a_kernel(root)
 
 
 @pytest.mark.slow

@@ -60,7 +60,7 @@ def test_the_steps_that_run_reach_the_bound(kernel):
 @every_kernel
 def test_too_few_steps_are_noticed(kernel, tmp_path):
     root = patched_tree(
-        tmp_path, "core/p448/invert.c", r"#define STEPS \d+", f"#define STEPS {TOO_FEW}"
+        tmp_path, "core/field/divsteps.h", r"#define STEPS [^\n]+", f"#define STEPS {TOO_FEW}"
     )
     call = library(kernel, root).call
     assert TOO_FEW <= call("test_count_divsteps")[0] < BOUND
@@ -93,7 +93,7 @@ WRONG_LIFT = r"limb lift =(.*?);", r"limb lift = -(\1);"
         ("portable32", *WRONG_LIFT),
         ("portable64", *WRONG_LIFT),
         ("portable32", r"\(unsigned_limb\)lift - low", "(unsigned_limb)lift + low"),
-        ("portable64", r"#define STEPS \d+", "#define STEPS 800"),
+        ("portable64", r"#define STEPS [^\n]+", "#define STEPS 800"),
     ],
     ids=["range-32", "range-64", "inexact division", "unfinished"],
 )
@@ -102,5 +102,5 @@ def test_a_checked_build_traps_on_a_planted_bug(kernel, pattern, replacement, tm
         call = kernels.library(kernel, "GOLD448_CHECK_BOUNDS", root=root).call
         return kernels.traps(lambda: inverse(call, pow(3, 1000, P)))
 
-    assert traps(patched_tree(tmp_path, "core/p448/invert.c", pattern, replacement))
+    assert traps(patched_tree(tmp_path, "core/field/divsteps.h", pattern, replacement))
     assert not traps(buildsys.ROOT)
