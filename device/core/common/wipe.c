@@ -30,8 +30,11 @@ GOLD448_NOINLINE void gold448_wipe_x25519_stack(void)
 {
 #ifdef GOLD448_COMPACT /* nothing else in X25519 links memset, which is larger than this loop */
     volatile uint32_t stack[KERNEL_X25519_STACK / 4];
-    for (size_t i = sizeof stack / sizeof *stack; i > 0; i--)
-        stack[i - 1] = 0;
+    size_t left = sizeof stack / sizeof *stack;
+    do {
+        stack[--left] = 0;
+        HIDE_VALUE(left);
+    } while (left > 0);
 #else
     uint32_t stack[KERNEL_X25519_STACK / 4];
     gold448_wipe(stack, sizeof stack);

@@ -18,8 +18,11 @@
  * At the end f = +-1, so the inverse is f*d. For a = 0, d stays 0. Checked builds assert the
  * ranges, that every division is exact, and that g reaches 0.
  *
- * A prime's invert.c includes this after its field.h, and defines the three functions that are
- * only declared here. */
+ * A prime's invert.c includes this after its field.h, and gives it:
+ *
+ *     NEGATED_INVERSE     -1 / p (mod 2^64)
+ *     OVERFLOW_WORDS(n)   the words of n * 2^(32*FE_WORDS) (mod p), for n < 4
+ *     modulus(i)          which is only declared here */
 #ifndef GOLD448_DIVSTEPS_H
 #define GOLD448_DIVSTEPS_H
 
@@ -67,12 +70,6 @@ GOLD448_INLINE limb mask_if_negative(limb value)
 
 /* Limb i of p. The limbs are signed, so that most are zero. */
 GOLD448_INLINE limb modulus(unsigned i);
-
-/* -1 / p (mod 2^BITS) */
-GOLD448_INLINE unsigned_limb negated_inverse(void);
-
-/* r = count * 2^(32*FE_WORDS) (mod p), for a count below 4. */
-GOLD448_INLINE void overflow_to_fe(fe *r, uint32_t count);
 
 #ifdef GOLD448_CHECK_BOUNDS
 /* The sign of x - (k*p + offset): -1, 0 or 1. */
@@ -222,7 +219,7 @@ GOLD448_INLINE limb multiple_of_p(const number *d, const number *e, limb u, limb
     limb lift = (u & mask_if_negative(d->at[LIMBS - 1])) + (v & mask_if_negative(e->at[LIMBS - 1]));
     unsigned_limb low =
         (unsigned_limb)u * (unsigned_limb)d->at[0] + (unsigned_limb)v * (unsigned_limb)e->at[0];
-    low *= negated_inverse();
+    low *= (unsigned_limb)NEGATED_INVERSE;
     return lift - (limb)(((unsigned_limb)lift - low) & LOW_BITS);
 }
 
@@ -268,8 +265,9 @@ static void number_to_fe(fe *r, const number *d, limb negate)
 
     /* What is left, 3 at most, is the multiple of 2^(32*FE_WORDS). */
     GOLD448_ASSERT(pending >= 0 && pending < 4);
+    const uint32_t excess[FE_WORDS] = OVERFLOW_WORDS((uint32_t)pending);
     fe folded;
-    overflow_to_fe(&folded, (uint32_t)pending);
+    fe_from_words(&folded, excess);
     fe_add(r, r, &folded);
 }
 

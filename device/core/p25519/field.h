@@ -32,8 +32,12 @@
 
 #include "../field/contract.h"
 
-/* For this prime, the element also has the routine under this wrapper. */
+/* For this prime, the element's code has the next two routines, and field.c builds to_words on the
+ * second. Their bytes must not overlap the element. */
 void gold448_p25519_from_bytes(fe *r, const uint8_t bytes[32]);
+
+/* Encodes the canonical value. Returns all ones if that is zero, else zero. */
+uint32_t gold448_p25519_to_bytes(uint8_t bytes[32], const fe *a);
 
 /* r = the low 255 bits, of magnitude 1. */
 GOLD448_INLINE void fe_from_bytes(fe *r, const uint8_t bytes[32])
@@ -41,8 +45,5 @@ GOLD448_INLINE void fe_from_bytes(fe *r, const uint8_t bytes[32])
     gold448_p25519_from_bytes(r, bytes);
     fe_gives(r, 1);
 }
-
-/* Encodes the canonical value. Returns all ones if that is zero, else zero. */
-uint32_t gold448_p25519_to_bytes(uint8_t bytes[32], const fe *a);
 
 #endif

@@ -4,6 +4,9 @@
 #ifndef KERNEL_HAS_P25519_INVERT
 #ifndef GOLD448_COMPACT
 
+#define NEGATED_INVERSE 0x86bca1af286bca1b /* 1 / 19 */
+#define OVERFLOW_WORDS(n) {38 * (n)}       /* 2^256 = 38 (mod p) */
+
 #include "../field/divsteps.h"
 
 GOLD448_INLINE limb modulus(unsigned i)
@@ -11,18 +14,6 @@ GOLD448_INLINE limb modulus(unsigned i)
     if (i == 0)
         return -19;
     return i == LIMBS - 1 ? (limb)1 << 255 % BITS : 0;
-}
-
-/* 1 / 19 (mod 2^64) */
-GOLD448_INLINE unsigned_limb negated_inverse(void)
-{
-    return (unsigned_limb)0x86bca1af286bca1b;
-}
-
-/* 2^256 = 38 (mod p) */
-GOLD448_INLINE void overflow_to_fe(fe *r, uint32_t count)
-{
-    gold448_p25519_set(r, 38 * count);
 }
 
 #else
@@ -34,21 +25,23 @@ GOLD448_INLINE void overflow_to_fe(fe *r, uint32_t count)
  * is n ones, so that their number doubles. */
 void gold448_p25519_invert(fe *r, const fe *a)
 {
-    static const uint8_t squarings[] = {1, 1, 3, 1, 7, 1, 15, 1, 31, 62, 1, 125, 2, 2};
+    static const uint8_t squarings[] = {1, 1, 3, 1, 7, 1, 15, 1, 31, 62, 1, 125, 2, 2, 1, 0};
+    const uint8_t *step = squarings;
+    HIDE_VALUE(step); /* or a compiler makes a second table of the choices below */
     fe kept, shifted;
     const fe *power = a;
-    for (unsigned step = 0; step < sizeof squarings; step++) {
-        unsigned n = squarings[step];
+    unsigned n = *step;
+    do {
         const fe *factor = n <= 2 ? a : power;
         do {
             fe_sqr(&shifted, power);
             power = &shifted;
         } while (--n > 0);
-        fe_mul(&kept, &shifted, factor);
-        power = &kept;
-    }
-    fe_sqr(&kept, &kept);
-    fe_mul(r, &kept, a);
+        n = *++step;
+        fe *product = n > 0 ? &kept : r; /* r may be a */
+        fe_mul(product, &shifted, factor);
+        power = product;
+    } while (n > 0);
 }
 
 #endif

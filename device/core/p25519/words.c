@@ -98,22 +98,28 @@ void gold448_p25519_from_words(fe *r, const uint32_t words[FE_WORDS])
 
 /* With q = floor(a / p), which is 2 at most, a - q*p = (a + 19*q) mod 2^255. Each pass adds
  * 19*multiple to a, and splits the sum at bit 255. The first starts from the larger of the two
- * values that a's top bit leaves for q, and the part above the split is q. */
-void gold448_p25519_to_words(uint32_t words[FE_WORDS], const fe *a)
+ * values that a's top bit leaves for q, and the part above the split is q. The second
+ * overwrites the first's bytes. */
+uint32_t gold448_p25519_to_bytes(uint8_t bytes[32], const fe *a)
 {
-    uint32_t multiple = (a->limb[TOP] >> 31) + 1;
+    uint32_t multiple = (a->limb[TOP] >> 31) + 1, word, lower_words;
     KEEP_ROLLED
-    for (unsigned pass = 0; pass < 2; pass++) {
+    for (unsigned passes = 2; passes > 0; passes--) {
+        HIDE_VALUE(passes);
         HIDE_VALUE(multiple); /* or a product with one of two values may become a branch */
         uint32_t carry = 19 * multiple;
+        word = lower_words = 0;
         for (unsigned i = 0; i < FE_WORDS; i++) {
             const uint64_t column = (uint64_t)a->limb[i] + carry;
-            words[i] = (uint32_t)column;
+            lower_words |= word;
+            word = (uint32_t)column;
             carry = (uint32_t)(column >> 32);
+            store_word(bytes + 4 * i, word);
         }
-        multiple = 2 * carry + (words[TOP] >> 31);
-        words[TOP] &= 0x7fffffff;
+        multiple = 2 * carry + (word >> 31);
     }
+    bytes[31] &= 0x7f;
+    return mask_if_zero(lower_words | word << 1);
 }
 
 #endif

@@ -16,6 +16,7 @@
 #define KERNEL_LADDER_STACK 18432
 #define KERNEL_SIGNING_STACK 12288
 #endif
+#define KERNEL_X25519_STACK 2048
 
 #define KERNEL_BASE_WINDOW 7
 #define KERNEL_WORD_BITS 64
@@ -26,9 +27,11 @@
 #define KERNEL_HAS_COMB 1
 #define KERNEL_HAS_STRAUS 1
 #define KERNEL_HAS_BATCHES 1
+#define KERNEL_HAS_P25519_ELEMENT 1
 
 #ifndef __ASSEMBLER__
 #include "../portable64/fe.h"
+#include "../portable64/p25519.h"
 #endif
 
 #endif

@@ -28,6 +28,14 @@ GOLD448_INLINE column product(const uint64_t *x, const uint64_t *y)
     return c;
 }
 
+/* The same from registers, which is faster where an element has few enough limbs to stay there. */
+GOLD448_INLINE column product_of(uint64_t x, uint64_t y)
+{
+    column c;
+    __asm__ volatile("mulq %3" : "=a"(c.low), "=d"(c.high) : "0"(x), "r"(y) : "cc");
+    return c;
+}
+
 GOLD448_INLINE void column_add(column *c, column other)
 {
     __asm__ volatile("addq %2, %0; adcq %3, %1"
@@ -54,12 +62,12 @@ GOLD448_INLINE uint64_t column_low(column c)
     return c.low;
 }
 
-/* c / 2^56 */
-GOLD448_INLINE column column_carry(column c)
+/* c / 2^bits, for 0 < bits < 64 */
+GOLD448_INLINE column column_carry(column c, unsigned bits)
 {
-    uint64_t middle = c.high << 8;
+    uint64_t middle = c.high << (64 - bits);
     HIDE_VALUE(middle); /* or it becomes shld, which is slow on AMD's processors */
-    return (column){(c.low >> 56) + middle, c.high >> 56};
+    return (column){(c.low >> bits) + middle, c.high >> bits};
 }
 
 #else
@@ -69,6 +77,11 @@ __extension__ typedef unsigned __int128 column;
 GOLD448_INLINE column product(const uint64_t *x, const uint64_t *y)
 {
     return (column)*x * *y;
+}
+
+GOLD448_INLINE column product_of(uint64_t x, uint64_t y)
+{
+    return (column)x * y;
 }
 
 GOLD448_INLINE void column_add(column *c, column other)
@@ -91,11 +104,20 @@ GOLD448_INLINE uint64_t column_low(column c)
     return (uint64_t)c;
 }
 
-GOLD448_INLINE column column_carry(column c)
+GOLD448_INLINE column column_carry(column c, unsigned bits)
 {
-    return c >> 56;
+    return c >> bits;
 }
 
 #endif
+
+/* Adds to a column, or starts it with its first term. */
+GOLD448_INLINE void gather(column *c, int first, column term)
+{
+    if (first)
+        *c = term;
+    else
+        column_add(c, term);
+}
 
 #endif

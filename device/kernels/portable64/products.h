@@ -14,20 +14,11 @@
 #include "column.h"
 #include "fe.h"
 
-/* Adds to a column, or starts it with its first term. */
-GOLD448_INLINE void gather(column *c, int first, column term)
-{
-    if (first)
-        *c = term;
-    else
-        column_add(c, term);
-}
-
 /* Returns a finished column's limb, and leaves its carry. */
 GOLD448_INLINE uint64_t take_limb(column *c)
 {
     const uint64_t limb = column_low(*c) & FE_MASK;
-    *c = column_carry(*c);
+    *c = column_carry(*c, 56);
     return limb;
 }
 
