@@ -48,7 +48,7 @@ class _Main(click.Group):
 @click.group(cls=_Main, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="gold448", message="gold448 %(version)s")
 def main() -> None:
-    """Ed448 signatures and X448 key agreement, on this computer or on a Cortex-M4.
+    """Ed448 signatures, and X448 and X25519 key agreement, on this computer or on a Cortex-M4.
 
     \b
     Example:

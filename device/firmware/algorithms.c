@@ -1,12 +1,14 @@
 #include "algorithms.h"
 
 #include "ed448.h"
+#include "x25519.h"
 #include "x448.h"
 
 static const server_algorithm algorithms[] = {
     {
         .type = gold448_KEY_TYPE_X448,
         .capability = gold448_CAPABILITY_X448,
+        .storable = true,
         .key_size = GOLD448_X448_SIZE,
         .output_size = GOLD448_X448_SIZE,
         .public_request = gold448_Request_x448_public_tag,
@@ -17,12 +19,23 @@ static const server_algorithm algorithms[] = {
     {
         .type = gold448_KEY_TYPE_ED448,
         .capability = gold448_CAPABILITY_ED448_SIGN,
+        .storable = true,
         .key_size = GOLD448_ED448_KEY_SIZE,
         .output_size = GOLD448_ED448_SIGNATURE_SIZE,
         .public_request = gold448_Request_ed448_public_tag,
         .public_key = ed448_public_key,
         .signer = &ed448_signer,
         .verifier = &ed448_verifier,
+    },
+    {
+        .type = gold448_KEY_TYPE_X25519,
+        .capability = gold448_CAPABILITY_X25519,
+        .key_size = GOLD448_X25519_SIZE,
+        .output_size = GOLD448_X25519_SIZE,
+        .public_request = gold448_Request_x25519_public_tag,
+        .exchange_request = gold448_Request_x25519_exchange_tag,
+        .public_key = x25519_public_key,
+        .exchange = x25519_exchange,
     },
 };
 

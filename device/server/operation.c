@@ -56,7 +56,7 @@ static uint8_t *reply_signature(step *s)
 static gold448_Error find_secret(step *s, const gold448_Key *key)
 {
     const server_store *store = s->call.table->store;
-    if (key->which_source == gold448_Key_slot_tag && store)
+    if (key->which_source == gold448_Key_slot_tag && store && s->algorithm->storable)
         return store->read_key(&s->call, s->algorithm, key->source.slot);
     if (key->which_source != gold448_Key_secret_tag)
         return gold448_ERROR_UNSUPPORTED;

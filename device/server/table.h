@@ -58,6 +58,7 @@ typedef struct {
 typedef struct {
     gold448_KeyType type;
     gold448_Capability capability; /* offered with `public_key` and either `exchange` or `signer` */
+    bool storable;                 /* a slot may hold its key */
     pb_size_t key_size;            /* of either half */
     pb_size_t output_size;         /* of a shared secret or a signature */
     pb_size_t public_request;      /* the tag of the Request's body, a Key, for `public_key` */
@@ -89,7 +90,7 @@ struct server_table {
 
     const server_store *store;
     /* Secret random bytes, into which `extra` is mixed. With this entry the device offers the
-     * hardened mode, so every algorithm must heed call->random. */
+     * hardened mode, so every algorithm must heed call->random, or answer UNSUPPORTED to it. */
     gold448_Error (*draw_random)(uint8_t out[SERVER_RANDOM_SIZE], server_span extra);
     /* Sets the body of the reply, and with `count` the routine's cycles. */
     gold448_Error (*diagnose)(const gold448_Diagnose *, bool count, gold448_Reply *);

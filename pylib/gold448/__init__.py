@@ -1,7 +1,7 @@
-"""Ed448 signatures and X448 key agreement, on the host or on a Cortex-M4.
+"""Ed448 signatures, and X448 and X25519 key agreement, on the host or on a Cortex-M4.
 
-The names in `__all__`, `ed448` and `x448` are the public interface. Each loads on first use, so
-that a program pays only for what it touches.
+The names in `__all__`, `ed448`, `x448` and `x25519` are the public interface. Each loads on first
+use, so that a program pays only for what it touches.
 """
 
 from __future__ import annotations
@@ -33,6 +33,8 @@ __all__ = [
     "StoreError",
     "X448PrivateKey",
     "X448PublicKey",
+    "X25519PrivateKey",
+    "X25519PublicKey",
     "ZeroSecretError",
     "connect",
     "exchange_many",
@@ -44,15 +46,17 @@ __all__ = [
 if TYPE_CHECKING:
     from cryptography.exceptions import InvalidSignature
 
-    from gold448 import ed448, x448  # noqa: F401
+    from gold448 import ed448, x448, x25519  # noqa: F401
     from gold448.device.connection import Device, connect
     from gold448.ed448 import Ed448PrivateKey, Ed448PublicKey
     from gold448.keyinfo import KeyInfo
     from gold448.keys.batches import exchange_many, verify_many
     from gold448.keys.loading import load_private_key, load_public_key
     from gold448.x448 import X448PrivateKey, X448PublicKey
+    from gold448.x25519 import X25519PrivateKey, X25519PublicKey
 else:
-    _MODULES = ("ed448", "x448")  # Not in __all__, where they would shadow `cryptography`'s.
+    # Not in __all__, where they would shadow `cryptography`'s.
+    _MODULES = ("ed448", "x448", "x25519")
     _HOMES = {
         "Device": "gold448.device.connection",
         "Ed448PrivateKey": "gold448.ed448",
@@ -61,6 +65,8 @@ else:
         "KeyInfo": "gold448.keyinfo",
         "X448PrivateKey": "gold448.x448",
         "X448PublicKey": "gold448.x448",
+        "X25519PrivateKey": "gold448.x25519",
+        "X25519PublicKey": "gold448.x25519",
         "connect": "gold448.device.connection",
         "exchange_many": "gold448.keys.batches",
         "load_private_key": "gold448.keys.loading",

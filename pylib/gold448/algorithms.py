@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 from gold448.errors import InputError
 
 P448 = 2**448 - 2**224 - 1
+P25519 = 2**255 - 19
+L448 = 2**446 - 0x8335DC163BB124B65129C96FDE933D8D723A70AADC873D6D54A7BB0D  # the base points' order
 
 # Of Ed448ph's digest and of a context (RFC 8032, section 5.2).
 DIGEST_SIZE = 64
@@ -20,6 +22,15 @@ CONTEXT_MAX = 255
 class Purpose(enum.StrEnum):
     SIGNING = "signing"
     AGREEMENT = "key agreement"
+
+
+class Montgomery(NamedTuple):
+    """The curve v^2 = u^3 + A*u^2 + u, with cofactor*order points (RFC 7748, section 4)."""
+
+    a: int
+    cofactor: int
+    order: int
+    base: int  # the base point's u
 
 
 class Algorithm(NamedTuple):
@@ -34,7 +45,11 @@ class Algorithm(NamedTuple):
     wire_type: str  # its KeyType in gold448.proto
     wire_request: str  # the field of a Request that signs or agrees
     capability: str  # what a device must offer to use a private key
-    small_order: tuple[int, ...] = ()  # the u, modulo the prime, that give a secret of zeros
+    storable: bool = False  # a slot can hold its key
+    hardened: bool = False  # the hardened mode has it
+    lookalike: str | None = None  # an algorithm that we lack, whose bare keys have the same size
+    gives_way: bool = False  # in a file, to the keys that version 0.1.0 chose over it
+    montgomery: Montgomery | None = None  # for key agreement
     ssh_name: str | None = None  # RFC 8709
     dnssec_number: int | None = None  # RFC 8080
 
@@ -59,6 +74,22 @@ class Algorithm(NamedTuple):
         """`cryptography`'s class of public keys."""
         return _standard_class(self.name, "PublicKey")
 
+    def check_storable(self, outcome: str = "nothing was stored") -> None:
+        if not self.storable:
+            others = either(each for each in ALGORITHMS if each.storable)
+            raise InputError(
+                f"a slot cannot hold an {self} key, only an {others} key; {outcome}",
+                f"keep the {self} key in a file, which works with a device too",
+            )
+
+    def check_hardened(self) -> None:
+        if not self.hardened:
+            others = either(each for each in serving(self.purpose) if each.hardened)
+            raise InputError(
+                f"the hardened mode does not offer {self}; no key was used",
+                f"use {others}, or leave out --hardened (in Python, hardened=True)",
+            )
+
 
 @functools.cache
 def _standard_class(name: str, half: str) -> Any:
@@ -79,6 +110,8 @@ ED448 = Algorithm(
     wire_type="KEY_TYPE_ED448",
     wire_request="sign",
     capability="ed448_sign",
+    storable=True,
+    hardened=True,
     ssh_name="ssh-ed448",
     dnssec_number=16,
 )
@@ -94,9 +127,29 @@ X448 = Algorithm(
     wire_type="KEY_TYPE_X448",
     wire_request="exchange",
     capability="x448",
-    small_order=(0, 1, P448 - 1),
+    storable=True,
+    hardened=True,
+    montgomery=Montgomery(a=156326, cofactor=4, order=L448, base=5),
 )
-ALGORITHMS = (ED448, X448)
+X25519 = Algorithm(
+    name="X25519",
+    purpose=Purpose.AGREEMENT,
+    prime=P25519,
+    key_size=32,
+    output_size=32,
+    oid=bytes.fromhex("2b656e"),
+    jose_curve="X25519",
+    cose_curve=4,
+    wire_type="KEY_TYPE_X25519",
+    wire_request="x25519_exchange",
+    capability="x25519",
+    lookalike="Ed25519",
+    gives_way=True,
+    montgomery=Montgomery(
+        a=486662, cofactor=8, order=2**252 + 0x14DEF9DEA2F79CD65812631A5CF5D3ED, base=9
+    ),
+)
+ALGORITHMS = (ED448, X448, X25519)
 DEFAULT = ED448  # of a new key
 
 
@@ -105,6 +158,11 @@ def named(name: str) -> Algorithm:
     for algorithm in ALGORITHMS:
         if algorithm.id == str(name).lower():
             return algorithm
+        if algorithm.lookalike and algorithm.lookalike.lower() == str(name).lower():
+            raise InputError(
+                f"{algorithm.lookalike} is not supported, and its keys are not {algorithm} keys",
+                *(f"for {purpose}, use {either(serving(purpose))}" for purpose in Purpose),
+            )
     choices = either(f'"{each}"' for each in ALGORITHMS)
     raise InputError(f"unknown algorithm {name!r}", f"use {choices}")
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import gold448
+from gold448.algorithms import Algorithm
 from gold448.backends import Backend, on_host
 from gold448.errors import InputError
 from gold448_cli.terminal import console
@@ -52,12 +53,19 @@ def open_backend(device: str | None, cross_check: bool | None, hardened: bool) -
 
 @contextmanager
 def open_backend_for_secret(
-    device: str | None, cross_check: bool | None, insecure_link: bool, hardened: bool
+    algorithm: Algorithm,
+    device: str | None,
+    cross_check: bool | None,
+    insecure_link: bool,
+    hardened: bool,
 ) -> Iterator[Backend]:
     """Open a backend that will be given a private key, minding the link that it travels over."""
+    if hardened:
+        algorithm.check_hardened()
     exposed = device is not None and check_link(device, insecure_link)
     with open_backend(device, cross_check, hardened) as backend:
-        if exposed:
+        # A device that lacks the algorithm is never sent the key.
+        if exposed and algorithm.capability in cast("gold448.Device", backend).info.capabilities:
             warn_of_link(backend)
         yield backend
 

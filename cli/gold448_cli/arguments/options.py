@@ -5,11 +5,11 @@ from __future__ import annotations
 import functools
 import os
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
 
-from gold448.algorithms import ALGORITHMS
+from gold448.algorithms import ALGORITHMS, named
 from gold448.errors import InputError
 from gold448.formats import FORMATS
 from gold448_cli.arguments import parsing
@@ -17,8 +17,16 @@ from gold448_cli.terminal import console
 
 _F = TypeVar("_F", bound=Callable[..., object])
 
+
+class _KeyType(click.Choice):  # type: ignore[type-arg]  # Generic only from click 8.2.
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if str(value).lower() in (each.lookalike.lower() for each in ALGORITHMS if each.lookalike):
+            named(value)  # Raises, with more to say than the list of choices.
+        return super().convert(value, param, ctx)
+
+
 PATH = click.Path(allow_dash=True, readable=False)  # Only for completion: we word the errors.
-KEY_TYPE = click.Choice([each.id for each in ALGORITHMS], case_sensitive=False)
+KEY_TYPE = _KeyType([each.id for each in ALGORITHMS], case_sensitive=False)
 
 
 def device(function: _F) -> _F:
@@ -64,8 +72,8 @@ def cross_check(function: _F) -> _F:
         "--cross-check/--no-cross-check",
         default=None,
         help="Compute the result again on the host, and withhold it if the two differ. "
-        "On by default for a device. A signature by slot:N is verified instead, and X448 with "
-        "slot:N cannot be checked.",
+        "On by default for a device. A signature by slot:N is verified instead, and key agreement "
+        "with slot:N cannot be checked.",
     )(function)
 
 

@@ -117,6 +117,10 @@ def _show_device(report: Report) -> None:
         if report.wait_states:
             console.say("They also start with cold caches, which in the ladder are warm.")
         _explain_peers(report)
+    if report.counted_by and any(row.cycles is None for row in report.operations.values()):
+        console.say(
+            f"A row with no cycles is not offered by the device{' in this mode' * report.hardened}."
+        )
     if report.hardened:
         console.say(
             "Only the rows with a private key are hardened. Drawing randomness is left out."

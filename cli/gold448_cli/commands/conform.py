@@ -51,7 +51,7 @@ def _after(option: str, args: list[str]) -> list[str]:
     "--level",
     type=click.Choice(LEVEL_NAMES),
     default="default",
-    help="How much to test. The long level adds the 1,000-round X448.",
+    help="How much to test. The long level adds 1,000 rounds of each key agreement.",
 )
 @click.option("--seed", type=click.IntRange(min=0), metavar="N", help="Repeat an earlier run.")
 @click.option("--case", metavar="NAME", help="Run only this case, as a replay command does.")

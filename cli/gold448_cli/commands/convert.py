@@ -123,6 +123,7 @@ def _key_to_import(path: str, key_options: KeyOptions, encrypt: bool | None) -> 
     if key_options.private is False:
         raise click.UsageError("a slot holds a private key, so --public does not go with it")
     source = keyfiles.load(path, key_options, private=True)
+    source.key.algorithm.check_storable()
     if source.decrypted and encrypt is None:
         raise InputError(
             "the key is encrypted, and a slot has no password; nothing was stored",

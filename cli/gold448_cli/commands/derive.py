@@ -8,7 +8,7 @@ import click
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
-from gold448.algorithms import Purpose, serving
+from gold448.algorithms import Algorithm, Purpose, either, serving
 from gold448.errors import InputError
 from gold448.keys.encoding import public_half
 from gold448_cli.arguments import devices, keyoptions, options, parsing, slots
@@ -20,6 +20,7 @@ from gold448_cli.terminal import console
 
 _HASHES: dict[str, hashes.HashAlgorithm] = {"sha256": hashes.SHA256(), "sha512": hashes.SHA512()}
 _DEFAULT_LENGTH = 32
+_CURVES = serving(Purpose.AGREEMENT)
 
 
 @click.command("derive", cls=parsing.Command)
@@ -29,10 +30,14 @@ _DEFAULT_LENGTH = 32
     type=options.PATH,
     required=True,
     metavar="KEY",
-    help="Your X448 private key, or slot:N.",
+    help=f"Your {either(_CURVES)} private key, or slot:N.",
 )
 @click.option(
-    "--peer", type=options.PATH, required=True, metavar="PUBKEY", help="Their X448 public key."
+    "--peer",
+    type=options.PATH,
+    required=True,
+    metavar="PUBKEY",
+    help="Their public key, of the same curve.",
 )
 @click.option(
     "-o",
@@ -78,10 +83,10 @@ def command(
     cross_check: bool | None,
     insecure_link: bool,
 ) -> None:
-    """Agree a shared secret with X448.
+    """Agree a shared secret with X448 or X25519.
 
-    The 56-byte secret is not itself a key: --hkdf makes one of it. Bare bytes are taken as
-    private in KEY, and as public in PUBKEY.
+    The secret, of 56 or 32 bytes, is not itself a key: --hkdf makes one of it. Bare bytes are taken
+    as private in KEY, and as public in PUBKEY. 32 of them need --type x25519.
 
     With -k slot:N the result cannot be cross-checked, since only the device has the key. It comes
     back over the link unencrypted.
@@ -115,32 +120,35 @@ def command(
     slot = slots.parse(key, device)
     if slot and cross_check:
         raise InputError(
-            f"X448 with {key} cannot be cross-checked, since only the device has the key",
+            f"key agreement with {key} cannot be cross-checked, since only the device has the key",
             "leave out --cross-check",
         )
     # --kid serves both keys, and must name at least one.
     peer_options = key_options._replace(
         private=False, kid=key_options.kid if peer_kid is None else peer_kid
     )
-    their_file = keyfiles.load(
-        peer, peer_options, serving(Purpose.AGREEMENT), shared_kid=shared_kid
-    )
+    their_file = keyfiles.load(peer, peer_options, _CURVES, shared_kid=shared_kid)
     algorithm = their_file.key.algorithm
     theirs = public_half(their_file.key).value
     kid_is_met = shared_kid and their_file.named
     if slot:
+        algorithm.check_storable(
+            f"{inputs.label(peer)} is an {algorithm} key, so nothing was derived"
+        )
         devices.check_link(slot.device, insecure_link, "the shared secret")
         ours = key_options._replace(kid=None) if kid_is_met else key_options
         with slots.opened(slot.device, cross_check, hardened) as store:
             stored = slots.occupant(store, slot, ours, algorithm, "nothing was derived")
             shared = store.exchanger(stored).exchange(theirs)
     else:
-        file = keyfiles.load(key, key_options, [algorithm], private=True, shared_kid=kid_is_met)
+        file = keyfiles.load(key, key_options, _CURVES, private=True, shared_kid=kid_is_met)
+        if file.key.algorithm is not algorithm:
+            raise _different_curves(key, file.key.algorithm, peer, algorithm)
         key_options.note_half(inputs.label(key), private=True)
         if key_options.private and their_file.bare and not file.bare:
             console.no_effect("--private", "bare bytes in --peer are always a public key")
         with devices.open_backend_for_secret(
-            device, cross_check, insecure_link, hardened
+            algorithm, device, cross_check, insecure_link, hardened
         ) as backend:
             shared = backend.exchanger(algorithm, file.key.value).exchange(theirs)
     if kdf is not None:
@@ -148,6 +156,15 @@ def command(
     write_secret(destination, shared if raw else f"{shared.hex()}\n".encode())
     if not destination.is_stream:
         console.note(f"wrote the shared {'secret' if kdf is None else 'key'} {output}")
+
+
+def _different_curves(key: str, ours: Algorithm, peer: str, theirs: Algorithm) -> InputError:
+    return InputError(
+        f"{inputs.label(key)} is an {ours} key and {inputs.label(peer)} is an {theirs} key, "
+        "and both must be of one curve; nothing was derived",
+        f"ask the peer for an {ours} key, or run: gold448 keygen --type {theirs.id} -o KEY",
+        "from a file that holds keys of both curves, pick one with --type",
+    )
 
 
 def _hkdf(name: str, length: int | None, salt: bytes, info: bytes) -> Callable[[bytes], bytes]:

@@ -64,17 +64,21 @@ def command(
     \b
     Example:
       gold448 keygen -o release.key
+      gold448 keygen --type x25519 -o alice.key
       gold448 keygen --device sim:store=token.flash -o slot:0 --label release
     """
     algorithm = named(key_type)
     slot = slots.parse(output, device)
     label = slots.check_label(label, slot)
     if slot is not None:
+        algorithm.check_storable()
         if encrypt or new_password_file is not None or new_password_env is not None:
             raise click.UsageError("a key in a slot cannot have a password")
         options.note_unused("only the device has the private key", "cross_check")
         return _generate_in(slot, algorithm, label, force, as_json, hardened)
 
+    if hardened:
+        algorithm.check_hardened()  # Before a password is asked for.
     sources = [new_password_file, *devices.files_of(device)]
     private_file = Output(output, replace=force, inputs=sources, private=True)
     if as_json and private_file.is_stream:
@@ -87,7 +91,9 @@ def command(
     password = passwords.new(encrypt, new_password_file, new_password_env)
 
     key = RawKey(algorithm, os.urandom(algorithm.key_size), private=True)
-    with devices.open_backend_for_secret(device, cross_check, insecure_link, hardened) as backend:
+    with devices.open_backend_for_secret(
+        algorithm, device, cross_check, insecure_link, hardened
+    ) as backend:
         public = public_half(key, backend)
 
     private_pem = write_key(key, "pem", password)

@@ -69,7 +69,7 @@ def command(
             options.note_unused("a public key needs no computing", *unused)
     if key.private:
         with devices.open_backend_for_secret(
-            device, cross_check, insecure_link, hardened
+            key.algorithm, device, cross_check, insecure_link, hardened
         ) as backend:
             key = public_half(key, backend)
     if as_json:

@@ -125,7 +125,7 @@ def _open_key(
     else:
         seed = read_key_file(key, key_options, [ED448], private=True).value
         with devices.open_backend_for_secret(
-            device, cross_check, insecure_link, hardened
+            ED448, device, cross_check, insecure_link, hardened
         ) as backend:
             yield Ed448PrivateKey.from_private_bytes(seed, backend=backend)
 

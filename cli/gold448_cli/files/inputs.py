@@ -11,12 +11,15 @@ from typing import BinaryIO
 
 import click
 
+from gold448.algorithms import ALGORITHMS
 from gold448.errors import InputError
 from gold448.formats import MAX_FILE_SIZE
 
 _DESCRIPTOR_FOLDERS = ("/dev/fd/", "/proc/self/fd/")
-# PEM, a JWK, or a key's length of hex or base64.
-_KEY_TEXT = r"(?s).*(-----BEGIN|\"kty\").*|(0x)?[0-9a-fA-F]{112,114}|[\w+-][\w+/=-]{74,99}"
+# PEM, a JWK, or a run of base64 that is too long to be a likely path.
+_KEY_TEXT = r"(?s).*(-----BEGIN|\"kty\").*|[\w+-][\w+/=-]{74,99}"
+# A key's bytes: bare, in a SubjectPublicKeyInfo and in PKCS#8.
+_KEY_SIZES = {each.key_size + around for each in ALGORITHMS for around in (0, 12, 16)}
 
 
 def label(path: str) -> str:
@@ -70,9 +73,20 @@ def open_input(path: str) -> AbstractContextManager[BinaryIO]:
         ) from None
 
 
+def _looks_like_key(text: str) -> bool:
+    in_hex = re.fullmatch(r"(?:0x)?([0-9a-fA-F]+)", text)
+    # Shorter base64 is told from a path by its exact length, and by having both cases.
+    in_base64 = re.fullmatch(r"(?=.*[a-z])(?=.*[A-Z])([\w+/-]+)=*", text)
+    return bool(
+        re.fullmatch(_KEY_TEXT, text)
+        or (in_hex and len(in_hex[1]) in {2 * size for size in _KEY_SIZES})
+        or (in_base64 and len(in_base64[1]) in {(4 * size + 2) // 3 for size in _KEY_SIZES})
+    )
+
+
 def read_small(path: str) -> bytes:
     """Read a key, signature or password file."""
-    if not os.path.lexists(path) and re.fullmatch(_KEY_TEXT, path.strip()):
+    if not os.path.lexists(path) and _looks_like_key(path.strip()):
         raise InputError(
             "no such file; the argument looks like a key itself, so it is not repeated here",
             "give the key's file name, or - with the key on stdin",

@@ -68,7 +68,8 @@ def load(
         read_small(path),
         private=bare_is_private,
         need_private=private,
-        algorithm=key_options.algorithm or (accepted[0] if len(accepted) == 1 else None),
+        algorithm=key_options.algorithm,
+        usable=accepted,
     )
     try:
         try:

@@ -6,4 +6,8 @@
 
 gold448_Error diagnose(const gold448_Diagnose *request, bool count, gold448_Reply *reply);
 
+/* Each field's share. A routine of another is UNSUPPORTED. */
+gold448_Error diagnose_p448(const gold448_Diagnose *request, bool count, gold448_Reply *reply);
+gold448_Error diagnose_p25519(const gold448_Diagnose *request, bool count, gold448_Reply *reply);
+
 #endif

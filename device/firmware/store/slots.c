@@ -5,12 +5,12 @@
 
 #define HOST_ENTROPY_SIZE 32
 
-/* NULL if this firmware has no algorithm for such a key. */
+/* NULL if this firmware stores no such key. */
 static const server_algorithm *algorithm_of(const server_call *call, uint32_t type)
 {
     for (size_t i = 0; i < call->table->algorithm_count; i++) {
         const server_algorithm *algorithm = &call->table->algorithms[i];
-        if (algorithm->type == type && algorithm->public_key)
+        if (algorithm->type == type && algorithm->storable && algorithm->public_key)
             return algorithm;
     }
     return NULL;

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from gold448.algorithms import CONTEXT_MAX, DIGEST_SIZE, ED448, X448, Algorithm, Purpose, serving
+from gold448.algorithms import CONTEXT_MAX, DIGEST_SIZE, ED448, Algorithm, Purpose, named, serving
 from gold448.backends.base import Backend, Message, Stream, Verdict, message_changed, zero_secret
 from gold448.backends.kernel import batches_are_sound, ffi, lib
 from gold448.errors import DeviceError, InputError, ZeroSecretError
@@ -208,23 +208,36 @@ def verify_batch(
     return [_VERDICTS[status] for status in statuses]
 
 
-def x448_batch(pairs: Sequence[tuple[bytes, bytes]]) -> list[bytes | ZeroSecretError]:
-    """Agree an X448 secret for each (private key, peer), likewise."""
-    count, size = len(pairs), X448.key_size
+def exchange_batch(
+    items: Sequence[tuple[Algorithm, bytes, bytes]],
+) -> list[bytes | ZeroSecretError]:
+    """Agree a secret for each (algorithm, private key, peer), likewise."""
+    pairs: dict[str, list[tuple[bytes, bytes]]] = {}
+    for algorithm, secret, peer in items:
+        pairs.setdefault(algorithm.name, []).append((secret, peer))
+    results = {name: iter(_exchanges(named(name), alike)) for name, alike in pairs.items()}
+    return [next(results[algorithm.name]) for algorithm, _, _ in items]
+
+
+def _exchanges(
+    algorithm: Algorithm, pairs: Sequence[tuple[bytes, bytes]]
+) -> list[bytes | ZeroSecretError]:
+    count, size = len(pairs), algorithm.key_size
+    many = getattr(lib, f"gold448_{algorithm.id}_many", None)
     statuses, shared = ffi.new("int[]", count), ffi.new("uint8_t[]", size * count)
     secrets = ffi.new("uint8_t[]", size * count)  # Unlike joined bytes, this can be wiped.
     try:
-        if batches_are_sound():
+        if many and batches_are_sound():
             for i, (secret, _) in enumerate(pairs):
                 secrets[size * i : size * (i + 1)] = secret
-            peers = b"".join([peer for _, peer in pairs])
-            lib.gold448_x448_many(statuses, shared, secrets, peers, count)
+            many(statuses, shared, secrets, b"".join([peer for _, peer in pairs]), count)
         else:
+            _, _, agree = _AGREEMENTS[algorithm.name]
             for i, (secret, peer) in enumerate(pairs):
-                statuses[i] = lib.gold448_x448(shared + size * i, secret, peer)
+                statuses[i] = agree(shared + size * i, secret, peer)
         view = ffi.buffer(shared)
         return [
-            zero_secret(X448) if status else view[size * i : size * (i + 1)]
+            zero_secret(algorithm) if status else view[size * i : size * (i + 1)]
             for i, status in enumerate(statuses)
         ]
     finally:

@@ -21,6 +21,8 @@ SHARED = bytes.fromhex(
     "1557dedabe5c130ec340ed6f58927255997302ac3ed6b5e59a52d206ae38d20909f81ea30d41"
     "2dc92de97fc3cdfb48ab268a4accdc0312ca"
 )
+# Of the first 32 bytes of SECRET and PEER.
+SHARED_25519 = bytes.fromhex("122c1133eb22cf38c90990d3812bbabf39629e0d5ed1842c71399269cd303478")
 _FORGED = MESSAGE.upper()
 _LANES = 8
 
@@ -29,6 +31,8 @@ def single_calls(ffi: Any, lib: Any) -> str | None:
     out, key = ffi.new("uint8_t[114]"), ffi.new("gold448_ed448_key *")
     if lib.gold448_x448(out, SECRET, PEER) or ffi.buffer(out)[:56] != SHARED:
         return "X448"
+    if lib.gold448_x25519(out, SECRET, PEER) or ffi.buffer(out)[:32] != SHARED_25519:
+        return "X25519"
     lib.gold448_ed448_key_init(key, SEED)
     status = lib.gold448_ed448_sign(out, key, MESSAGE, len(MESSAGE), b"", 0)
     if status or ffi.buffer(out)[:] != SIGNATURE:  # This depends on the public key too.

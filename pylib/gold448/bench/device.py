@@ -14,7 +14,7 @@ from gold448.bench.conditions import flash_timing
 from gold448.bench.published import PEERS
 from gold448.bench.workload import HARDENED, OPERATIONS, VERIFY_KEYS, sample, symbol_of
 from gold448.device.conversation import Conversation
-from gold448.device.diagnostics import diagnose, representation
+from gold448.device.diagnostics import FIELD_448, diagnose, offered_representation, representation
 from gold448.device.spec import SimOptions, parse
 from gold448.errors import DeviceError, InputError
 from gold448.firmware import shipped
@@ -78,18 +78,25 @@ def run(
         report = Report(device.name, info.build, info.clock_hz or None, counter, hardened)
         if timing := flash_timing(device) if counts else None:
             report.conditions, report.wait_states = chip_with(timing), timing.waits
+        offered = [name for name in OPERATIONS if _offers(device, name)]
         for name in OPERATIONS:
             # The peers have no hardened mode.
-            row = Row() if hardened and name in HARDENED else _with_peer(name, report.conditions)
-            report.operations[name] = row
-            row.cycles = _count(device, name) if counts else None
+            alone = name not in offered or (hardened and name in HARDENED)
+            row = report.operations[name] = Row() if alone else _with_peer(name, report.conditions)
+            row.cycles = _count(device, name) if counts and name in offered else None
             if row.cycles and info.clock_hz:
                 row.milliseconds = 1000 * row.cycles / info.clock_hz
             if row.cycles and row.peer_cycles:
                 row.speedup = row.peer_cycles / row.cycles
     if elf := _find_image(sim, info.board, info.build):
-        _add_image_figures(report, elf, (timing or ZERO_WAIT) if profile else None)
+        _add_image_figures(report, offered, elf, (timing or ZERO_WAIT) if profile else None)
     return report
+
+
+def _offers(device: Conversation, name: str) -> bool:
+    if OPERATIONS[name].algorithm is None:
+        return offered_representation(device, FIELD_448) is not None
+    return device.offers(OPERATIONS[name].capability)
 
 
 def _with_peer(name: str, conditions: str | None) -> Row:
@@ -138,7 +145,9 @@ def _find_image(sim: SimOptions | None, board: str, build: str) -> Path | None:
     return elf if build.encode() + b"\0" in elf.read_bytes() else None
 
 
-def _add_image_figures(report: Report, elf: Path, profile_with: FlashTiming | None) -> None:
+def _add_image_figures(
+    report: Report, names: list[str], elf: Path, profile_with: FlashTiming | None
+) -> None:
     """Add stack and flash, and with a timing, where the cycles go."""
     with importing_emulator():
         from gold448.bench import metering
@@ -146,7 +155,8 @@ def _add_image_figures(report: Report, elf: Path, profile_with: FlashTiming | No
 
     profile = profile_with is not None
     with contextlib.closing(Meter(elf, profile_with or ZERO_WAIT)) as meter:
-        for name, row in report.operations.items():
+        for name in names:
+            row = report.operations[name]
             if profile or symbol_of(name, report.hardened) in meter.program.names():
                 keys = VERIFY_KEYS if profile else 1
                 cost = metering.measure(meter, name, keys, hardened=report.hardened)
@@ -155,8 +165,6 @@ def _add_image_figures(report: Report, elf: Path, profile_with: FlashTiming | No
 
 
 def _count(device: Conversation, name: str) -> int | None:
-    if OPERATIONS[name].capability not in device.info.capabilities:
-        return None
     if OPERATIONS[name].algorithm is None:
         return _count_routine(device, name)
     keys = VERIFY_KEYS if name == "ed448_verify" else 1

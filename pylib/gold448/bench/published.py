@@ -21,6 +21,10 @@ PEERS = {
         "g431": Peer(_LENNGREN, 3_229_748, "silicon"),  # his small code, which is the faster there
     },
     "x448_public": {"zero": Peer(_LIBDECAF, 1_860_389, "model")},
+    "x25519": {
+        "zero": Peer(_LENNGREN, 441_116, "silicon"),
+        "g431": Peer(_LENNGREN, 481_121, "silicon"),
+    },
     "ed448_keygen": {"zero": Peer(_LIBDECAF, 1_892_543, "model")},
     "ed448_sign": {"zero": Peer(_LIBDECAF, 2_003_350, "model")},
     "ed448_verify": {"zero": Peer(_LIBDECAF, 5_478_546, "model")},

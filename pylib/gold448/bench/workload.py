@@ -40,7 +40,11 @@ def _operations() -> Iterator[tuple[str, Operation]]:
 
 OPERATIONS = dict(_operations())
 # The operations that the hardened mode has its own function for.
-HARDENED = ("x448", "x448_public", "ed448_keygen", "ed448_sign")
+HARDENED = tuple(
+    name
+    for name, each in OPERATIONS.items()
+    if each.algorithm and each.algorithm.hardened and each.capability == each.algorithm.capability
+)
 
 
 def symbol_of(name: str, hardened: bool) -> str:

@@ -51,7 +51,7 @@ class Subject:
     def offers(self, capability: str) -> bool:
         if self.device is None:
             return capability not in ("cycles", "diagnostics")
-        return capability in self.device.info.capabilities
+        return self.device.offers(capability)
 
     def generator(self, purpose: str) -> random.Random:
         """Return random numbers that depend only on the run's seed and on `purpose`."""

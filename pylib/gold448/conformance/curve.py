@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import hashlib
 
-from gold448.algorithms import ED448
+from gold448.algorithms import ED448, L448
 
 P = ED448.prime
-L = 2**446 - 0x8335DC163BB124B65129C96FDE933D8D723A70AADC873D6D54A7BB0D
+L = L448
 _D = -39081
 _BASE_Y = int(
     "693f46716eb6bc248876203756c9c7624bea73736ca3984087789c1e"
@@ -51,10 +51,14 @@ def multiply(k: int, p: Point) -> Point:
     return _affine(result)
 
 
-def square_root(square: int) -> int | None:
-    """Since p = 3 (mod 4), a square's root is square^((p + 1) / 4)."""
-    root = pow(square, (P + 1) // 4, P)
-    return root if (root * root - square) % P == 0 else None
+def square_root(square: int, p: int = P) -> int | None:
+    """For a prime p that is 3 (mod 4) or 5 (mod 8), as in RFC 8032, sections 5.2.1 and 5.1.1."""
+    if p % 4 == 3:
+        roots = [pow(square, (p + 1) // 4, p)]
+    else:  # This is a root of the square or of its negative, and 2^((p - 1) / 4) is one of -1.
+        root = pow(square, (p + 3) // 8, p)
+        roots = [root, root * pow(2, (p - 1) // 4, p) % p]
+    return next((root for root in roots if (root * root - square) % p == 0), None)
 
 
 def decode(y: int, sign: int = 0) -> Point | None:

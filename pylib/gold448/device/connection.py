@@ -9,7 +9,7 @@ from gold448.device.conversation import DeviceInfo
 from gold448.device.slots import Slots
 from gold448.ed448 import Ed448PrivateKey
 from gold448.formats import RawKey
-from gold448.keys.classes import AnyPrivateKey, algorithm_of
+from gold448.keys.classes import StoredKey, algorithm_of
 from gold448.x448 import X448PrivateKey
 
 if TYPE_CHECKING:
@@ -42,10 +42,10 @@ class Device:
         """
         return self._slots.keys()
 
-    def key(self, slot: int) -> AnyPrivateKey:
+    def key(self, slot: int) -> StoredKey:
         """Return a stored key, which works like any other but refuses export.
 
-        With `cross_check`, the host verifies its signatures. Its X448 results cannot be checked.
+        With `cross_check`, the host verifies its signatures. Its shared secrets cannot be checked.
 
         Raises:
             InputError: The slot is empty, or there is no such slot.
@@ -73,14 +73,15 @@ class Device:
     @overload
     def generate_key(
         self, slot: int, algorithm: str, *, label: str = "", replace: bool = False
-    ) -> AnyPrivateKey: ...
+    ) -> StoredKey: ...
     def generate_key(
         self, slot: int, algorithm: str = "Ed448", *, label: str = "", replace: bool = False
-    ) -> AnyPrivateKey:
+    ) -> StoredKey:
         """Make an "Ed448" or "X448" key on the device. No copy of it ever exists elsewhere.
 
         Raises:
-            InputError: The slot is taken and `replace` is false, or a sim would forget the key.
+            InputError: The slot is taken and `replace` is false, a sim would forget the key, or no
+                slot can hold this algorithm's keys.
             DeviceError: The board has no random number generator.
         """
         return self._slots.private_key(self._slots.generate(slot, named(algorithm), label, replace))
@@ -100,11 +101,12 @@ class Device:
         *,
         label: str = "",
         replace: bool = False,
-    ) -> AnyPrivateKey:
+    ) -> StoredKey:
         """Store a private key, ours or `cryptography`'s. It crosses the link unencrypted.
 
         Raises:
-            InputError: The slot is taken and `replace` is false, or a sim would forget the key.
+            InputError: The slot is taken and `replace` is false, a sim would forget the key, or no
+                slot can hold this algorithm's keys.
         """
         raw = RawKey(algorithm_of(key), key.private_bytes_raw(), private=True)
         return self._slots.private_key(self._slots.import_key(slot, raw, label, replace))
@@ -147,7 +149,8 @@ def connect(spec: str, *, cross_check: bool = True, hardened: bool = False) -> D
     The link is not encrypted, and a private key that is not stored on the device travels over it.
     With `cross_check`, the host computes each result too, and withholds any that differs.
     With `hardened`, the device guards each use of a private key against side channels and faults,
-    and a key that is stored through this connection requires that for good.
+    and a key that is stored through this connection requires that for good. That mode refuses
+    X25519.
 
     Raises:
         DeviceError: The device cannot be reached, or does not offer the hardened mode.

@@ -9,12 +9,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
+from gold448.algorithms import ALGORITHMS, Purpose
 from gold448.backends.device import DeviceBackend
 from gold448.device.spec import Spec, open_port, parse
 from gold448.errors import DeviceError
 from gold448.link import messages
 from gold448.link.channel import Channel, RefusedError
 from gold448.link.ports import BAUD_RATE, Port
+
+_BY_CAPABILITY = {each.capability: each for each in ALGORITHMS}
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,13 @@ class Conversation(DeviceBackend):
     def max_chunk(self) -> int:
         return self.info.max_chunk
 
+    def offers(self, capability: str) -> bool:
+        """Whether the device has a capability, in this connection's mode."""
+        algorithm = _BY_CAPABILITY.get(capability)
+        if self.hardened and algorithm and not algorithm.hardened:
+            return False
+        return capability in self.info.capabilities
+
     def close(self) -> None:
         """Make the device forget this session's secrets, and release the port."""
         with self.lock:
@@ -96,6 +106,18 @@ class Conversation(DeviceBackend):
             channel.call("done", set_clock_hz=hz)
             self.info = _read_info(self.spec.text, channel.hello())
 
+    def _require(self, capability: str) -> None:
+        algorithm = _BY_CAPABILITY.get(capability)
+        if self.hardened and algorithm:
+            algorithm.check_hardened()
+        if capability not in self.info.capabilities:
+            # Key agreement has one capability, which is then the whole algorithm.
+            whole = algorithm and algorithm.purpose is Purpose.AGREEMENT
+            raise DeviceError(
+                f"{self.name} does not offer {algorithm if whole else capability}",
+                "use other firmware, or compute on the host",
+            )
+
     def _wipe(self) -> None:
         # If the device is out of reach, its idle timeout does the same.
         with contextlib.suppress(DeviceError):
@@ -107,11 +129,7 @@ class Conversation(DeviceBackend):
             if self._closed:
                 raise DeviceError(f"the connection to {self.spec.text} is closed", "connect again")
             for capability in capabilities:
-                if capability not in self.info.capabilities:
-                    raise DeviceError(
-                        f"{self.name} does not offer {capability}",
-                        "use other firmware, or compute on the host",
-                    )
+                self._require(capability)
             try:
                 yield self.channel
             except RefusedError:  # The device has ended the operation itself.

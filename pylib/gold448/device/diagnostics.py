@@ -4,11 +4,25 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from gold448.algorithms import P448, P25519
 from gold448.backends.device import CHECK_FIRMWARE
 from gold448.device.conversation import Conversation
 from gold448.errors import DeviceError
+from gold448.link.channel import RefusedError
 
 _LARGEST_ELEMENT = 64
+
+
+class Field(NamedTuple):
+    name: str
+    prime: int
+    prefix: str  # of the names of its routines
+    capabilities: tuple[str, ...]  # those that compute in it
+
+
+FIELD_448 = Field("p448", P448, "", ("x448", "ed448_sign", "ed448_verify"))
+FIELD_25519 = Field("p25519", P25519, "p25519_", ("x25519",))
+FIELDS = (FIELD_448, FIELD_25519)
 
 
 class Representation(NamedTuple):
@@ -37,15 +51,29 @@ class Representation(NamedTuple):
         )
 
 
-def representation(device: Conversation) -> Representation:
+def representation(device: Conversation, field: Field = FIELD_448) -> Representation:
     """Ask how the device's kernel holds a field element."""
-    request = {"routine": "ROUTINE_DESCRIBE"}
+    request = {"routine": f"ROUTINE_{field.prefix.upper()}DESCRIBE"}
     form = device.request("representation", "diagnostics", diagnose=request).representation
-    if not 0 < form.limbs * form.limb_bytes <= _LARGEST_ELEMENT or not (
-        0 < form.radix_bits <= 8 * form.limb_bytes and form.limbs * form.radix_bits >= 448
+    if not (
+        0 < form.limbs * form.limb_bytes <= _LARGEST_ELEMENT
+        and 0 < form.radix_bits <= 8 * form.limb_bytes
+        and form.limbs * form.radix_bits >= field.prime.bit_length()
     ):
         raise DeviceError(f"{device.name} describes an impossible field element", CHECK_FIRMWARE)
     return Representation(*(getattr(form, name) for name in Representation._fields))
+
+
+def offered_representation(device: Conversation, field: Field) -> Representation | None:
+    """As `representation`, or None if the device has no diagnostics for this field."""
+    if not (device.offers("diagnostics") and any(map(device.offers, field.capabilities))):
+        return None
+    try:
+        return representation(device, field)
+    except RefusedError as error:
+        if error.code != "UNSUPPORTED":
+            raise
+        return None
 
 
 def diagnose(

@@ -17,7 +17,7 @@ from gold448.device.conversation import Conversation, printable
 from gold448.errors import InputError
 from gold448.formats import RawKey
 from gold448.keyinfo import KeyInfo
-from gold448.keys.classes import AnyPrivateKey, stored_key
+from gold448.keys.classes import StoredKey, stored_key
 from gold448.keys.encoding import public_half
 from gold448.keys.values import checked_label
 from gold448.link import messages
@@ -74,7 +74,7 @@ class Slots:
             raise self._advice.wrong_algorithm(key, algorithm, self._survey())
         return key
 
-    def private_key(self, key: KeyInfo) -> AnyPrivateKey:
+    def private_key(self, key: KeyInfo) -> StoredKey:
         """Return the object that works with a stored key."""
         algorithm = named(key.algorithm)
         bound: Signer | Exchanger
@@ -98,10 +98,12 @@ class Slots:
             raise self._advice.cannot_generate(slot)
 
     def generate(self, slot: int, algorithm: Algorithm, label: str, replace: bool) -> KeyInfo:
+        algorithm.check_storable()
         self.check_can_store(slot, generate=True)
         return self._store(slot, algorithm, label, replace, entropy=os.urandom(_ENTROPY_SIZE))
 
     def import_key(self, slot: int, key: RawKey, label: str, replace: bool) -> KeyInfo:
+        key.algorithm.check_storable()
         self.check_can_store(slot, generate=False)
         if not _is_usable(public_half(key)):
             raise InputError("this key's public key has small order", "make a new key")
@@ -156,7 +158,7 @@ class Slots:
             return None
         name = messages.enum_name("KeyType", reply.type)
         algorithm = next((each for each in ALGORITHMS if each.wire_type == name), None)
-        if algorithm is None:
+        if algorithm is None or not algorithm.storable:
             raise self._advice.unknown_type(slot)
         public = bytes(reply.public_key)
         if len(public) != algorithm.key_size or not _is_usable(RawKey(algorithm, public, False)):

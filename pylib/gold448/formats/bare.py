@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from gold448.algorithms import ALGORITHMS, Algorithm, Purpose, either, serving
 from gold448.errors import InputError
@@ -10,14 +11,23 @@ from gold448.formats import digits, text
 from gold448.formats.rawkey import RECOPY_HINT, RawKey
 
 _LINE_ENDS = (b"", b"\n", b"\r\n")
+_HALF_HINT = "say which half with --private or --public (in Python, private=True or False)"
 _KEY_SIZES = {each: each.key_size for each in ALGORITHMS}
 _SIGNATURE_SIZES = {each: each.output_size for each in serving(Purpose.SIGNING)}
-# A key of Curve25519, alone or joined to its public half.
-_CURVE25519_SIZES = (32, 64)
+# What else has a size: some libraries keep a private key joined to its public half.
+_GUESSES = {
+    halves * each.key_size: f"; it may be an {each.lookalike} or {each} key{joined}"
+    for each in ALGORITHMS
+    if each.lookalike
+    for halves, joined in ((1, ""), (2, " with its public half"))
+}
 # In DER: the start of every OID of RFC 8410, 1.3.101.x.
 _DER_MARK = b"\x06\x03\x2b\x65"
 # In CBOR: "crv" (-1) with an OKP curve (4 to 7), then "x" (-2) or "d" (-4) with a byte string.
 _COSE_MARK = re.compile(rb"\x20[\x04-\x07][\x21\x23]\x58")
+# A whole COSE key of 32 bytes can have a raw key's size, and its labels any order: "kty" (1) with
+# OKP (1), then those two.
+_COSE_LABELS = (rb"\x01\x01", rb"\x20[\x04-\x07]", rb"[\x21\x23]\x58\x20")
 
 
 def _has_size(data: bytes, size: int) -> bool:
@@ -25,55 +35,71 @@ def _has_size(data: bytes, size: int) -> bool:
     return len(data) >= size and data[size:] in _LINE_ENDS
 
 
+def _is_cose(data: bytes) -> bool:
+    return bool(_COSE_MARK.search(data)) or all(re.search(each, data) for each in _COSE_LABELS)
+
+
 def can_be_key(data: bytes) -> bool:
     """Whether these bytes can be a raw key. A DER or COSE key that was cut to that size cannot."""
-    marked = _DER_MARK in data[:16] or _COSE_MARK.search(data)
-    return not marked and any(_has_size(data, size) for size in _KEY_SIZES.values())
+    sized = any(_has_size(data, size) for size in _KEY_SIZES.values())
+    return sized and not (_DER_MARK in data[:16] or _is_cose(data))
 
 
-def can_be_curve25519_key(data: bytes) -> bool:
-    return len(data) in _CURVE25519_SIZES and not (_DER_MARK in data or _COSE_MARK.search(data))
+def can_be_foreign_key(data: bytes) -> bool:
+    return len(data) in _GUESSES and not (_DER_MARK in data or _is_cose(data))
 
 
 def _listed(sizes: dict[Algorithm, int]) -> str:
-    return " and ".join(f"{algorithm} has {size}" for algorithm, size in sizes.items())
+    *others, last = (f"{algorithm} has {size}" for algorithm, size in sizes.items())
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def wrong_length(size: int) -> InputError:
-    guess = "; it may be an Ed25519 or X25519 key" if size in _CURVE25519_SIZES else ""
     return InputError(
         f"this is not a key, or has the wrong length: {size} bytes, "
-        f"where {_listed(_KEY_SIZES)}{guess}",
+        f"where {_listed(_KEY_SIZES)}{_GUESSES.get(size, '')}",
         "check the path, and that the file is not truncated",
     )
 
 
 def read_key(
-    data: bytes, private: bool | None, algorithm: Algorithm | None, *, decoded: bool
+    data: bytes, private: bool | None, wanted: Sequence[Algorithm], *, stated: bool, decoded: bool
 ) -> RawKey:
-    """Only a raw file, not one that was `decoded` from text, may have gained a line end."""
-    possible = [
+    """Read one of the `wanted` algorithms, which the user may have `stated`.
+
+    Only a raw file, not one that was `decoded` from text, may have gained a line end.
+    """
+    sized = [
         each
         for each in ALGORITHMS
         if (len(data) == each.key_size if decoded else _has_size(data, each.key_size))
     ]
-    if not possible:
+    if not sized:
         raise wrong_length(len(data))
-    if algorithm is not None and algorithm not in possible:
+    possible = [each for each in sized if each in wanted]
+    if not possible:
         raise InputError(
             f"the key has the wrong length: {len(data)} bytes, "
-            f"where {algorithm} has {algorithm.key_size}",
-            f"check the path: this is the size of an {possible[0]} key",
+            f"where {_listed({each: each.key_size for each in wanted})}"
+            f"{_GUESSES.get(sized[0].key_size, '')}",
+            f"check the path: this is the size of an {sized[0]} key",
+        )
+    algorithm = possible[0]
+    if algorithm.lookalike and not stated:
+        raise InputError(
+            f"these {algorithm.key_size} bare bytes may be an {algorithm} key, "
+            f"or an {algorithm.lookalike} key, which is not supported",
+            f"if they are {algorithm}, say so with --type {algorithm.id} "
+            f'(in Python, algorithm="{algorithm}")',
+            *[f"also {_HALF_HINT}"] * (private is None),
         )
     if private is None:
         # A secret that is taken for a public key gets printed or sent.
         raise InputError(
-            "these bare bytes do not say whether they are a private or a public key",
-            "say which with --private or --public (in Python, private=True or False)",
+            "these bare bytes do not say whether they are a private or a public key", _HALF_HINT
         )
-    if algorithm is None and len(possible) > 1:
+    if len(possible) > 1:
         raise _ambiguous(possible)
-    algorithm = algorithm or possible[0]
     return RawKey(algorithm, data[: algorithm.key_size], private)
 
 

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gold448.algorithms import Algorithm
 from gold448.errors import InputError
 from gold448.formats.rawkey import (
     RECOPY_HINT,
@@ -22,9 +26,38 @@ def public_only() -> InputError:
     return InputError("this is a public key, and a private key is needed", "check the path")
 
 
+class Decoder(NamedTuple):
+    public_value: PublicValue
+    wanted: Sequence[Algorithm]
+
+    def keys(self, entries: list[Entry]) -> list[tuple[Entry, RawKey]]:
+        """Return the keys that count, or raise OtherAlgorithmError if none is supported."""
+        loaded = []
+        others = []
+        for entry in entries:
+            try:
+                loaded.append((entry, entry.load()))
+            except OtherAlgorithmError as error:
+                others.append(error)
+        if not loaded:
+            raise others[0]
+        counted = self._counted({fields.algorithm for _, fields in loaded})
+        return [
+            (entry, _checked(fields, self.public_value))
+            for entry, fields in loaded
+            if fields.algorithm in counted
+        ]
+
+    def _counted(self, present: set[Algorithm]) -> set[Algorithm]:
+        """An algorithm that gives way counts only where no other would do."""
+        firm = {each for each in present if not each.gives_way}
+        wanted = present.intersection(self.wanted)
+        return wanted if wanted and not wanted & firm else firm or present
+
+
 def choose(
     entries: list[Entry],
-    public_value: PublicValue,
+    decoder: Decoder,
     *,
     need_private: bool,
     kid: str | None,
@@ -34,19 +67,19 @@ def choose(
         entries = _with_id(entries, kid)
     secret = [each for each in entries if each.private]
     if need_private and not secret:
-        _decode(entries, public_value)  # Raises if the algorithm is wrong too: the better reason.
+        decoder.keys(entries)  # Raises if the algorithm is wrong too: the better reason.
         raise public_only()
 
     # Without its password, a bundle stands for the key that is in the clear. So once it is
     # decrypted, all of its keys must agree, or signing and verifying would use different ones.
     clear = [each for each in entries if not each.encrypted]
     locked = len(clear) < len(entries)
-    if locked and not (need_private or has_password) and _any_supported(clear, public_value):
-        return Found(_only_key(clear, public_value, private=False), locked=True)
+    if locked and not (need_private or has_password) and _any_supported(clear, decoder):
+        return Found(_only_key(clear, decoder, private=False), locked=True)
     if len(entries) - len(clear) > 1:
         raise _several(len(entries), entries)  # Before paying for a KDF for each.
     candidates = secret if need_private and not locked else entries
-    return Found(_only_key(candidates, public_value, private=need_private), decrypted=locked)
+    return Found(_only_key(candidates, decoder, private=need_private), decrypted=locked)
 
 
 def _with_id(entries: list[Entry], kid: str) -> list[Entry]:
@@ -57,14 +90,14 @@ def _with_id(entries: list[Entry], kid: str) -> list[Entry]:
     raise NoIdError(kid)
 
 
-def _only_key(entries: list[Entry], public_value: PublicValue, *, private: bool) -> RawKey:
+def _only_key(entries: list[Entry], decoder: Decoder, *, private: bool) -> RawKey:
     """Return the key that all entries hold: the half that `private` names, if it is there."""
-    keys = _decode(sorted(entries, key=lambda each: each.private != private), public_value)
+    keys = decoder.keys(sorted(entries, key=lambda each: each.private != private))
     if private and not keys[0][1].private:
-        # Every private key here is of another algorithm, which this raises the error for.
-        _decode([each for each in entries if each.private], public_value)
+        # Every private key here was passed over. This raises if none is supported.
+        keys = decoder.keys([each for each in entries if each.private]) + keys
     if len(keys) > 1:
-        count = len({public_value(key) for _, key in keys})
+        count = len({decoder.public_value(key) for _, key in keys})
         if count > 1 and any(entry.encrypted for entry, _ in keys):
             raise InputError(
                 "this holds several keys: what is beside the encrypted one belongs to another",
@@ -75,25 +108,11 @@ def _only_key(entries: list[Entry], public_value: PublicValue, *, private: bool)
     return keys[0][1]
 
 
-def _any_supported(entries: list[Entry], public_value: PublicValue) -> bool:
+def _any_supported(entries: list[Entry], decoder: Decoder) -> bool:
     try:
-        return bool(entries and _decode(entries, public_value))
+        return bool(entries and decoder.keys(entries))
     except OtherAlgorithmError:
         return False
-
-
-def _decode(entries: list[Entry], public_value: PublicValue) -> list[tuple[Entry, RawKey]]:
-    """Return the keys of supported algorithms, or raise OtherAlgorithmError if there is none."""
-    keys = []
-    others = []
-    for entry in entries:
-        try:
-            keys.append((entry, _checked(entry.load(), public_value)))
-        except OtherAlgorithmError as error:
-            others.append(error)
-    if not keys:
-        raise others[0]
-    return keys
 
 
 def _checked(fields: KeyFields, public_value: PublicValue) -> RawKey:

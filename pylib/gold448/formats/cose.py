@@ -18,7 +18,7 @@ _OKP, _EC2 = 1, 2
 _BY_CURVE = {each.cose_curve: each for each in ALGORITHMS}
 # Names for the message that refuses a key.
 _TYPES = {_EC2: "EC", 3: "RSA", 4: "symmetric"}
-_CURVES = {1: "P-256", 2: "P-384", 3: "P-521", 4: "X25519", 6: "Ed25519"}
+_CURVES = {1: "P-256", 2: "P-384", 3: "P-521", 6: "Ed25519"}
 _CURVES |= {curve: algorithm.name for curve, algorithm in _BY_CURVE.items()}
 _UNSIGNED, _NEGATIVE, _BYTES, _TEXT, _ARRAY, _MAP, _TAG, _SIMPLE = range(8)
 _INDEFINITE = 31

@@ -17,7 +17,6 @@ from gold448.formats.rawkey import Entry, KeyFields, OtherAlgorithmError, RawKey
 _BY_OID = {each.oid: each for each in ALGORITHMS}
 # Names for the message that refuses a key.
 _OTHERS = {
-    "2b656e": "X25519",
     "2b6570": "Ed25519",
     "2a864886f70d010101": "RSA",
     "2a864886f70d01010a": "RSA-PSS",

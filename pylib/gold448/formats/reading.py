@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from gold448.algorithms import Algorithm
+from collections.abc import Sequence
+
+from gold448.algorithms import ALGORITHMS, Algorithm
 from gold448.errors import InputError
 from gold448.formats import bare, der, digits, pem, pkix, text
-from gold448.formats.choosing import choose, public_only
+from gold448.formats.choosing import Decoder, choose, public_only
 from gold448.formats.rawkey import Entry, Found, NoIdError, PublicValue, not_a_key
 
 MAX_FILE_SIZE = 1 << 20
@@ -22,14 +24,18 @@ def find_key(
     private: bool | None = None,
     need_private: bool = False,
     algorithm: Algorithm | None = None,
+    usable: Sequence[Algorithm] = (),
     kid: str | None = None,
 ) -> Found:
     """Return the one key in `data`, or the one whose id is `kid`.
 
     `private` and `algorithm` say what bare bytes are; a file that describes itself is believed
     instead. With `need_private`, only a private key will do, and bare bytes are taken for one.
-    `public_value` is called only to compare a private key with another key in the same file.
+    `usable` has the algorithms that the caller can work with. It narrows a choice, but is not the
+    user's word on what bare bytes are. `public_value` is called only to compare a private key with
+    another key in the same file.
     """
+    wanted = [algorithm] if algorithm else usable or ALGORITHMS
     content = _checked_text(data, "key")
     entries = _text_entries(content, password)
     if not entries:
@@ -44,13 +50,19 @@ def find_key(
                 raise public_only()
             if kid is not None:
                 raise NoIdError(kid)
-            key = bare.read_key(data, need_private or private, algorithm, decoded=decoded)
+            key = bare.read_key(
+                data, need_private or private, wanted, stated=algorithm is not None, decoded=decoded
+            )
             bare.check_name(named_private, key.private)
             return Found(key, bare=True)
         entries = entries or _binary_entries(data, password)
     need_private = need_private or (bool(private) and _any_private(entries))
     found = choose(
-        entries, public_value, need_private=need_private, kid=kid, has_password=bool(password)
+        entries,
+        Decoder(public_value, wanted),
+        need_private=need_private,
+        kid=kid,
+        has_password=bool(password),
     )
     return found._replace(named=kid is not None)
 
@@ -100,7 +112,7 @@ def _is_json(content: str) -> bool:
 
 
 def _binary_entries(data: bytes, password: bytes | None) -> list[Entry]:
-    if bare.can_be_curve25519_key(data):  # Its first byte may be that of DER or CBOR by chance.
+    if bare.can_be_foreign_key(data):  # Its first byte may be that of DER or CBOR by chance.
         raise bare.wrong_length(len(data))
     if data[0] == der.SEQUENCE:
         return pkix.entries(_der_documents(data), password)

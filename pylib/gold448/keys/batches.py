@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 from cryptography.exceptions import InvalidSignature
 
-from gold448.algorithms import X448, Purpose, either, serving
+from gold448.algorithms import Purpose, either, serving
 from gold448.backends import native
 from gold448.backends.base import Verdict
 from gold448.ed448 import Ed448PublicKey, _checked_signature
@@ -83,7 +83,7 @@ def exchange_many(
     threads: int | None = None,
     return_exceptions: bool = False,
 ) -> list[Any]:
-    """Return `key.exchange(peer)` for each `(key, peer)`.
+    """Return `key.exchange(peer)` for each `(key, peer)`. The pairs may be of different curves.
 
     Raises the error of the first item that fails. With `return_exceptions`, the list holds each
     such error in place of a secret. `threads` is by default the number of processors.
@@ -94,11 +94,11 @@ def exchange_many(
         if not isinstance(key, AgreementKey):
             classes = either(f"{each}PrivateKey" for each in serving(Purpose.AGREEMENT))
             raise TypeError(f"the key must be gold448's {classes}, not {_kind(key)}")
-        if key._backend is native.NATIVE and key._ALGORITHM is X448:  # which has a batch call
-            return key._secret, key._peer_bytes(peer)
+        if key._backend is native.NATIVE:
+            return key._ALGORITHM, key._secret, key._peer_bytes(peer)
         return key.exchange(peer)
 
-    return _run(items, begin, native.x448_batch, threads, return_exceptions)
+    return _run(items, begin, native.exchange_batch, threads, return_exceptions)
 
 
 def _run(

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from gold448 import formats
-from gold448.algorithms import ED448, Algorithm
+from gold448.algorithms import ED448, Algorithm, Montgomery
 from gold448.backends.base import Backend, Verdict, public_of
 from gold448.backends.native import NATIVE, check_public
 from gold448.errors import InputError, ZeroSecretError
@@ -25,12 +26,21 @@ def public_half(key: RawKey, backend: Backend = NATIVE) -> RawKey:
         verdict = check_public(key.value)
         if verdict is not Verdict.VALID:
             raise InputError(verdict.value, "the key is damaged or was never set; get a new copy")
-    if int.from_bytes(key.value, "little") % key.algorithm.prime in key.algorithm.small_order:
+    curve = key.algorithm.montgomery
+    if curve and _has_small_order(key.value, curve, key.algorithm.prime):
         raise ZeroSecretError(
             "the public key is a point of small order, so the shared secret would be all zero",
             "the key is damaged or was never set; get a new copy",
         )
     return key
+
+
+def _has_small_order(public: bytes, curve: Montgomery, p: int) -> bool:
+    """Whether the cofactor takes the point to infinity. The twist's cofactor divides it."""
+    x, z = int.from_bytes(public, "little") % 2 ** p.bit_length(), 1  # Spare bits are ignored.
+    for _ in range(curve.cofactor.bit_length() - 1):
+        x, z = (x * x - z * z) ** 2 % p, 4 * x * z * (x * x + curve.a * x * z + z * z) % p
+    return z == 0
 
 
 def find_key(
@@ -40,6 +50,7 @@ def find_key(
     private: bool | None = None,
     need_private: bool = False,
     algorithm: Algorithm | None = None,
+    usable: Sequence[Algorithm] = (),
     kid: str | None = None,
 ) -> Found:
     """Return the one key in `data`. `formats.find_key` describes the options."""
@@ -50,6 +61,7 @@ def find_key(
         private=private,
         need_private=need_private,
         algorithm=algorithm,
+        usable=usable,
         kid=kid,
     )
 

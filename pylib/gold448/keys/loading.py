@@ -13,6 +13,7 @@ from gold448.keys.classes import AnyPrivateKey, AnyPublicKey, private_key, publi
 from gold448.keys.encoding import public_half, read_key
 from gold448.keys.values import frozen
 from gold448.x448 import X448PrivateKey, X448PublicKey
+from gold448.x25519 import X25519PrivateKey, X25519PublicKey
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
@@ -41,6 +42,15 @@ def load_private_key(
     data: ReadableBuffer,
     password: bytes | None = None,
     *,
+    algorithm: Literal["X25519", "x25519"],
+    kid: str | None = None,
+    backend: Backend | None = None,
+) -> X25519PrivateKey: ...
+@overload
+def load_private_key(
+    data: ReadableBuffer,
+    password: bytes | None = None,
+    *,
     algorithm: str | None = None,
     kid: str | None = None,
     backend: Backend | None = None,
@@ -55,11 +65,12 @@ def load_private_key(
 ) -> AnyPrivateKey:
     """Read a private key in any format, told from its content.
 
-    `algorithm` ("Ed448" or "X448") is what the key must be, and `kid` picks from a key set.
+    `algorithm` ("Ed448", "X448" or "X25519") is what the key must be; 32 bare bytes need it. `kid`
+    picks from a key set.
 
     Raises:
         PasswordError: The key is encrypted, and the password is missing or wrong.
-        InputError: The data holds no Ed448 or X448 private key.
+        InputError: The data holds no private key of these algorithms.
     """
     key = _read(data, password, None, algorithm, kid, need_private=True)
     return private_key(key.algorithm, key.value, backend)
@@ -91,6 +102,16 @@ def load_public_key(
     password: bytes | None = None,
     *,
     private: bool | None = None,
+    algorithm: Literal["X25519", "x25519"],
+    kid: str | None = None,
+    backend: Backend | None = None,
+) -> X25519PublicKey: ...
+@overload
+def load_public_key(
+    data: ReadableBuffer,
+    password: bytes | None = None,
+    *,
+    private: bool | None = None,
     algorithm: str | None = None,
     kid: str | None = None,
     backend: Backend | None = None,
@@ -107,12 +128,12 @@ def load_public_key(
     """Read a public key, or take it from a certificate, a request or a private key.
 
     A private key's public half is computed on the host: its secret never goes to `backend`.
-    Raw, hex and base64 keys need `private`, to say which half they are. `algorithm` ("Ed448" or
-    "X448") is what the key must be, and `kid` picks from a key set.
+    Raw, hex and base64 keys need `private`, to say which half they are. `algorithm` ("Ed448",
+    "X448" or "X25519") is what the key must be; 32 bare bytes need it. `kid` picks from a key set.
 
     Raises:
         PasswordError: The key is encrypted, and the password is missing or wrong.
-        InputError: The data holds no usable Ed448 or X448 key.
+        InputError: The data holds no usable key of these algorithms.
     """
     key = public_half(_read(data, password, private, algorithm, kid, need_private=False))
     return public_key(key.algorithm, key.value, backend)

@@ -7,7 +7,7 @@ from gold448.link import messages
 from support.patching import patched_tree
 from support.raw_host import RawHost
 
-EVERYWHERE = "X448 ED448_SIGN ED448_VERIFY ED448PH STRICT_VERIFY DIAGNOSTICS"
+EVERYWHERE = "X448 ED448_SIGN ED448_VERIFY ED448PH STRICT_VERIFY X25519 DIAGNOSTICS"
 OFFERS = {
     "mps2-an505": (f"{EVERYWHERE} BAUD", 0),  # The sim has no counter for its processor.
     "nucleo-f411re": (f"{EVERYWHERE} CYCLES BAUD CLOCK KEY_STORE", 8),

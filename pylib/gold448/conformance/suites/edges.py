@@ -8,14 +8,13 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from gold448.algorithms import CONTEXT_MAX, DIGEST_SIZE, ED448, Algorithm, Purpose, serving
 from gold448.backends.base import Verdict
 from gold448.backends.reference import REFERENCE
 from gold448.conformance import curve
 from gold448.conformance.cases import Case, Skip, Subject
-from gold448.conformance.curve import BASE, L, P, encode, little, number
+from gold448.conformance.curve import BASE, L, P, encode, little, number, square_root
 from gold448.conformance.operations import (
     INVALID,
     VALID,
@@ -26,17 +25,6 @@ from gold448.conformance.operations import (
     verify,
 )
 
-
-class _Montgomery(NamedTuple):
-    """The curve v^2 = u^3 + A*u^2 + u, with cofactor*order points (RFC 7748, section 4)."""
-
-    a: int
-    cofactor: int
-    order: int
-    base: int  # the base point's u
-
-
-_MONTGOMERY = {"x448": _Montgomery(a=156326, cofactor=4, order=L, base=5)}
 _SMALL = {"order 1": (0, 1), "order 2": (0, P - 1), "order 4": (1, 0), "order 4, -x": (P - 1, 0)}
 _SIZE = ED448.key_size  # of an encoded point or scalar
 _SHAKE_RATE = 136
@@ -230,26 +218,51 @@ def _by_reference(subject: Subject, name: str, operation: Operation, **inputs: b
     return subject.case(name, operation, operation.answer(REFERENCE, inputs), **inputs)
 
 
-def _agreement(subject: Subject, algorithm: Algorithm) -> Iterator[Case]:
-    p, bits, size = algorithm.prime, algorithm.prime.bit_length(), algorithm.key_size
-    a, cofactor, order, base = _MONTGOMERY[algorithm.id]
-    generator, top = subject.generator(algorithm.id), bits - 1
-    secret, peer = generator.randbytes(size), generator.randbytes(size)
-    public, shared = public_key(algorithm), exchange(algorithm)
+def _order_eight(a: int, p: int) -> list[int]:
+    """The u of the points whose double has u = 1 or -1, and so order 4.
 
+    Doubling gives (u^2 - 1)^2 / (4*u*(u^2 + A*u + 1)), which is (t^2 - 4) / (4*(t + A)) for
+    t = u + 1/u. That equals s = 1 or -1 at t = 2*s +- 2*sqrt(2 + s*A).
+    """
+
+    def roots(square: int) -> list[int]:
+        root = square_root(square, p)
+        return [] if root is None else [root, -root]
+
+    halves_of_t = (s + root for s in (1, -1) for root in roots(2 + s * a))
+    return sorted((half + root) % p for half in halves_of_t for root in roots(half * half - 1))
+
+
+def _peers(algorithm: Algorithm, a: int, base: int) -> dict[str, int]:
+    p, bits = algorithm.prime, algorithm.prime.bit_length()
     peers = {"0": 0, "1": 1, "p - 1": p - 1, "p": p, "p + 1": p + 1}  # These have low order.
+    peers |= {f"point {n} of order 8": u for n, u in enumerate(_order_eight(a, p), 1)}
     peers |= {f"p + {base}": p + base, "p - 2": p - 2}
-    peers |= {f"2^{bits} - 1": 2**bits - 1, f"2^{top}": 2**top}
+    peers |= {f"2^{bits} - 1": 2**bits - 1, f"2^{bits - 1}": 2 ** (bits - 1)}
     # u is on the twist if u^3 + A*u^2 + u is no square, which Euler's criterion tells.
     twist = (u for u in itertools.count(2) if pow(u**3 + a * u * u + u, (p - 1) // 2, p) != 1)
     for u in itertools.islice(twist, 2):
         peers |= {f"{u}, on the twist": u, f"p + {u}, on the twist": p + u}
-    for name, u in peers.items():
+    for bit in range(bits, 8 * algorithm.key_size):  # A spare bit must be ignored, not reduced.
+        peers |= {f"{name}, with bit {bit} set": u | 1 << bit for name, u in peers.items()}
+    return peers
+
+
+def _agreement(subject: Subject, algorithm: Algorithm) -> Iterator[Case]:
+    assert algorithm.montgomery
+    bits, size = algorithm.prime.bit_length(), algorithm.key_size
+    a, cofactor, order, base = algorithm.montgomery
+    generator, top = subject.generator(algorithm.id), bits - 1
+    secret, peer = generator.randbytes(size), generator.randbytes(size)
+    public, shared = public_key(algorithm), exchange(algorithm)
+
+    for name, u in _peers(algorithm, a, base).items():
         yield _by_reference(subject, f"u = {name}", shared, secret=secret, peer=little(u, size))
 
     clamped = number(secret) % 2**bits & -cofactor | 1 << top
+    cleared = [*range(cofactor.bit_length() - 1), *range(bits, 8 * size)]  # by clamping
     scalars = {"of zeros": 0, "of ones": 256**size - 1, f"with bit {top} clear": clamped ^ 1 << top}
-    scalars |= {f"with bit {n} set": clamped | 1 << n for n in range(cofactor.bit_length() - 1)}
+    scalars |= {f"with bit {n} set": clamped | 1 << n for n in cleared}
     for name, k in scalars.items():
         yield _by_reference(subject, f"a secret {name}", public, secret=little(k, size))
         yield _by_reference(subject, f"a secret {name}", shared, secret=little(k, size), peer=peer)

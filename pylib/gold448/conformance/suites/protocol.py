@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from gold448.algorithms import CONTEXT_MAX, ED448, Algorithm, Purpose, serving
@@ -45,6 +46,10 @@ class _Session:
 
     def send(self, payload: bytes, *allowed: str) -> None:
         self.expect(self.wire.send(frames.encode(payload)), *allowed)
+
+    def damaged(self, corrupt: Callable[[bytes], bytes], **fields: Any) -> None:
+        reply = self.wire.send(corrupt(self.wire.payload(**fields)), damaged=True)
+        self.expect(reply, "error DAMAGED_FRAME")
 
     def position(self, shift: int = 0) -> dict[str, int]:
         return {"operation": self.operation, "offset": self.offset + shift}
@@ -94,6 +99,20 @@ class _Session:
 _Script = Callable[[_Session], None]
 
 
+def _bad_checksum(payload: bytes) -> bytes:
+    frame = frames.encode(payload)
+    return frame[:-2] + bytes([frame[-2] % 255 + 1, 0])
+
+
+# What the line may make of a payload's frame.
+_DAMAGE: dict[str, Callable[[bytes], bytes]] = {
+    "a bad checksum": _bad_checksum,
+    "a frame cut short": lambda payload: frames.encode(payload)[:-3] + b"\0",
+    "bad COBS": lambda _: b"\0\xf0abc\0",
+    "a long run of noise": lambda _: b"\0" + b"\x55" * 3000 + b"\0",
+}
+
+
 def _frame_scripts() -> Iterator[tuple[str, _Script]]:
     def same_id(session: _Session) -> None:
         session.send(messages.encode_request(id=session.wire.id), _UNSUPPORTED)
@@ -109,23 +128,19 @@ def _frame_scripts() -> Iterator[tuple[str, _Script]]:
     yield "id 0", lambda s: s.send(messages.encode_request(id=0, hello={}), _MALFORMED)
     yield "the last id on another request", same_id
     yield "empty frames", empty_frames
+    for name, corrupt in _DAMAGE.items():
+        yield name, partial(_Session.damaged, corrupt=corrupt, hello={})
 
 
 def _stream_scripts() -> Iterator[tuple[str, _Script]]:
     def damaged(corrupt: Callable[[bytes], bytes]) -> _Script:
         def script(session: _Session) -> None:
             session.halfway()
-            chunk = {"position": session.position(), "data": session.data}
-            reply = session.wire.send(corrupt(session.wire.payload(chunk=chunk)), damaged=True)
-            session.expect(reply, "error DAMAGED_FRAME")
+            session.damaged(corrupt, chunk={"position": session.position(), "data": session.data})
             session.chunk()
             session.finish()
 
         return script
-
-    def bad_checksum(payload: bytes) -> bytes:
-        frame = frames.encode(payload)
-        return frame[:-2] + bytes([frame[-2] % 255 + 1, 0])
 
     def ended_by(event: _Script) -> _Script:
         """After `event`, the operation must be over, so that its next chunk is refused."""
@@ -153,10 +168,8 @@ def _stream_scripts() -> Iterator[tuple[str, _Script]]:
         session.refused_chunk(_STATE)
         session.ask(_STATE, finish=session.position())
 
-    yield "a bad checksum", damaged(bad_checksum)
-    yield "a frame cut short", damaged(lambda payload: frames.encode(payload)[:-3] + b"\0")
-    yield "bad COBS", damaged(lambda _: b"\0\xf0abc\0")
-    yield "a long run of noise", damaged(lambda _: b"\0" + b"\x55" * 3000 + b"\0")
+    for name, corrupt in _DAMAGE.items():
+        yield name, damaged(corrupt)
     yield "a repeated id", repeated
     yield "no operation", unopened
     yield "a chunk from the past", ended_by(lambda s: s.refused_chunk(_OFFSET, -len(s.data)))
@@ -221,16 +234,26 @@ def _verifying_scripts() -> Iterator[tuple[str, _Script]]:
 def _agreement_scripts(algorithm: Algorithm) -> Iterator[tuple[str, _Script]]:
     size, public = algorithm.key_size, f"{algorithm.id}_public"
 
-    def short_secret(session: _Session) -> None:
-        session.ask(_LENGTH, **{public: {"secret": session.seed[: size - 1]}})
+    def refused(session: _Session, length: int, **request: Any) -> None:
+        session.ask(_LENGTH, *[_MALFORMED] * (length > size), **request)
 
-    def short_peer(session: _Session) -> None:
-        request = {"key": {"secret": session.seed[:size]}, "peer": session.seed[: size - 1]}
-        session.ask(_LENGTH, **{algorithm.wire_request: request})
+    def secret_of(length: int) -> _Script:
+        return lambda s: refused(s, length, **{public: {"secret": s.seed[:length]}})
 
-    yield "a short secret", short_secret
+    def peer_of(length: int) -> _Script:
+        def script(session: _Session) -> None:
+            request = {"key": {"secret": session.seed[:size]}, "peer": session.seed[:length]}
+            refused(session, length, **{algorithm.wire_request: request})
+
+        return script
+
+    yield "a short secret", secret_of(size - 1)
     yield "no secret", lambda s: s.ask(_UNSUPPORTED, **{public: {}})
-    yield "a short peer", short_peer
+    yield "a short peer", peer_of(size - 1)
+    for other in serving(Purpose.AGREEMENT):
+        if other.key_size != size:  # The request names the curve; a length never does.
+            yield f"an {other} secret", secret_of(other.key_size)
+            yield f"an {other} peer", peer_of(other.key_size)
 
 
 def cases(subject: Subject) -> Iterator[Case | Skip]:
