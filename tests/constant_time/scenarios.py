@@ -1,7 +1,8 @@
 """The scenarios for functions, with those that reach inside a key or the arithmetic."""
 
 from support import secret_work
-from support.curve import L, P
+from support.curve import L
+from support.montgomery import CURVES
 
 _PUBLIC = 114  # its offset in a key
 _ERR_FAULT = -11
@@ -17,10 +18,12 @@ def sign_with_a_key_that_may_be_damaged(board, seed):
 
 def arithmetic(board, secret):
     """Hashing makes every operand look random, so extreme ones have to go straight in."""
-    number, element = int.from_bytes(secret[:56], "little"), secret[:56].ljust(60, b"\0")
-    inverse = board.call("gold448_fe_invert", bytes(60), element)[1][0]
-    encoded = board.call("gold448_fe_to_bytes", bytes(56), inverse)[1][0]
-    assert int.from_bytes(encoded, "little") == pow(number, P - 2, P)
+    for curve in CURVES:
+        operand = secret[: curve.size]
+        inverse = board.call(f"{curve.field}_invert", bytes(60), operand.ljust(60, b"\0"))[1][0]
+        encoded = board.call(f"{curve.field}_to_bytes", bytes(curve.size), inverse)[1][0]
+        assert encoded == curve.pack(pow(int.from_bytes(operand, "little"), curve.p - 2, curve.p))
+    number = int.from_bytes(secret[:56], "little")
     result = board.call("gold448_scalar_mul_add", bytes(56), *[secret[:56]] * 3)[1][0]
     assert int.from_bytes(result, "little") == (number * number + number) % L
 

@@ -12,12 +12,12 @@ from constant_time.scenarios import arithmetic
 from support import needs
 from support.building import quietly
 from support.patching import patched_tree
-from support.secret_work import SECRETS, hardened, key_init, sign, x448
+from support.secret_work import SECRETS, SECRETS_25519, hardened, key_init, sign, x448, x25519
 
 pytestmark = pytest.mark.slow
 
-# Signing runs the field, the inversion, the scalars, the table scan and Keccak. The ladders add
-# little to that and take long, so fewer builds run them.
+# Signing runs the field, the inversion, the scalars, the table scan and Keccak. X448's ladders
+# add little to that and take long, so fewer builds run them.
 BUILDS = {
     "zig-Os": (Variant("zig", "-Os"), [sign, x448]),
     "zig-O2": (Variant("zig", "-O2"), [sign, hardened(x448)]),
@@ -41,7 +41,8 @@ def board(variant):
 def test_nothing_depends_on_a_secret(build):
     variant, scenarios = BUILDS[build]
     traced = board(variant)
-    assert traced.leaks(arithmetic, SECRETS) == {}
+    assert traced.leaks(arithmetic, SECRETS + SECRETS_25519) == {}
+    assert traced.leaks(x25519, SECRETS[:3]) == {}
     assert [traced.leaks(each, SECRETS[1:3]) for each in scenarios] == [{}] * len(scenarios)
 
 

@@ -6,18 +6,20 @@ import pytest
 
 import buildsys
 from buildsys import Variant
-from constant_time.scenarios import FUNCTIONS
+from constant_time.scenarios import FUNCTIONS, arithmetic
 from gold448.firmware.shipped import DEFAULT_BOARD, boards, firmware_path
 from support import needs, planted
 from support.secret_work import (
     HARDENED,
     REQUESTS,
     SECRETS,
+    SECRETS_25519,
     hardened,
     request_exchange,
     request_sign,
     request_x448_public,
     x448_public,
+    x25519,
 )
 from support.tracer import Tracer
 
@@ -79,6 +81,12 @@ def test_the_shipped_image(scenario):
 def test_the_shipped_image_with_many_secrets(scenario):
     secrets = SECRETS[: 12 if scenario in FUNCTIONS else 6]
     assert leaks(tracer_of(DEFAULT_BOARD), scenario, secrets) == {}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("scenario", [arithmetic, x25519])
+def test_the_shipped_image_with_the_extremes_of_the_smaller_prime(scenario):
+    assert leaks(tracer_of(DEFAULT_BOARD), scenario, [SECRETS[2], *SECRETS_25519]) == {}
 
 
 @pytest.mark.slow

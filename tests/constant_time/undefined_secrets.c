@@ -74,7 +74,7 @@ static void run_hardened(const uint8_t secret[57])
 int main(void)
 {
     static const uint8_t message[300] = {1}, context[7] = {2}, peer[56] = {5};
-    uint8_t secret[57], out[6][114] = {{0}};
+    uint8_t secret[57], out[8][114] = {{0}};
     gold448_ed448_key key;
     gold448_ed448_signer signer;
     for (size_t i = 0; i < sizeof secret; i++)
@@ -83,6 +83,8 @@ int main(void)
 
     EXPECT(is_ok(gold448_x448(out[0], secret, peer)));
     gold448_x448_public(out[1], secret);
+    EXPECT(is_ok(gold448_x25519(out[6], secret, peer)));
+    gold448_x25519_public(out[7], secret);
 
     gold448_ed448_key_init(&key, secret);
     gold448_ed448_public(out[2], &key);

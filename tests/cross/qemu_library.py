@@ -19,7 +19,7 @@ HEADER = struct.Struct("<10Q")
 
 class QemuLibrary:
     def __init__(self, machine, variant):
-        sources = [Path(__file__).with_name("serve.c"), kernels.EXPORTS]
+        sources = [Path(__file__).with_name("serve.c"), *kernels.EXPORTS]
         program = buildsys.bare_linux_program(sources, machine, variant)
         with program.open("rb") as file:
             symbols = ELFFile(file).get_section_by_name(".symtab").iter_symbols()

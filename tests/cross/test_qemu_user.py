@@ -27,6 +27,7 @@ def test_the_portable_kernel(machine):
     command = [sys.executable, "-m", "pytest", "-q", "-p", "cross.qemu_library"]
     command += [f"--machine={machine}", "-k", "portable64", "tests/device/kernels/test_field.py"]
     command += ["tests/device/core/test_library.py", "tests/device/core/test_scalar.py"]
+    command += ["tests/device/core/test_agreement.py"]
     done = subprocess.run(command, cwd=buildsys.ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
 

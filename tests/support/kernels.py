@@ -29,7 +29,7 @@ VECTOR = {kernel.folder: kernel for kernel in HOST_KERNELS if kernel.features}
 EVERY = [*ON_THE_HOST, *ON_ARM]
 # A vector kernel has another's single elements and scalars.
 WITH_OWN_FIELD = [name for name in EVERY if name not in VECTOR]
-EXPORTS = Path(__file__).with_name("exports.c")
+EXPORTS = tuple(sorted(Path(__file__).parent.glob("exports*.c")))
 
 
 class HostLibrary:
@@ -128,5 +128,5 @@ def variant(kernel, *defines, root=buildsys.ROOT):
 def library(kernel, *defines, root=buildsys.ROOT, exports=EXPORTS):
     build = variant(kernel, *defines, root=root)
     if kernel in ON_ARM:
-        return ArmLibrary(buildsys.arm_library(build, extra=[exports]))
-    return HostLibrary(buildsys.host_library(build, extra=[exports]))
+        return ArmLibrary(buildsys.arm_library(build, extra=exports))
+    return HostLibrary(buildsys.host_library(build, extra=exports))

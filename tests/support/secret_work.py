@@ -10,9 +10,9 @@ import random
 from Crypto.Hash import SHAKE256
 from Crypto.Signature import eddsa
 from cryptography.hazmat.primitives.asymmetric.ed448 import Ed448PrivateKey
-from cryptography.hazmat.primitives.asymmetric.x448 import X448PrivateKey, X448PublicKey
 
 from support.curve import L, P
+from support.montgomery import X448, X25519
 
 # As an X448 key, 4L gives zero, which the firmware reports. As a peer, so do 0, 1 and p - 1.
 _GIVES_ZERO = (4 * L).to_bytes(57, "little")
@@ -28,22 +28,16 @@ SECRETS = [  # The slower checks take only the first few.
     random.Random(1).randbytes(57),
     *(number.to_bytes(57, "little") for number in _NUMBERS),
 ]
+# X25519 reads only the first 32 bytes, so it has extremes of its own.
+_NUMBERS_25519 = (X25519.p - 1, X25519.p, X25519.p + 2, X25519.small_order[-1], 2**255 - 1)
+SECRETS_25519 = [number.to_bytes(57, "little") for number in _NUMBERS_25519]
 
-_PEER = X448PrivateKey.from_private_bytes(bytes(range(56))).public_key().public_bytes_raw()
-_BASE = (5).to_bytes(56, "little")
+_PEER = X448.public(bytes(range(56)))
 _MESSAGE, _LONG_MESSAGE, _CONTEXT = bytes(range(64)), bytes(range(150)) * 2, b"context"
 _DIGEST = hashlib.shake_256(_MESSAGE).digest(64)
 _KEY_SIZE, _SIGNER_ROOM = 256, 2048
 _CHECKSUM_AT = 172  # in a key
 _ERR_ZERO_SECRET = -8
-
-
-def _shared(secret, peer):
-    key = X448PrivateKey.from_private_bytes(secret[:56])
-    try:
-        return key.exchange(X448PublicKey.from_public_bytes(peer))
-    except ValueError:
-        return bytes(56)
 
 
 def _public(seed):
@@ -63,17 +57,33 @@ def _expand(board, seed):
     return board.call("gold448_ed448_key_init", bytes(_KEY_SIZE), seed)[1][0]
 
 
-def x448(board, secret):
+def _agree(curve, board, secret):
     """The peer varies too, so that the field elements are as extreme as the scalar."""
-    peer = secret[:56]
-    status, (shared, *_) = board.call("gold448_x448", bytes(56), secret[:56], peer)
-    assert shared == _shared(secret, peer)
+    secret = secret[: curve.size]
+    status, (shared, *_) = board.call(f"gold448_{curve}", bytes(curve.size), secret, secret)
+    assert shared == curve.shared(secret, secret)
     assert status == (0 if any(shared) else _ERR_ZERO_SECRET)
 
 
+def _derive_public(curve, board, secret):
+    _, (public, _) = board.call(f"gold448_{curve}_public", bytes(curve.size), secret[: curve.size])
+    assert public == curve.public(secret)
+
+
+def x448(board, secret):
+    _agree(X448, board, secret)
+
+
 def x448_public(board, secret):
-    _, (public, _) = board.call("gold448_x448_public", bytes(56), secret[:56])
-    assert public == _shared(secret, _BASE)
+    _derive_public(X448, board, secret)
+
+
+def x25519(board, secret):
+    _agree(X25519, board, secret)
+
+
+def x25519_public(board, secret):
+    _derive_public(X25519, board, secret)
 
 
 def key_init(board, seed):
@@ -124,12 +134,12 @@ def request_exchange(board, secret):
     if secret == _GIVES_ZERO:  # The error reply is public, and takes its own path.
         secret = secret[::-1]
     reply = board.request(id=1, exchange={"key": {"secret": secret[:56]}, "peer": _PEER})
-    assert reply.shared_secret == _shared(secret, _PEER)
+    assert reply.shared_secret == X448.shared(secret, _PEER)
 
 
 def request_x448_public(board, secret):
     reply = board.request(id=1, x448_public={"secret": secret[:56]})
-    assert reply.public_key == _shared(secret, _BASE)
+    assert reply.public_key == X448.public(secret)
 
 
 def request_ed448_public(board, seed):
@@ -162,6 +172,8 @@ def request_sign_streamed(board, seed):
 FUNCTIONS = [
     x448,
     x448_public,
+    x25519,
+    x25519_public,
     key_init,
     sign,
     sign_any_scalar,

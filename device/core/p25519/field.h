@@ -2,6 +2,7 @@
 #ifndef GOLD448_P25519_FIELD_H
 #define GOLD448_P25519_FIELD_H
 
+#include "../common/words.h"
 #include "../config.h"
 
 #ifndef KERNEL_HAS_P25519_ELEMENT
@@ -30,14 +31,20 @@
 #define FE_WORDS WORDS_255
 #define FE_NAME(routine) gold448_p25519_##routine
 
-#include "../field/contract.h"
-
-/* For this prime, the element's code has the next two routines, and field.c builds to_words on the
- * second. Their bytes must not overlap the element. */
+/* For this prime the element's code converts to and from bytes, which must not overlap it. */
 void gold448_p25519_from_bytes(fe *r, const uint8_t bytes[32]);
 
 /* Encodes the canonical value. Returns all ones if that is zero, else zero. */
 uint32_t gold448_p25519_to_bytes(uint8_t bytes[32], const fe *a);
+
+GOLD448_INLINE void gold448_p25519_to_words(uint32_t words[FE_WORDS], const fe *a)
+{
+    uint8_t bytes[32];
+    gold448_p25519_to_bytes(bytes, a);
+    gold448_words_from_255_bits(words, bytes);
+}
+
+#include "../field/contract.h"
 
 /* r = the low 255 bits, of magnitude 1. */
 GOLD448_INLINE void fe_from_bytes(fe *r, const uint8_t bytes[32])

@@ -15,7 +15,7 @@ from support.patching import patched_tree
 
 MESSAGE, PEER, SIGNATURE = bytes(range(150)) * 2, (5).to_bytes(56, "little"), bytes(114)
 COMPACT, PORTABLE = ("GOLD448_COMPACT",), ("GOLD448_KERNEL_C32",)
-WIPES = ("ladder", "signing", "hardened")
+WIPES = ("ladder", "x25519", "signing", "hardened")
 # As users of the export would build it.
 OTHER_BUILDS = {
     "gcc-O2": Variant("gcc", "-O2"),
@@ -40,6 +40,8 @@ def stacks(library, secret):
         found[len(found), name] = library.leftovers()
         return output
 
+    run("x25519", bytes(32), secret[:32], PEER[:32])
+    run("x25519_public", bytes(32), secret[:32])
     for mode, *randomness in [("",), ("_hardened", fresh)]:
         run(f"x448{mode}", bytes(56), secret[:56], PEER, *randomness)
         run(f"x448_public{mode}", bytes(56), secret[:56], *randomness)

@@ -1,27 +1,20 @@
-"""The public C functions on every kernel, against the RFCs' definitions and `cryptography`."""
+"""The C functions of Ed448 on every kernel, against the RFC's definitions and `cryptography`."""
 
 import hashlib
 import random
 
 import pytest
-from cryptography.hazmat.primitives.asymmetric import ed448, x448
+from cryptography.hazmat.primitives.asymmetric import ed448
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from support import curve, kernels, numbers
+from support import curve
 from support.curve import L, P
 
 MISMATCH, KEY_ENCODING, KEY_SMALL, R_ENCODING, R_SMALL, S_RANGE = range(-1, -7, -1)
-CONTEXT_LENGTH, ZERO_SECRET, CHANGED, STATE = range(-7, -11, -1)
+CONTEXT_LENGTH, CHANGED, STATE = -7, -9, -10
 SEED, SIGNER = bytes(range(57)), bytes(2048)
 SMALL_ORDER = [(0, 1), (0, P - 1), (1, 0), (P - 1, 0)]
-
-
-# The C kernels run with their bounds checked: a formula that breaks one traps.
-@pytest.fixture(params=kernels.EVERY, scope="module")
-def call(request):
-    checks = () if request.param in kernels.ON_ARM else ("GOLD448_CHECK_BOUNDS",)
-    return kernels.library(request.param, *checks).call
 
 
 def pack(number, size=57):
@@ -59,21 +52,6 @@ def test_ed448_agrees_with_cryptography(call, seed, message):
     assert sign(call, key, message) == (0, oracle.sign(message))
     assert verify(call, oracle.sign(message), public, message) == 0
     assert verify(call, oracle.sign(message), public, message + b"!") == MISMATCH
-
-
-@settings(max_examples=20)
-@given(numbers.below(2**448), numbers.below(2**448))
-def test_x448_agrees_with_cryptography(call, k, u):
-    secret, peer = pack(k, 56), pack(u, 56)
-    status, outputs = call("gold448_x448", bytes(56), secret, peer)
-    oracle = x448.X448PrivateKey.from_private_bytes(secret)
-    if status == 0:
-        assert outputs[0] == oracle.exchange(x448.X448PublicKey.from_public_bytes(peer))
-    else:
-        assert (status, outputs[0]) == (ZERO_SECRET, bytes(56))
-        assert u % P in (0, 1, P - 1) or k & -4 | 2**447 == 4 * L
-    by_ladder = call("gold448_x448", bytes(56), secret, pack(5, 56))[1][0]
-    assert call("gold448_x448_public", bytes(56), secret)[1][0] == by_ladder
 
 
 @pytest.mark.parametrize("k", [0, 1, 2, L - 1, L, L + 1, 4 * L, 2**448 - 1])

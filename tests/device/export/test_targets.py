@@ -6,18 +6,19 @@ from pathlib import Path
 
 import pytest
 import unicorn
-from cryptography.hazmat.primitives.asymmetric import ed448, x448
+from cryptography.hazmat.primitives.asymmetric import ed448
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 from unicorn import arm_const
 
 from gold448.firmware import profiles
 from support.building import ARM_COMPILERS, ARM_LINKERS, quietly
+from support.montgomery import CURVES
 
 pytestmark = pytest.mark.slow
 
 USER = Path(__file__).with_name("every_operation.c")
-SECRET = bytes(range(100, 157))
+SECRET, OUTPUT_SIZE = bytes(range(100, 157)), 290
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Werror"]
 SECTIONS = ["-ffunction-sections", "-fdata-sections"]
 MACHINES = {
@@ -40,13 +41,20 @@ MATRIX = [
     ("gcc", "m0", "compact"),
     ("clang", "m33", "compact"),
 ]
+# What a program that calls only one function must not link.
+UNWANTED = {
+    "x448": ("ed448", "keccak", "255"),
+    "x25519": ("x448", "ed448", "keccak", "_fe_"),
+    "ed448_verify": ("x448", "_sign", "255"),
+}
 FLASH, RAM, STACK_SIZE, RETURN = 0x0800_0000, 0x2000_0000, 0x4000, 0x080F_0000
 
 
 def expected():
-    private = x448.X448PrivateKey.from_private_bytes(SECRET[:56])
-    both = private.public_key().public_bytes_raw() + private.exchange(private.public_key())
-    return both + ed448.Ed448PrivateKey.from_private_bytes(SECRET).sign(both)
+    x448, x25519 = (
+        curve.public(SECRET) + curve.shared(SECRET, curve.public(SECRET)) for curve in CURVES
+    )
+    return x448 + ed448.Ed448PrivateKey.from_private_bytes(SECRET).sign(x448) + x25519
 
 
 def compile_all(export, folder, *command):
@@ -124,7 +132,7 @@ def run_interrupted(elf, machine):
         cpu.emu_start(at | 1, RETURN, count=period)
         at = cpu.reg_read(arm_const.UC_ARM_REG_PC)
         if at == RETURN:
-            return cpu.reg_read(arm_const.UC_ARM_REG_R0), bytes(cpu.mem_read(out, 226))
+            return cpu.reg_read(arm_const.UC_ARM_REG_R0), bytes(cpu.mem_read(out, OUTPUT_SIZE))
         cpu.mem_write(cpu.reg_read(arm_const.UC_ARM_REG_SP) - 512, b"\xa5" * 512)
     raise AssertionError("it never returned")
 
@@ -140,7 +148,7 @@ def test_cortex_m(export, tmp_path, compiler, machine, profile):
     assert has_assembly == (machine not in ("m0", "m3"))
     assert run_interrupted(whole, machine) == (0, expected())
 
-    for entry, unwanted in ("x448", ("ed448", "keccak")), ("ed448_verify", ("x448", "_sign")):
+    for entry, unwanted in UNWANTED.items():
         linked = " ".join(defined(link(f"gold448_{entry}"), only_global=True))
         assert f"gold448_{entry}" in linked
         assert [word for word in unwanted if word in linked] == []
@@ -174,7 +182,7 @@ def test_the_host_from_cpp(export, tmp_path, profile):
     as_cpp = ["-x", "c++", "-std=c++11", *WARNINGS, f"-I{export}", "-fPIC", "-c", USER]
     quietly("clang", *as_cpp, "-o", "user.o", cwd=tmp_path)
     quietly("gcc", "-shared", "-Wl,--no-undefined", "user.o", *objects, "-o", "a.so", cwd=tmp_path)
-    out = ctypes.create_string_buffer(226)
+    out = ctypes.create_string_buffer(OUTPUT_SIZE)
     assert ctypes.CDLL(str(tmp_path / "a.so")).every_operation(out, SECRET) == 0
     assert out.raw == expected()
 

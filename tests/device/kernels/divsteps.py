@@ -4,8 +4,6 @@ import functools
 import heapq
 import math
 
-from support.curve import P
-
 _BEAM_WIDTH = 128
 
 
@@ -15,9 +13,9 @@ def step(delta, f, g):
     return 1 + delta, f, (g + (g & 1) * f) >> 1
 
 
-def steps_to_invert(a):
+def steps_to_invert(a, p):
     """How many steps take (p, a) to f = +-1, before which the inverse is not there."""
-    delta, f, g, count = 0.5, P, a, 0
+    delta, f, g, count = 0.5, p, a, 0
     while abs(f) != 1:
         delta, f, g = step(delta, f, g)
         count += 1
@@ -45,11 +43,12 @@ def _size(state):
 
 
 @functools.cache
-def slow_elements():
-    """The slowest first. A beam search picks the 448 steps that shrink (f, g) the least; the later
-    ones are left to chance."""
-    beam = [(0, 0.5, P, 0, 0, 1)]
-    for bit in range(448):
+def slow_elements(p):
+    """The slowest first. A beam search picks a step for each bit of p, to shrink (f, g) the least;
+    the later ones are left to chance."""
+    beam = [(0, 0.5, p, 0, 0, 1)]
+    for bit in range(p.bit_length()):
         candidates = [each for state in beam for each in _extensions(state, bit)]
         beam = heapq.nlargest(_BEAM_WIDTH, candidates, key=_size)
-    return sorted((a for a, *_ in candidates if 0 < a < P), key=steps_to_invert, reverse=True)
+    found = (a for a, *_ in candidates if 0 < a < p)
+    return sorted(found, key=lambda a: steps_to_invert(a, p), reverse=True)

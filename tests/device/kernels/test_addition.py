@@ -6,22 +6,32 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from cryptography.hazmat.primitives.asymmetric import ed448, x448
+from cryptography.hazmat.primitives.asymmetric import ed448
 
 import buildsys
 from buildsys import c_library, toolchain
 from buildsys.library import library_objects
 from support import kernels
 from support.building import quietly
+from support.montgomery import CURVES
 from support.patching import copied_tree, patched_tree
 
 SECRET = bytes(range(57))
+REPLACED = {
+    "INVERSION": ["fe_invert"],
+    "SCALARS": ["scalar_from_hash", "scalar_mul_add"],
+    "X25519_LADDER": ["x25519_ladder"],
+    "P25519_MUL": ["p25519_mul"],
+    "P25519_SQR": ["p25519_sqr"],
+    "P25519_SUMS": ["p25519_add", "p25519_sub"],
+    "P25519_INVERT": ["p25519_invert"],
+}
 
 
 def files_that_name_a_kernel(root):
     device = root / "device"
     sources = [*device.glob("core/**/*.[ch]"), *device.glob("host/*.[ch]")]
-    names = re.compile(r"GOLD448_(KERNEL|EMULATE|FE)_|kernels/")
+    names = re.compile(r"GOLD448_(KERNEL|EMULATE|FE)_|_PORTABLE|kernels/")
     return {str(path.relative_to(device)) for path in sources if names.search(path.read_text())}
 
 
@@ -41,10 +51,10 @@ def test_a_new_folder_is_a_kernel(tmp_path):
     call = kernels.library("bytewise", "GOLD448_CHECK_BOUNDS", root=root).call
     assert call("gold448_fe_set", b"\xff" * 60, 0x0201)[1][0][:56] == b"\1\2" + bytes(54)
 
-    private = x448.X448PrivateKey.from_private_bytes(SECRET[:56])
-    public = private.public_key()
-    shared = call("gold448_x448", bytes(56), SECRET, public.public_bytes_raw())[1][0]
-    assert shared == private.exchange(public)
+    for curve in CURVES:
+        public = curve.public(SECRET)
+        shared = call(f"gold448_{curve}", bytes(curve.size), SECRET, public)[1][0]
+        assert shared == curve.shared(SECRET, public)
 
     oracle = ed448.Ed448PrivateKey.from_private_bytes(SECRET)
     key = call("gold448_ed448_key_init", bytes(256), SECRET)[1][0]
@@ -57,14 +67,14 @@ def test_a_new_folder_is_a_kernel(tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("profile", [(), ("GOLD448_COMPACT",)], ids=["fast", "compact"])
-def test_the_core_leaves_out_the_inversion_and_the_scalars_of_a_kernel_that_has_them(profile):
+def test_the_core_leaves_out_what_a_kernel_has(profile):
     def functions(*defines):
-        variant = buildsys.Variant(defines=(*profile, *defines))
+        variant = buildsys.Variant(defines=(*profile, *defines)).with_kernel("portable32")
         objects = library_objects(toolchain.host(variant), "c")
         return set(re.findall(r" T (\w+)", quietly("nm", *objects)))
 
-    left_out = functions() - functions("KERNEL_HAS_INVERSION", "KERNEL_HAS_SCALARS")
-    assert left_out == {"gold448_fe_invert", "gold448_scalar_from_hash", "gold448_scalar_mul_add"}
+    left_out = functions() - functions(*(f"KERNEL_HAS_{part}" for part in REPLACED))
+    assert left_out == {f"gold448_{name}" for names in REPLACED.values() for name in names}
 
 
 def test_the_export_takes_the_kernels_that_a_compiler_can_select(tmp_path):

@@ -1,8 +1,10 @@
 """The inversion runs enough divsteps for its worst input, and keeps within its ranges.
 
-Random elements need only about 905 steps.
+Random elements need only about 905 steps of 1,033 modulo the larger prime, and 515 of 588
+modulo the smaller.
 """
 
+import functools
 from pathlib import Path
 
 import pytest
@@ -11,12 +13,11 @@ from hypothesis import example, given
 import buildsys
 from device.kernels import divsteps
 from support import kernels, numbers
-from support.curve import P
+from support.montgomery import CURVES, X448, X25519
 from support.patching import patched_tree
 
-# For 448 bits and delta starting at 1/2, as core/p448/invert.c derives it.
-BOUND = (3787 * 448 + 2166) // 1644
-TOO_FEW = 960
+TOO_FEW = {X448: 960, X25519: 540}
+EXPORTS = tuple(sorted(Path(__file__).parent.glob("invert_exports*.c")))
 ELEMENT = bytes(128)  # room for any kernel's
 # The compact profile inverts by exponentiation, not by divsteps, and small-cache has fast's.
 every_kernel = pytest.mark.parametrize(
@@ -25,62 +26,82 @@ every_kernel = pytest.mark.parametrize(
 checked_kernels = pytest.mark.parametrize(
     "kernel", [name for name in kernels.WITH_OWN_FIELD if name in kernels.ON_THE_HOST]
 )
+every_curve = pytest.mark.parametrize("curve", CURVES, ids=str)
+
+
+def bound(curve):
+    """For delta starting at 1/2."""
+    return (3787 * curve.bits + 2166) // 1644
 
 
 def library(kernel, root=buildsys.ROOT):
-    return kernels.library(kernel, root=root, exports=Path(__file__).with_name("invert_exports.c"))
+    return kernels.library(kernel, root=root, exports=(*kernels.EXPORTS, *EXPORTS))
 
 
-def inverse(call, number):
-    a = call("gold448_fe_from_bytes", ELEMENT, number.to_bytes(56, "little"))[1][0]
-    r = call("gold448_fe_invert", ELEMENT, a)[1][0]
-    return int.from_bytes(call("gold448_fe_to_bytes", bytes(56), r)[1][0], "little")
+def steps_that_run(kernel, curve, root=buildsys.ROOT):
+    return library(kernel, root).call(f"{curve.field}_test_count_divsteps")[0]
 
 
-def wrong_inverses(call):
-    return [a for a in divsteps.slow_elements()[:16] if a * inverse(call, a) % P != 1]
+def inverse(call, curve, number):
+    a = call(f"{curve.field}_test_from_bytes", ELEMENT, curve.pack(number))[1][0]
+    r = call(f"{curve.field}_invert", ELEMENT, a)[1][0]
+    return int.from_bytes(call(f"{curve.field}_to_bytes", bytes(curve.size), r)[1][0], "little")
 
 
-def test_the_search_finds_slow_elements():
-    assert TOO_FEW < divsteps.steps_to_invert(divsteps.slow_elements()[0]) <= BOUND
+def wrong_inverses(call, curve):
+    slowest = divsteps.slow_elements(curve.p)[:16]
+    return [a for a in slowest if a * inverse(call, curve, a) % curve.p != 1]
+
+
+@every_curve
+def test_the_search_finds_slow_elements(curve):
+    slowest = divsteps.slow_elements(curve.p)[0]
+    assert TOO_FEW[curve] < divsteps.steps_to_invert(slowest, curve.p) <= bound(curve)
 
 
 @every_kernel
-def test_slow_elements_are_inverted(kernel):
-    assert wrong_inverses(library(kernel).call) == []
+@every_curve
+def test_slow_elements_are_inverted(kernel, curve):
+    assert wrong_inverses(kernels.library(kernel).call, curve) == []
 
 
 @every_kernel
-def test_the_steps_that_run_reach_the_bound(kernel):
+@every_curve
+def test_the_steps_that_run_reach_the_bound(kernel, curve):
     """No input is known that needs them all, so they are counted."""
-    assert library(kernel).call("test_count_divsteps")[0] >= BOUND
+    assert steps_that_run(kernel, curve) >= bound(curve)
 
 
 @pytest.mark.slow
 @every_kernel
 def test_too_few_steps_are_noticed(kernel, tmp_path):
-    root = patched_tree(
-        tmp_path, "core/field/divsteps.h", r"#define STEPS [^\n]+", f"#define STEPS {TOO_FEW}"
-    )
-    call = library(kernel, root).call
-    assert TOO_FEW <= call("test_count_divsteps")[0] < BOUND
-    if kernel != "portable64":  # whose batches of 62 make that 992 steps
-        assert wrong_inverses(call)
+    steps = f"#define STEPS (FE_BITS == 448 ? {TOO_FEW[X448]} : {TOO_FEW[X25519]})"
+    root = patched_tree(tmp_path, "core/field/divsteps.h", r"#define STEPS [^\n]+", steps)
+    for curve in CURVES:
+        assert TOO_FEW[curve] <= steps_that_run(kernel, curve, root) < bound(curve)
+        if kernel != "portable64":  # whose batches of 62 make those 992 and 558 steps
+            assert wrong_inverses(library(kernel, root).call, curve)
 
 
 @checked_kernels
-def test_slow_elements_keep_within_the_ranges(kernel):
-    assert wrong_inverses(kernels.library(kernel, "GOLD448_CHECK_BOUNDS").call) == []
+@every_curve
+def test_slow_elements_keep_within_the_ranges(kernel, curve):
+    assert wrong_inverses(kernels.library(kernel, "GOLD448_CHECK_BOUNDS").call, curve) == []
 
 
 @checked_kernels
-@given(numbers.below(P))
-@example(0)
-@example(1)
-@example(P - 1)
-def test_any_element_keeps_within_the_ranges(kernel, a):
-    call = kernels.library(kernel, "GOLD448_CHECK_BOUNDS").call
-    assert inverse(call, a) == pow(a, P - 2, P)
+@every_curve
+def test_any_element_keeps_within_the_ranges(kernel, curve):
+    call, p = kernels.library(kernel, "GOLD448_CHECK_BOUNDS").call, curve.p
+
+    @given(numbers.below(p, p))
+    @example(0)
+    @example(1)
+    @example(p - 1)
+    def inverts(a):
+        assert inverse(call, curve, a) == pow(a, p - 2, p)
+
+    inverts()
 
 
 WRONG_LIFT = r"limb lift =(.*?);", r"limb lift = -(\1);"
@@ -93,14 +114,17 @@ WRONG_LIFT = r"limb lift =(.*?);", r"limb lift = -(\1);"
         ("portable32", *WRONG_LIFT),
         ("portable64", *WRONG_LIFT),
         ("portable32", r"\(unsigned_limb\)lift - low", "(unsigned_limb)lift + low"),
-        ("portable64", r"#define STEPS [^\n]+", "#define STEPS 800"),
+        ("portable64", r"#define STEPS [^\n]+", "#define STEPS (FE_BITS * 7 / 4)"),
     ],
     ids=["range-32", "range-64", "inexact division", "unfinished"],
 )
 def test_a_checked_build_traps_on_a_planted_bug(kernel, pattern, replacement, tmp_path):
     def traps(root):
         call = kernels.library(kernel, "GOLD448_CHECK_BOUNDS", root=root).call
-        return kernels.traps(lambda: inverse(call, pow(3, 1000, P)))
+        return [
+            kernels.traps(functools.partial(inverse, call, curve, pow(3, 1000, curve.p)))
+            for curve in CURVES
+        ]
 
-    assert traps(patched_tree(tmp_path, "core/field/divsteps.h", pattern, replacement))
-    assert not traps(buildsys.ROOT)
+    assert all(traps(patched_tree(tmp_path, "core/field/divsteps.h", pattern, replacement)))
+    assert not any(traps(buildsys.ROOT))

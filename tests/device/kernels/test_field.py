@@ -1,125 +1,157 @@
-"""Every kernel's field operations against Python integers, up to the bounds in field.h."""
+"""Every kernel's field operations against Python integers, up to the bounds of their contract."""
+
+import random
 
 import pytest
 from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
+from device.kernels.layouts import layout_of
 from support import kernels, numbers
-from support.curve import P
+from support.montgomery import CURVES, X448, X25519
 from support.patching import patched_tree
 
-
-class Words:
-    """portable32/fe.h"""
-
-    size = 60
-
-    @staticmethod
-    def elements(magnitude):
-        return numbers.below(magnitude << 452).map(lambda n: n.to_bytes(60, "little"))
-
-    @staticmethod
-    def value(element):
-        return int.from_bytes(element, "little")
-
-    def within(self, element, magnitude):
-        return self.value(element) < magnitude << 452
-
-
-class Limbs:
-    """portable64/fe.h"""
-
-    size, unit = 64, 2**56 + 2**40
-
-    def elements(self, magnitude):
-        most = magnitude * self.unit
-        limb = st.sampled_from([0, 1, 2**56 - 2, 2**56 - 1, most, most]) | st.integers(0, most)
-        spread = numbers.below(magnitude << 448).map(
-            lambda n: [n >> 56 * i & 2**56 - 1 for i in range(7)] + [n >> 392]
-        )
-        limbs = st.lists(limb, min_size=8, max_size=8) | spread | st.just([most] * 8)
-        return limbs.map(lambda ls: b"".join(n.to_bytes(8, "little") for n in ls))
-
-    @staticmethod
-    def value(element):
-        return sum(limb << 56 * i for i, limb in enumerate(memoryview(element).cast("Q")))
-
-    def within(self, element, magnitude):
-        return max(memoryview(element).cast("Q")) <= magnitude * self.unit
-
-
-# Symbol: the operands' magnitudes, further arguments, the result's magnitude, and its value.
+# Routine: the operands' magnitudes, further arguments, the result's magnitude, and its value.
 OPERATIONS = {
-    "gold448_fe_mul": ((8, 8), (), 1, lambda a, b: a * b),
-    "gold448_fe_sqr": ((8,), (), 1, lambda a: a * a),
-    "gold448_fe_sqr_times": ((8,), (3,), 1, lambda a: a**8),
-    "gold448_fe_mul_word": ((8,), (2**32 - 1,), 1, lambda a: a * (2**32 - 1)),
-    "test_add": ((4, 4), (), 8, lambda a, b: a + b),
-    "test_sub": ((4, 3), (), 8, lambda a, b: a - b),
-    "gold448_fe_invert": ((8,), (), 2, lambda a: pow(a, -1, P) if a % P else 0),
-    "gold448_fe_inverse_sqrt": ((8,), (), 1, lambda a: pow(a, (P - 3) // 4, P)),
+    "mul": ((8, 8), (), 1, lambda p, a, b: a * b),
+    "sqr": ((8,), (), 1, lambda p, a: a * a),
+    "mul_word": ((8,), (2**32 - 1,), 1, lambda p, a: a * (2**32 - 1)),
+    "test_add": ((4, 4), (), 8, lambda p, a, b: a + b),
+    "test_sub": ((4, 3), (), 8, lambda p, a, b: a - b),
+    "invert": ((8,), (), 2, lambda p, a: pow(a, -1, p) if a % p else 0),
+    "sqr_times": ((8,), (3,), 1, lambda p, a: a**8),
+    "inverse_sqrt": ((8,), (), 1, lambda p, a: pow(a, (p - 3) // 4, p)),
 }
+ONLY_FOR_X448 = ("sqr_times", "inverse_sqrt")
+ROUTINES = [
+    (curve, name)
+    for curve in CURVES
+    for name in OPERATIONS
+    if curve == X448 or name not in ONLY_FOR_X448
+]
 every_kernel = pytest.mark.parametrize("kernel", kernels.WITH_OWN_FIELD)
+every_curve = pytest.mark.parametrize("curve", CURVES, ids=str)
 
 
-def layout_of(kernel):
-    return Limbs() if kernel == "portable64" else Words()
+class Field:
+    def __init__(self, kernel, curve, **where):
+        self.curve, self.layout = curve, layout_of(kernel, curve)
+        self._library = kernels.library(kernel, **where)
+
+    def call(self, routine, *arguments):
+        return self._library.call(f"{self.curve.field}_{routine}", *arguments)
+
+    def result(self, routine, *arguments):
+        return self.call(routine, bytes(self.layout.size), *arguments)[1][0]
+
+    def encoded(self, element):
+        status, (encoded, _) = self.call("to_bytes", bytes(self.curve.size), element)
+        assert self.curve != X25519 or status == (0 if any(encoded) else -1)
+        return int.from_bytes(encoded, "little")
+
+    def agrees(self, routine, *operands):
+        _, extra, gives, expected = OPERATIONS[routine]
+        result, p, value = self.result(routine, *operands, *extra), self.curve.p, self.layout.value
+        assert (value(result) - expected(p, *map(value, operands))) % p == 0
+        assert self.layout.within(result, gives)
 
 
-def check(library, layout, symbol):
-    magnitudes, extra, gives, expected = OPERATIONS[symbol]
-
-    @settings(max_examples=20 if "sqrt" in symbol else 120, phases=[Phase.generate])
-    @given(st.tuples(*map(layout.elements, magnitudes)))
+def check(field, routine):
+    @settings(max_examples=20 if "sqrt" in routine else 120, phases=[Phase.generate])
+    @given(st.tuples(*map(field.layout.elements, OPERATIONS[routine][0])))
     def agrees(operands):
-        result = library.call(symbol, bytes(layout.size), *operands, *extra)[1][0]
-        assert (layout.value(result) - expected(*map(layout.value, operands))) % P == 0
-        assert layout.within(result, gives)
+        field.agrees(routine, *operands)
 
     agrees()
 
 
-@every_kernel
-@pytest.mark.parametrize("symbol", OPERATIONS)
-def test_operation(kernel, symbol):
-    check(kernels.library(kernel), layout_of(kernel), symbol)
+def check_small_products(field):
+    """A reduction's last carry travels furthest where the result is next to a multiple of p."""
+    p, element, source = field.curve.p, field.layout.element, random.Random(0)
+    for product in range(-80, 80):
+        a = source.randrange(1, p)
+        field.agrees("mul", element(a), element(product * pow(a, -1, p) % p))
+        field.agrees("mul_word", element(product * pow(2**32 - 1, -1, p) % p))
+        # A square root of the product or of a small multiple, for p = 3 (mod 4) or p = 5 (mod 8).
+        root = pow(product, (p + 1) // 4 if p % 4 == 3 else (p + 3) // 8, p)
+        field.agrees("sqr", element(root))
+
+
+def check_encodings_around_multiples_of_p(field):
+    centres = [
+        multiple * step for multiple in range(9) for step in (field.curve.p, 2**field.curve.bits)
+    ]
+    for number in (centre + offset for centre in centres for offset in (-1, 0, 1)):
+        if 0 <= number < 256**field.layout.size:
+            element = field.layout.element(number)
+            assert field.encoded(element) == number % field.curve.p
 
 
 @every_kernel
+@pytest.mark.parametrize(("curve", "routine"), ROUTINES, ids=str)
+def test_operation(kernel, curve, routine):
+    check(Field(kernel, curve), routine)
+
+
+@every_kernel
+@every_curve
+def test_results_next_to_a_multiple_of_p(kernel, curve):
+    check_small_products(Field(kernel, curve))
+    check_encodings_around_multiples_of_p(Field(kernel, curve))
+
+
+@every_kernel
+@every_curve
 @given(st.data())
-def test_encoding_is_canonical(kernel, data):
-    layout = layout_of(kernel)
-    a = data.draw(layout.elements(8))
-    encoded = kernels.library(kernel).call("gold448_fe_to_bytes", bytes(56), a)[1][0]
-    assert int.from_bytes(encoded, "little") == layout.value(a) % P
+def test_encoding_is_canonical(kernel, curve, data):
+    field = Field(kernel, curve)
+    a = data.draw(field.layout.elements(8))
+    assert field.encoded(a) == field.layout.value(a) % curve.p
 
 
 @every_kernel
-@given(numbers.below(2**448))
-@example(0)
-@example(1)
-@example(P - 1)
-@example(P)
-@example(2**447)
-def test_bytes_to_inverse_to_bytes(kernel, number):
-    call, blank = kernels.library(kernel).call, bytes(layout_of(kernel).size)
-    a = call("gold448_fe_from_bytes", blank, number.to_bytes(56, "little"))[1][0]
-    inverse = call("gold448_fe_invert", blank, a)[1][0]
-    encoded = call("gold448_fe_to_bytes", bytes(56), inverse)[1][0]
-    assert int.from_bytes(encoded, "little") == (pow(number, -1, P) if number % P else 0)
+@every_curve
+def test_bytes_to_inverse_to_bytes(kernel, curve):
+    field, p = Field(kernel, curve), curve.p
+
+    @given(numbers.below(2**curve.bits, p))
+    @example(0)
+    @example(1)
+    @example(p - 1)
+    @example(p)
+    @example(2 ** (curve.bits - 1))
+    def inverts(number):
+        inverse = field.result("invert", field.result("test_from_bytes", curve.pack(number)))
+        assert field.encoded(inverse) == pow(number, p - 2, p)
+
+    inverts()
 
 
 @every_kernel
+@every_curve
 @settings(max_examples=20)
 @given(st.data())
-def test_arguments_may_overlap(kernel, data):
-    layout = layout_of(kernel)
-    a, b = data.draw(layout.elements(8)), data.draw(layout.elements(8))
-    result = kernels.library(kernel).call("test_in_place", a, b)[1][0]
-    assert layout.value(result) % P == (layout.value(a) * layout.value(b)) ** 2 % P
+def test_arguments_may_overlap(kernel, curve, data):
+    field = Field(kernel, curve)
+    a, b = (data.draw(field.layout.elements(8)) for _ in range(2))
+    result, value = field.call("test_in_place", a, b)[1][0], field.layout.value
+    assert value(result) % curve.p == (value(a) * value(b)) ** 2 % curve.p
 
 
 def test_a_dropped_carry_in_the_assembly_is_noticed(tmp_path):
     root = patched_tree(tmp_path, "kernels/m4/field.S", r"adcs\.w", "adds.w")
     with pytest.raises(AssertionError):
-        check(kernels.library("m4", root=root), Words(), "gold448_fe_mul")
+        check(Field("m4", X448, root=root), "mul")
+
+
+@pytest.mark.slow
+def test_bugs_that_random_operands_miss_are_noticed(tmp_path):
+    """A fold whose carry stops after three words, and an encoding that leaves p as it is."""
+    both = r"(\+= r->limb\[i\];.*?carry) >>= 32;(.*>> 31\)) \+ 1,"
+    root = patched_tree(tmp_path, "core/p25519/words.c", both, r"\1 = i == 2 ? 0 : carry >> 32;\2,")
+    field, a = Field("portable32", X25519, root=root), random.Random(0).randbytes(32)
+    field.agrees("sqr", a)
+    assert field.encoded(a) == field.layout.value(a) % X25519.p
+    for checker in check_small_products, check_encodings_around_multiples_of_p:
+        with pytest.raises(AssertionError):
+            checker(field)

@@ -81,3 +81,5 @@ def test_the_debug_build_traps_on_a_broken_bound(kernel, path, pattern, replacem
     root = patched_tree(tmp_path, path, pattern, replacement)
     call = kernels.library(kernel, "GOLD448_CHECK_BOUNDS", root=root).call
     assert kernels.traps(lambda: call("gold448_x448", bytes(56), bytes(56), bytes(56)))
+    if path.startswith("core/"):  # the ladder of both curves
+        assert kernels.traps(lambda: call("gold448_x25519", bytes(32), bytes(32), bytes(32)))

@@ -58,7 +58,9 @@ def spare_depths(root=buildsys.ROOT):
 
 def test_every_wipe_is_deeper_than_the_work():
     spare = spare_depths()
-    assert {"gold448_x448", "gold448_x448_many", "gold448_ed448_sign"} <= set(spare)
+    assert {"gold448_x448", "gold448_x448_many", "gold448_x25519", "gold448_ed448_sign"} <= set(
+        spare
+    )
     assert {name: size for name, size in spare.items() if size < 0} == {}
 
 

@@ -1,0 +1,5 @@
+#include "gold448.h"
+#include "p448/field.h"
+
+#define AGREE gold448_x448
+#include "exports.h"
