@@ -18,6 +18,7 @@ from support.secret_work import (
     request_sign_prehashed,
     request_sign_streamed,
     x448_public,
+    x25519_public,
 )
 
 pytestmark = pytest.mark.slow
@@ -65,4 +66,5 @@ def test_so_does_the_hardened_mode_whatever_the_randomness(scenario):
 
 def test_a_planted_branch_is_caught(tmp_path):
     elf = buildsys.firmware(DEFAULT_BOARD, planted.variant("branch", tmp_path))
-    assert len(Stopwatch(DEFAULT_BOARD, elf).distinct_timings(x448_public, SECRETS[:2])) == 2
+    for scenario in x448_public, x25519_public:
+        assert len(Stopwatch(DEFAULT_BOARD, elf).distinct_timings(scenario, SECRETS[:2])) == 2

@@ -18,6 +18,8 @@ from support.secret_work import (
     request_exchange,
     request_sign,
     request_x448_public,
+    request_x25519_exchange,
+    request_x25519_public,
     x448_public,
     x25519,
 )
@@ -116,7 +118,8 @@ def test_other_builds(build):
     variant = BUILDS[build]
     tracer, scenarios, secrets = tracer_of(DEFAULT_BOARD, variant), REQUESTS, SECRETS[:3]
     if variant.defines == PORTABLE:  # several times slower, and only its arithmetic differs
-        scenarios, secrets = [request_exchange, request_x448_public, request_sign], SECRETS[1:3]
+        scenarios = [request_exchange, request_x448_public, request_x25519_exchange, request_sign]
+        secrets = SECRETS[1:3]
     found = {each.__name__: leaks(tracer, each, secrets) for each in scenarios}
     if build == "clang-O2" or variant.profile == "compact":  # the least like what ships
         for each in map(hardened, [request_exchange, request_sign]):
@@ -128,7 +131,10 @@ def test_other_builds(build):
 @pytest.mark.parametrize("leak", ["branch", "index", "division"])
 def test_a_planted_leak_is_caught(leak, tmp_path):
     tracer = tracer_of(DEFAULT_BOARD, planted.variant(leak, tmp_path))
-    for scenario in x448_public, request_x448_public:
+    for scenario in x448_public, request_x448_public, request_x25519_public:
         found = leaks(tracer, scenario, SECRETS[:3])
         assert list(found) == [leak]
-        assert leak == "division" or "gold448_x448_public+" in found[leak]
+        assert (
+            leak == "division"
+            or f"gold448_{scenario.__name__.removeprefix('request_')}+" in found[leak]
+        )

@@ -48,3 +48,4 @@ def test_a_planted_leak_is_caught(leak, complaint, tmp_path):
     assert done.returncode == FOUND_A_LEAK, done.stderr
     assert complaint in done.stderr
     assert "gold448_x448_public" in done.stderr
+    assert "gold448_x25519_public" in done.stderr

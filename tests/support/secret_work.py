@@ -142,6 +142,18 @@ def request_x448_public(board, secret):
     assert reply.public_key == X448.public(secret)
 
 
+def request_x25519_exchange(board, secret):
+    exchange = {"key": {"secret": secret[:32]}, "peer": _PEER[:32]}
+    assert board.request(id=1, x25519_exchange=exchange).shared_secret == X25519.shared(
+        secret, _PEER
+    )
+
+
+def request_x25519_public(board, secret):
+    reply = board.request(id=1, x25519_public={"secret": secret[:32]})
+    assert reply.public_key == X25519.public(secret)
+
+
 def request_ed448_public(board, seed):
     assert board.request(id=1, ed448_public={"secret": seed}).public_key == _public(seed)
 
@@ -183,6 +195,8 @@ FUNCTIONS = [
 REQUESTS = [
     request_exchange,
     request_x448_public,
+    request_x25519_exchange,
+    request_x25519_public,
     request_ed448_public,
     request_sign,
     request_sign_prehashed,

@@ -6,7 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gold448 import algorithms
+from gold448.conformance import vectors
 from support import numbers
+from support.campaigns import sampled
 from support.montgomery import CURVES
 
 pytestmark = pytest.mark.parametrize("curve", CURVES, ids=str)
@@ -23,6 +26,27 @@ def agree(call, curve, secret, peer):
 
 def public(call, curve, secret):
     return call(f"gold448_{curve}_public", bytes(curve.size), secret)[1][0]
+
+
+def rfc_vectors(curve):
+    return vectors.agreement(getattr(algorithms, curve.name.upper()))
+
+
+def test_the_rfc_s_vectors(call, curve):
+    known = rfc_vectors(curve)
+    for each in known.exchanges:
+        assert agree(call, curve, each.secret, each.peer) == each.shared
+    for pair in known.key_pairs:
+        assert public(call, curve, pair.secret) == pair.public
+
+
+@pytest.mark.parametrize("rounds", sampled([1, 1000], 1))
+def test_the_rfc_s_iterations(call, curve, rounds):
+    known = rfc_vectors(curve)
+    k = u = known.start
+    for _ in range(rounds):
+        k, u = agree(call, curve, k, u), k
+    assert k == known.iterations[rounds]
 
 
 @settings(max_examples=20)

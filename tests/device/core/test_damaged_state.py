@@ -16,12 +16,6 @@ SCALAR, PREFIX, PUBLIC, CHECKSUM, END = 0, 57, 114, 172, 176  # offsets in a key
 BLANK = bytes(2048)
 
 
-@pytest.fixture(params=kernels.EVERY, scope="module")
-def call(request):
-    checks = () if request.param.startswith("m4") else ("GOLD448_CHECK_BOUNDS",)
-    return kernels.library(request.param, *checks).call
-
-
 def expand(call, seed=SEED):
     return call("gold448_ed448_key_init", bytes(256), seed)[1][0]
 

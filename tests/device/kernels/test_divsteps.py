@@ -104,6 +104,11 @@ def test_any_element_keeps_within_the_ranges(kernel, curve):
     inverts()
 
 
+def invert_some(call, curve):
+    for exponent in range(1000, 1020):
+        inverse(call, curve, pow(3, exponent, curve.p))
+
+
 WRONG_LIFT = r"limb lift =(.*?);", r"limb lift = -(\1);"
 
 
@@ -121,10 +126,7 @@ WRONG_LIFT = r"limb lift =(.*?);", r"limb lift = -(\1);"
 def test_a_checked_build_traps_on_a_planted_bug(kernel, pattern, replacement, tmp_path):
     def traps(root):
         call = kernels.library(kernel, "GOLD448_CHECK_BOUNDS", root=root).call
-        return [
-            kernels.traps(functools.partial(inverse, call, curve, pow(3, 1000, curve.p)))
-            for curve in CURVES
-        ]
+        return [kernels.traps(functools.partial(invert_some, call, curve)) for curve in CURVES]
 
     assert all(traps(patched_tree(tmp_path, "core/field/divsteps.h", pattern, replacement)))
     assert not any(traps(buildsys.ROOT))
