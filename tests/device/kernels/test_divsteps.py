@@ -105,8 +105,9 @@ def test_any_element_keeps_within_the_ranges(kernel, curve):
 
 
 def invert_some(call, curve):
-    for exponent in range(1000, 1020):
-        inverse(call, curve, pow(3, exponent, curve.p))
+    """A wrong range shows in the batches after g reaches 0, so some of these must finish early."""
+    for a in pow(3, 1000, curve.p), curve.p - 1, curve.p // 2, curve.p // 3, 1, 2:
+        inverse(call, curve, a)
 
 
 WRONG_LIFT = r"limb lift =(.*?);", r"limb lift = -(\1);"
