@@ -48,6 +48,11 @@ def seeds():
         "raw": RAW + frames.encode(messages.encode_request(id=1, hello={})),
         "x448_public": session({"x448_public": x448, "count_cycles": True}),
         "exchange": session({"exchange": {"key": x448, "peer": b"\x05" * 56}}),
+        "x25519": session(
+            {"x25519_public": {"secret": seed[:32]}},
+            {"x25519_exchange": {"key": {"secret": seed[:32]}, "peer": b"\x09" * 32}},
+            {"diagnose": {"routine": "ROUTINE_P25519_FIELD_SQR", "a": seed[:32]}},
+        ),
         "ed448_public": session({"ed448_public": {"secret": seed}}),
         "sign": session(load, sign(message=b"abc", context=b"c")),
         "sign_digest": session(load, sign(digest=b"d" * 64, context=b"c" * 255)),

@@ -3,14 +3,17 @@
 Each firmware runs in the sim of its own version, behind `firmware serve`.
 """
 
+import contextlib
 import json
 from pathlib import Path
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ed448, x448
 
+from gold448.device.conversation import Conversation
+from gold448.link.channel import RefusedError
 from release import record, stored
-from release.installation import IMAGES, TODAY
+from release.installation import IMAGES, TODAY, finish
 
 pytestmark = pytest.mark.slow
 
@@ -129,3 +132,28 @@ def test_the_release_opens_its_store_after_a_change(commit, release, tmp_path):
 def test_the_released_image_in_todays_sim(release):
     device = f"--device sim:elf={release.image(*MAIN_IMAGE)}"
     assert signature(TODAY, f"-k signer {device}") == SIGNER.sign(MESSAGE)
+
+
+def test_released_firmware_does_not_offer_x25519(release):
+    TODAY.gold448("keygen --type x25519 -o small")
+    with release.serving("sim") as port:
+        done = finish(TODAY.start(f"derive -k small --peer small.pub --device {port}"))
+        assert (done.returncode, done.stdout) == (3, "")
+        assert "does not offer X25519" in done.stderr
+        # A host that asks all the same is refused, and gets no answer from the other curve.
+        with contextlib.closing(Conversation.open(port)) as device:
+            key = {"secret": bytes(56)}
+            for request in [
+                {"x25519_public": key},
+                {"x25519_exchange": {"key": key, "peer": bytes(range(56))}},
+                {"diagnose": {"routine": "ROUTINE_P25519_DESCRIBE"}},
+                {"diagnose": {"routine": "ROUTINE_P25519_FIELD_SQR", "a": bytes(60)}},
+            ]:
+                with pytest.raises(RefusedError, match="does not support"):
+                    device.request("result", **request)
+
+
+def test_the_released_image_is_measured_without_x25519(release):
+    line = f"bench --json --device sim:elf={release.image(*MAIN_IMAGE)}"
+    rows = json.loads(TODAY.gold448(line))["operations"]
+    assert [name for name in rows if rows[name]["cycles"] is None] == ["x25519", "x25519_public"]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from gold448.algorithms import ALGORITHMS, Algorithm, Purpose, either, serving
 from gold448.errors import InputError
-from gold448.formats import digits, text
+from gold448.formats import der, digits, text
 from gold448.formats.rawkey import RECOPY_HINT, RawKey
 
 _LINE_ENDS = (b"", b"\n", b"\r\n")
@@ -42,7 +42,10 @@ def _is_cose(data: bytes) -> bool:
 def can_be_key(data: bytes) -> bool:
     """Whether these bytes can be a raw key. A DER or COSE key that was cut to that size cannot."""
     sized = any(_has_size(data, size) for size in _KEY_SIZES.values())
-    return sized and not (_DER_MARK in data[:16] or _is_cose(data))
+    start = (
+        data if data[:1] == bytes([der.SEQUENCE]) else data[:16]
+    )  # A certificate's OID is later.
+    return sized and not (_DER_MARK in start or _is_cose(data))
 
 
 def can_be_foreign_key(data: bytes) -> bool:

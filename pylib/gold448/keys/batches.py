@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from cryptography.exceptions import InvalidSignature
 
@@ -17,13 +17,13 @@ from gold448.backends.base import Verdict
 from gold448.ed448 import Ed448PublicKey, _checked_signature
 from gold448.errors import InputError
 from gold448.keys import sources
-from gold448.keys.agreement import AgreementKey, Peer
+from gold448.keys.agreement import AgreementKey
 from gold448.keys.values import checked_context
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
-_Peer = TypeVar("_Peer", bound=Peer)
+    from gold448.keys.classes import AgreementPair
 
 _LANES = 8
 _LARGEST_SHARE = 128  # Items in one C call: few enough to share out evenly and to notice Ctrl-C.
@@ -65,20 +65,20 @@ def verify_many(
 
 @overload
 def exchange_many(
-    items: Iterable[tuple[AgreementKey[_Peer], _Peer]],
+    items: Iterable[AgreementPair],
     *,
     threads: int | None = None,
     return_exceptions: Literal[False] = False,
 ) -> list[bytes]: ...
 @overload
 def exchange_many(
-    items: Iterable[tuple[AgreementKey[_Peer], _Peer]],
+    items: Iterable[AgreementPair],
     *,
     threads: int | None = None,
     return_exceptions: bool,
 ) -> list[bytes | Exception]: ...
 def exchange_many(
-    items: Iterable[tuple[AgreementKey[_Peer], _Peer]],
+    items: Iterable[AgreementPair],
     *,
     threads: int | None = None,
     return_exceptions: bool = False,

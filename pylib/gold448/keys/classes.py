@@ -13,6 +13,9 @@ from gold448.x25519 import X25519PrivateKey, X25519PublicKey
 StoredKey: TypeAlias = Ed448PrivateKey | X448PrivateKey
 AnyPrivateKey: TypeAlias = StoredKey | X25519PrivateKey
 AnyPublicKey: TypeAlias = Ed448PublicKey | X448PublicKey | X25519PublicKey
+AgreementPair: TypeAlias = (
+    tuple[X448PrivateKey, X448PublicKey] | tuple[X25519PrivateKey, X25519PublicKey]
+)
 
 _CLASSES: dict[Algorithm, type[AnyPrivateKey]] = {
     each._ALGORITHM: each for each in get_args(AnyPrivateKey)

@@ -19,9 +19,10 @@ def test_no_output_replaces_a_key_store(run):
 
 
 @pytest.mark.parametrize("form", ["pem", "jwk", "hex", "base64"])
-def test_a_key_given_in_place_of_its_file_is_not_repeated(run, form):
-    Path("seed").write_bytes(bytes(range(57)))
-    key = run(f"convert seed --private --format {form} -o -").stdout
+@pytest.mark.parametrize(("kind", "size"), [("ed448", 57), ("x25519", 32)])
+def test_a_key_given_in_place_of_its_file_is_not_repeated(run, form, kind, size):
+    Path("seed").write_bytes(bytes(range(size)))
+    key = run(f"convert seed --type {kind} --private --format {form} -o -").stdout
     error = run(f"sign --key='{key}' m", status=2).stderr
     assert "looks like a key" in error
     assert not any(key[at : at + 20] in error for at in range(len(key) - 20))

@@ -1,11 +1,12 @@
 """OpenSSL's command line reads what we write, and the reverse."""
 
+import contextlib
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from support import needs
+from support import needs, qemu
 
 
 @pytest.fixture
@@ -37,6 +38,20 @@ def test_we_accept_openssls(run, openssl, where, form):
     theirs = openssl(f"pkeyutl -derive -keyform {form} -inkey x448 -peerkey bob.pub").hex()
     assert run(f"derive -k bob --peer x448.pub {where}").stdout.strip() == theirs
     assert run(f"derive -k x448 --peer bob.pub {where}").stdout.strip() == theirs
+
+
+@pytest.mark.parametrize("place", ["host", "sim", pytest.param("qemu", marks=pytest.mark.slow)])
+def test_each_derives_the_same_x25519_secret_from_the_others_keys(run, openssl, place):
+    with qemu.serve() if place == "qemu" else contextlib.nullcontext(place) as device:
+        where = "" if place == "host" else f"--device {device} --no-cross-check"
+        run(f"keygen --type x25519 -o ours {where}")
+        openssl("genpkey -algorithm x25519 -out theirs")
+        run(f"pubkey theirs -o theirs.pub {where}")
+        for key in "ours", "theirs":
+            assert openssl(f"pkey -in {key} -pubout") == Path(f"{key}.pub").read_bytes()
+        for key, peer in ("ours", "theirs.pub"), ("theirs", "ours.pub"):
+            secret = openssl(f"pkeyutl -derive -inkey {key} -peerkey {peer}")
+            assert run(f"derive -k {key} --peer {peer} {where}").stdout == secret.hex() + "\n"
 
 
 def test_encrypted_keys_both_ways(run, openssl):

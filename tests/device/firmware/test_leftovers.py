@@ -68,6 +68,14 @@ def test_keys_from_the_host(board):
     check(RawHost(board), {"secret": SEED}, {"secret": SEED[:56]})
 
 
+@pytest.mark.parametrize("board", boards())
+def test_an_x25519_key(board):
+    host, key = RawHost(board), {"secret": SEED[:32]}
+    for request in {"x25519_public": key}, {"x25519_exchange": {"key": key, "peer": b"\x09" * 32}}:
+        run(host, [request])
+        assert not host.holds(SECRETS), list(request)
+
+
 @pytest.mark.parametrize("board", ["stm32f407", "nucleo-f411re"])
 def test_stored_keys(board):
     host = RawHost(board)

@@ -8,7 +8,7 @@ import time
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed448 import Ed448PrivateKey
 
-from gold448.algorithms import X448
+from gold448.algorithms import X448, X25519
 from gold448.backends.base import Verdict
 from gold448.conformance import vectors
 from gold448.device.conversation import Conversation
@@ -58,11 +58,12 @@ def test_rfc_8032(device, case):
         assert verifier.verify(case.signature, message, case.context) is Verdict.VALID
 
 
-def test_rfc_7748(device):
-    for case in vectors.agreement(X448).exchanges:
-        assert device.exchanger(X448, case.secret).exchange(case.peer) == case.shared
-    for pair in vectors.agreement(X448).key_pairs:
-        assert device.exchanger(X448, pair.secret).public() == pair.public
+@pytest.mark.parametrize("algorithm", [X448, X25519], ids=str)
+def test_rfc_7748(device, algorithm):
+    for case in vectors.agreement(algorithm).exchanges:
+        assert device.exchanger(algorithm, case.secret).exchange(case.peer) == case.shared
+    for pair in vectors.agreement(algorithm).key_pairs:
+        assert device.exchanger(algorithm, pair.secret).public() == pair.public
 
 
 @pytest.mark.parametrize("size", [0, 1023, 1024, 1025, 2048, 2049])

@@ -4,7 +4,7 @@ import pytest
 
 import gold448
 from gold448 import CrossCheckError, Ed448PrivateKey, Ed448PublicKey, InvalidSignature
-from gold448.algorithms import X448
+from gold448.algorithms import X448, X25519
 from gold448.backends import native, reference
 from gold448.backends.base import Verdict
 from gold448.backends.crosscheck import CrossCheckBackend
@@ -73,9 +73,15 @@ def test_order_four_is_a_refusal_and_not_a_disagreement():
         Ed448PublicKey.from_public_bytes(bytes(57), backend=WRONG).verify(bytes(114), b"m")
 
 
-def test_a_zero_secret_is_a_refusal_and_not_a_disagreement():
+@pytest.mark.parametrize("algorithm", [X448, X25519], ids=str)
+def test_a_wrong_secret_is_withheld_and_a_zero_one_is_a_refusal(algorithm):
+    value = bytes(range(algorithm.key_size))
+    with pytest.raises(CrossCheckError, match="public key"):
+        WRONG.exchanger(algorithm, value).public()
+    with pytest.raises(CrossCheckError, match="shared secret"):
+        WRONG.exchanger(algorithm, value).exchange(value)
     with pytest.raises(gold448.ZeroSecretError):
-        RIGHT.exchanger(X448, bytes(56)).exchange(bytes(56))
+        RIGHT.exchanger(algorithm, value).exchange(bytes(algorithm.key_size))
 
 
 def test_a_closed_device_never_falls_back_to_the_host():

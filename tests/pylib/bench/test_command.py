@@ -55,10 +55,22 @@ def test_a_peer_is_shown_only_under_the_same_conditions(options, x448, sign, not
     monkeypatch.setattr(device_bench, "_count", lambda *_: 1_000_000)
     monkeypatch.setattr(device_bench, "_find_image", lambda *_: None)
     text = bench("--device", *options.split()).stdout
-    peers = {line[:18].strip(): line[18:].split()[4:5] for line in text.splitlines()}
+    peers = {line[:20].strip(): line[20:].split()[4:5] for line in text.splitlines()}
     assert (peers["X448 shared secret"], peers["Ed448 sign"]) == ([x448], [sign])
     assert note in text
     assert ("sim:profile=fast" in text) == ("small-cache" in text)
+
+
+@pytest.mark.parametrize(("mode", "peer"), [([], 441_116), (["--hardened"], None)])
+def test_x25519_has_its_rows_and_is_not_run_in_the_hardened_mode(mode, peer, monkeypatch):
+    real = device_bench._count
+    monkeypatch.setattr(device_bench, "_count", lambda d, n: real(d, n) if "x25519" in n else 1)
+    monkeypatch.setattr(device_bench, "_find_image", lambda *_: None)
+    rows = json.loads(bench("--device", "sim", "--clock=24", "--json", *mode).stdout)["operations"]
+    assert rows["x25519"]["peer_cycles"] == peer
+    for name in "x25519", "x25519_public":
+        assert rows[name].keys() == rows["x448"].keys()
+        assert (rows[name]["cycles"] is None) == bool(mode)
 
 
 @pytest.mark.parametrize("board", ["stm32f407", "nucleo-f411re"])

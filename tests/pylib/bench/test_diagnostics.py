@@ -4,7 +4,7 @@ import pytest
 
 from gold448.algorithms import P448 as P
 from gold448.device.conversation import Conversation
-from gold448.device.diagnostics import diagnose, representation
+from gold448.device.diagnostics import FIELD_25519, diagnose, representation
 from gold448.link.channel import RefusedError
 
 L = 2**446 - 13818066809895115352007386748515426880336692474882178609894547503885
@@ -31,6 +31,15 @@ def test_field_routines_at_their_bounds(device):
     assert diagnose(device, "field_encode", form.pack(a))[0] == (a % P).to_bytes(56, "little")
 
 
+def test_the_other_field_has_routines_of_its_own(device):
+    form, p = representation(device, FIELD_25519), FIELD_25519.prime
+    a = (form.max_magnitude << form.unit_bits) - 1
+    assert form.unpack(diagnose(device, "p25519_field_sqr", form.pack(a))[0]) % p == a * a % p
+    assert diagnose(device, "p25519_field_encode", form.pack(a))[0] == (a % p).to_bytes(
+        32, "little"
+    )
+
+
 def test_scalar_routines(device):
     reduced, _ = diagnose(device, "scalar_reduce", b"\xff" * 114)
     assert int.from_bytes(reduced, "little") == (2**912 - 1) % L
@@ -45,6 +54,7 @@ def test_scalar_routines(device):
         ({}, "UNSUPPORTED"),
         ({"routine": 99}, "UNSUPPORTED"),
         ({"routine": "ROUTINE_FIELD_SQR", "a": bytes(56)}, "LENGTH"),
+        ({"routine": "ROUTINE_P25519_FIELD_SQR", "a": bytes(60)}, "LENGTH"),
         ({"routine": "ROUTINE_NOTHING", "c": b"x"}, "LENGTH"),
     ],
 )

@@ -1,6 +1,5 @@
 """`gold448 bench` on this computer. Nothing here asserts a speed."""
 
-import importlib
 import json
 from ctypes.util import find_library
 
@@ -10,7 +9,6 @@ from click.testing import CliRunner
 from gold448.backends import kernel
 from gold448.bench import host, peers
 from gold448_cli.main import main
-from support.added_algorithm import X25519, imported_with_x25519
 
 
 @pytest.fixture
@@ -24,7 +22,8 @@ def test_json_has_every_peer_in_every_row(bench):
     report = json.loads(bench("--json").stdout)
     assert (report["device"], report["kernel"]) == (None, kernel.NAME)
     present = ["cryptography", "PyCryptodome"] + ["libdecaf"] * bool(find_library("decaf"))
-    assert {"x448", "ed448_sign", "verify_many", "exchange_many_2"} < set(report["operations"])
+    rows = {"x448", "x25519", "x25519_public", "ed448_sign", "verify_many", "exchange_many_2"}
+    assert rows < set(report["operations"])
     for row in report["operations"].values():
         times = row["peer_microseconds"]
         assert row["speedup"] == {peer: times[peer] / row["microseconds"] for peer in present}
@@ -35,19 +34,6 @@ def test_the_table_names_the_kernel_and_omits_a_missing_peer(bench, monkeypatch)
     monkeypatch.setattr(peers, "find_library", lambda _: None)
     text = bench().stdout
     assert f"{kernel.NAME} kernel" in text and "cryptography" in text and "libdecaf" not in text
-
-
-def test_an_added_key_agreement_gets_its_rows_and_its_peers():
-    with imported_with_x25519("gold448.bench"):
-        workload = importlib.import_module("gold448.bench.workload")
-        installed = importlib.import_module("gold448.bench.peers").installed()
-        given = workload.sample()
-    row, exchange = workload.OPERATIONS["x25519_public"], given.exchanges[X25519]
-    assert row[:3] == ("X25519 public key", "gold448_x25519_public", "x25519")
-    assert {"cryptography", "PyCryptodome"} <= set(installed)
-    for _, library in installed.values():
-        calls = library(given)
-        assert (calls["x25519"](), calls["x25519_public"]()) == (exchange.shared, exchange.public)
 
 
 def test_a_wrong_answer_is_not_timed(bench, monkeypatch):

@@ -2,13 +2,18 @@
 
 import contextlib
 import dataclasses
+import json
 
 import pytest
+from click.testing import CliRunner
 
+import buildsys
 from gold448.conformance import runner
 from gold448.conformance.rawlink import RawLink
 from gold448.device.conversation import Conversation
+from gold448_cli.main import main
 from support import qemu
+from support.patching import patched_tree
 
 
 @pytest.fixture
@@ -21,11 +26,58 @@ def offer(device, capabilities):
     device.info = dataclasses.replace(device.info, capabilities=frozenset(capabilities))
 
 
-def test_a_missing_capability_is_a_skip(device):
-    offer(device, {"x448"})
+@pytest.mark.parametrize(("offered", "lacked"), [("x448", "x25519"), ("x25519", "x448")])
+def test_a_missing_capability_is_a_skip(device, offered, lacked):
+    offer(device, {offered})
     report = runner.run(device, runner.Plan(1, "quick"))
     assert report.ok
     assert all(suite.skips for suite in report.suites)
+    reasons = {reason for suite in report.suites for _, reason in suite.skips}
+    assert f"the device does not offer {lacked}" in reasons
+
+
+def test_a_field_is_skipped_without_its_algorithms_or_its_routines(device, monkeypatch):
+    def skipped():
+        (suite,) = runner.run(device, runner.Plan(1, "quick", ["kernels"])).suites
+        assert suite.passed and not suite.failures
+        return [case for case, _ in suite.skips]
+
+    offer(device, {"x25519", "diagnostics"})
+    assert skipped() == ["all p448 cases"]
+
+    def as_an_unknown_routine(body, diagnose, **fields):
+        unknown = "P25519" in diagnose["routine"]
+        return real(body, diagnose={"routine": 99} if unknown else diagnose, **fields)
+
+    real = device.channel.call
+    offer(device, {"x448", "x25519", "diagnostics"})
+    with monkeypatch.context() as patch:
+        patch.setattr(device.channel, "call", as_an_unknown_routine)
+        assert skipped() == ["all p25519 cases"]
+
+
+def test_the_hardened_mode_skips_x25519():
+    with contextlib.closing(Conversation.open("sim", hardened=True)) as device:
+        (suite,) = runner.run(device, runner.Plan(1, "quick", ["timing"], "x25519")).suites
+    assert suite.skips == [("x25519", "the hardened mode does not offer x25519")]
+
+
+@pytest.mark.slow
+def test_firmware_with_only_x25519_is_tested_and_measured(tmp_path):
+    others = r"\{\s+\.type = gold448_KEY_TYPE_X448.*?(?=\{\s+\.type = gold448_KEY_TYPE_X25519)"
+    root = patched_tree(tmp_path, "firmware/algorithms.c", others, "")
+    elf = buildsys.firmware(variant=buildsys.Variant(root=root))
+
+    def report(*words):
+        result = CliRunner().invoke(main, [*words, "--device", f"sim:elf={elf}"])
+        assert result.exit_code == 0, result.output
+        return json.loads(result.stdout)
+
+    suites = report("conform", "--level", "quick", "--json", "-")["suites"]
+    assert [each["name"] for each in suites if not each["passed"]] == ["acvp"]
+    for name, row in report("bench", "--json", "--profile")["operations"].items():
+        figures = row["cycles"], row["stack_bytes"], row["profile"]
+        assert list(map(bool, figures)) == [name.startswith("x25519")] * 3
 
 
 def test_a_choice_is_noted_unless_the_device_claims_to_be_strict(device):

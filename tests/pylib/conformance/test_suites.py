@@ -8,12 +8,13 @@ import pytest
 from click.testing import CliRunner
 
 import gold448.conformance.suites
+from gold448.algorithms import P25519, X448, X25519
 from gold448.backends.base import Verdict
-from gold448.backends.native import NATIVE, NativeSigner, NativeVerifier
+from gold448.backends.native import NATIVE, NativeExchanger, NativeSigner, NativeVerifier
 from gold448.conformance import curve, runner, vectors
 from gold448.conformance.choices import LEVELS, SUITE_NAMES
 from gold448.conformance.suites import acvp
-from gold448.errors import InputError
+from gold448.errors import InputError, ZeroSecretError
 from gold448_cli.commands import conform
 from support import needs
 
@@ -62,8 +63,9 @@ def test_skips_alone_are_no_pass():
     assert "nothing could be checked" in result.output
 
 
-def test_the_long_level_iterates_x448():
-    assert run("rfc", level="long", case="x448: iterated to round 1000").ok
+@pytest.mark.parametrize("name", ["x448", "x25519"])
+def test_the_long_level_iterates(name):
+    assert run("rfc", level="long", case=f"{name}: iterated to round 1000").ok
 
 
 def reduce_s(real, key, signature, *rest):
@@ -95,6 +97,60 @@ def reduce_y(real, key, signature, *rest):
 def test_a_planted_bug_is_caught(plant, kind, method, bug, suites):
     plant(kind, method, bug)
     assert failing(run("rfc", "edges")) == suites
+
+
+def reduce_top_bit(exchange, u):
+    return exchange(u % P25519)
+
+
+def refuse_past_p(exchange, u):
+    return exchange(0 if u % 2**255 >= P25519 else u)
+
+
+def refuse_the_twist(exchange, u):
+    u %= 2**255
+    return exchange(u if curve.square_root(u**3 + 486662 * u * u + u, P25519) else 0)
+
+
+def miss_order_eight(exchange, u):
+    try:
+        return exchange(u)
+    except ZeroSecretError:
+        if u % 2**255 % P25519 in (0, 1, P25519 - 1):
+            raise
+        return bytes(32)
+
+
+@pytest.mark.parametrize(
+    ("bug", "case"),
+    [
+        (reduce_top_bit, "p - 2, with bit 255 set"),
+        (refuse_past_p, "p + 9"),
+        (refuse_the_twist, "2, on the twist"),
+        (miss_order_eight, "point 2 of order 8"),
+    ],
+)
+def test_a_planted_bug_in_x25519s_peer_is_caught(plant, bug, case):
+    def exchange(real, key, peer):
+        if len(peer) != 32:
+            return real(key, peer)
+        return bug(lambda u: real(key, curve.little(u, 32)), curve.number(peer))
+
+    plant(NativeExchanger, "exchange", exchange)
+    found = {each.case for each in run("edges").suites[0].failures}
+    assert f"x25519: u = {case}" in found
+    assert all(name.startswith("x25519: ") for name in found)
+
+
+def test_a_wrong_x25519_scalar_fails_every_suite_of_the_host(plant):
+    def bind(real, key, algorithm, secret):
+        real(key, algorithm, secret[::-1] if algorithm is X25519 else secret)
+
+    known = tuple(acvp.load(needs.shared("vectors/acvp-25519")))
+    (suite,) = run("acvp", vectors=known).suites
+    assert (suite.passed, suite.failures) == (15, [])
+    plant(NativeExchanger, "__init__", bind)
+    assert failing(run(level="quick", vectors=known)) == {"rfc", "acvp", "edges", "random"}
 
 
 def test_a_random_failure_is_shrunk(plant):
@@ -150,6 +206,8 @@ def test_other_files_are_refused_as_acvp(tmp_path, text):
 def test_the_packaged_vectors_are_the_rfcs():
     published = json.loads((needs.shared("vectors") / "rfc8032.json").read_text())["vectors"]
     assert [v.signature.hex() for v in vectors.ED448] == [v["signature"] for v in published]
+    agreements = json.loads((needs.shared("vectors") / "rfc7748.json").read_text())
+    assert all(vectors._DATA[each.id] == agreements[each.name] for each in (X448, X25519))
 
 
 def vector_set(case, right):

@@ -58,6 +58,23 @@ def test_a_key_object_does_not_follow_its_slot(device):
         device.key(0)
 
 
+def test_x25519_is_refused_before_any_request(tmp_path, monkeypatch):
+    with gold448.connect(f"sim:store={tmp_path / 'flash'}", hardened=True) as device:
+        key = gold448.X25519PrivateKey.generate(backend=device)
+        peer = gold448.X25519PrivateKey.generate().public_key()
+        with monkeypatch.context() as patch:
+            patch.delattr(channel.Channel, "call")
+            for call, cause in [
+                (lambda: device.generate_key(0, "X25519"), "slot cannot hold an X25519 key"),
+                (lambda: device.import_key(0, key), "slot cannot hold an X25519 key"),
+                (key.public_key, "hardened mode does not offer X25519"),
+                (lambda: key.exchange(peer), "hardened mode does not offer X25519"),
+            ]:
+                with pytest.raises(gold448.InputError, match=cause):
+                    call()
+    assert not (tmp_path / "flash").exists()
+
+
 def test_plain_sim_refuses_a_key_that_it_would_forget():
     with gold448.connect("sim") as device:
         with pytest.raises(gold448.InputError, match="would be lost"):

@@ -255,7 +255,7 @@ ED25519 = ed25519.Ed25519PrivateKey.generate()
             ED25519.public_key().public_bytes(ser.Encoding.OpenSSH, ser.PublicFormat.OpenSSH),
             "Ed25519",
         ),
-        (cbor2.dumps({1: 1, -1: 4, -2: bytes(32)}), "X25519"),
+        (cbor2.dumps({1: 1, -1: 6, -2: bytes(32)}), "algorithm is Ed25519"),
         (b"a. DNSKEY 257 3 8 AwEAAQ==", "RSA"),
         (bytes(57), "small order"),
         (b"\1" + bytes(55), "small order"),
@@ -289,6 +289,10 @@ def test_damage_gives_a_result_or_an_input_error(data, position, cut, patch):
     position %= len(data)
     mangled = data[:position] + patch + data[position + cut :]
     with contextlib.suppress(InputError):
-        assert len(load_public_key(mangled, b"pw", private=False).public_bytes_raw()) in (56, 57)
+        assert len(load_public_key(mangled, b"pw", private=False).public_bytes_raw()) in (
+            32,
+            56,
+            57,
+        )
     with contextlib.suppress(InputError):
         assert len(read_signature(mangled)) == 114

@@ -10,7 +10,7 @@ import pytest
 from jwcrypto.jwk import JWK
 
 from gold448 import InputError
-from gold448.algorithms import ED448, X448
+from gold448.algorithms import ED448, X448, X25519
 from gold448.formats import FORMATS, RawKey
 from gold448.keys.encoding import fingerprint, read_key, write_key
 from gold448.keys.loading import public_half
@@ -18,7 +18,8 @@ from support import needs
 
 ED = RawKey(ED448, bytes(range(57)), private=True)
 X = RawKey(X448, bytes(range(56)), private=True)
-KEYS = [ED, X, public_half(ED), public_half(X)]
+SMALL = RawKey(X25519, bytes(range(200, 232)), private=True)
+KEYS = [ED, X, public_half(ED), public_half(X), SMALL, public_half(SMALL)]
 
 
 def openssl(command, data):
@@ -29,11 +30,12 @@ def openssl(command, data):
 @pytest.mark.parametrize("format", FORMATS)
 @pytest.mark.parametrize("key", KEYS, ids=repr)
 def test_round_trip(key, format):
-    if (key.private and format in ("ssh", "c")) or (format, key.algorithm) == ("ssh", X448):
+    if (key.private and format in ("ssh", "c")) or (format == "ssh" and key.algorithm is not ED448):
         with pytest.raises(InputError, match=r"only public|no format"):
             write_key(key, format)
     else:
-        assert read_key(write_key(key, format), private=key.private) == key
+        stated = X25519 if key.algorithm is X25519 else None
+        assert read_key(write_key(key, format), private=key.private, algorithm=stated) == key
 
 
 @pytest.mark.parametrize(

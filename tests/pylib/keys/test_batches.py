@@ -8,7 +8,7 @@ import pytest
 from cryptography.hazmat.primitives.asymmetric import ed448, x448
 
 import gold448
-from support.curve import P
+from gold448.algorithms import X448, X25519
 
 as_peer = gold448.X448PublicKey.from_public_bytes
 
@@ -40,10 +40,17 @@ def claims(count, backend=None, **options):
 
 def pairs(count, backend=None):
     draw = random.Random(count)
-    edges = [as_peer(u.to_bytes(56, "little")) for u in (0, 1, P - 1, P, P + 5, 2**448 - 1)]
+    classes = {X448: gold448.X448PrivateKey, X25519: gold448.X25519PrivateKey}
     for _ in range(count):
-        peer = draw.choice([as_peer(draw.randbytes(56))] * 14 + [*edges, b"raw"])
-        yield gold448.X448PrivateKey(draw.randbytes(56), backend=backend), peer
+        ours = draw.choice(list(classes))
+        theirs = draw.choice([ours] * 8 + list(classes))
+        size, p = theirs.key_size, theirs.prime
+        edges = [u.to_bytes(size, "little") for u in (0, 1, p - 1, p, p + 5, 256**size - 1)]
+        peer = theirs.standard_public.from_public_bytes(
+            draw.choice([draw.randbytes(size)] * 14 + edges)
+        )
+        key = classes[ours](draw.randbytes(ours.key_size), backend=backend)
+        yield key, draw.choice([peer] * 20 + [b"raw"])
 
 
 def check_claims(items, threads=None, **options):

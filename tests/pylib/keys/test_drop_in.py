@@ -15,16 +15,18 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ed448 as their_ed448
 from cryptography.hazmat.primitives.asymmetric import x448 as their_x448
+from cryptography.hazmat.primitives.asymmetric import x25519 as their_x25519
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
-from gold448 import ed448, x448
+from gold448 import ed448, x448, x25519
 from support import needs
 
 SEED, PLAIN = bytes(range(57)), serialization.NoEncryption()
 PrivateFormat = serialization.PrivateFormat
 SPKI = Encoding.PEM, PublicFormat.SubjectPublicKeyInfo
 
-# Each runs with `ed` and `x` as either library's modules, `key` a signer and `alice` an X448 key.
+# Each runs with `ed`, `x` and `y` as either library's modules for Ed448, X448 and X25519, and with
+# `key`, `alice` and `carol` as their private keys.
 PROGRAMS = """
 key.sign(b"m"), key.sign(bytearray(b"m")), key.sign(memoryview(b"amb")[1:2]), key.sign(b"")
 key.sign(data=b"m")
@@ -61,16 +63,25 @@ alice.exchange(bytes(56))
 alice.private_bytes_raw(), alice.private_bytes(Encoding.DER, PrivateFormat.PKCS8, PLAIN)
 x.X448PrivateKey.from_private_bytes(bytes(57))
 isinstance(x.X448PrivateKey.generate().public_key(), x.X448PublicKey)
+carol.exchange(peer_public_key=carol.public_key()), carol.public_key().public_bytes(*SPKI)
+carol.exchange(y.X25519PublicKey.from_public_bytes(b"\\xff" * 32))
+carol.exchange(y.X25519PublicKey.from_public_bytes(bytes(32)))
+carol.exchange(alice.public_key())
+alice.exchange(carol.public_key())
+carol.private_bytes_raw(), carol.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, PLAIN)
+copy.copy(carol).private_bytes_raw(), copy.copy(carol.public_key()) == carol.public_key()
+y.X25519PrivateKey.from_private_bytes(bytes(56))
+isinstance(y.X25519PrivateKey.generate().public_key(), y.X25519PublicKey)
 """
 
 
-def outcome(program, ed, x):
+def outcome(program, ed, x, y):
     key = ed.Ed448PrivateKey.from_private_bytes(SEED)
     alice = x.X448PrivateKey.from_private_bytes(SEED[1:])
+    carol = y.X25519PrivateKey.from_private_bytes(SEED[:32])
+    names = {"copy": copy, "ed": ed, "x": x, "y": y, "key": key, "alice": alice, "carol": carol}
     try:
-        return eval(
-            program, globals() | {"copy": copy, "ed": ed, "x": x, "key": key, "alice": alice}
-        )
+        return eval(program, globals() | names)
     except (ValueError, TypeError, InvalidSignature) as error:
         return next(
             kind for kind in (ValueError, TypeError, InvalidSignature) if isinstance(error, kind)
@@ -79,7 +90,9 @@ def outcome(program, ed, x):
 
 @pytest.mark.parametrize("program", PROGRAMS.strip().splitlines())
 def test_same_result_or_same_exception(program):
-    assert outcome(program, ed448, x448) == outcome(program, their_ed448, their_x448)
+    assert outcome(program, ed448, x448, x25519) == outcome(
+        program, their_ed448, their_x448, their_x25519
+    )
 
 
 def test_openssl_accepts_a_certificate_from_the_sim(sim, tmp_path):

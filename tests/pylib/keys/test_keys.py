@@ -5,7 +5,7 @@ import pickle
 import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import serialization as ser
-from cryptography.hazmat.primitives.asymmetric import ed448, x448
+from cryptography.hazmat.primitives.asymmetric import ed448, x448, x25519
 
 import gold448
 from gold448 import Ed448PrivateKey, Ed448PublicKey, InvalidSignature, X448PrivateKey, X448PublicKey
@@ -24,6 +24,7 @@ def test_every_public_name_exists():
         (Ed448PrivateKey, ed448.Ed448PrivateKey),
         (Ed448PublicKey, ed448.Ed448PublicKey),
         (X448PrivateKey, x448.X448PrivateKey),
+        (gold448.X25519PrivateKey, x25519.X25519PrivateKey),
     ],
 )
 def test_classes_implement_cryptographys(ours, theirs):
@@ -40,8 +41,9 @@ def test_keys_behave_as_cryptographys(backend):
     assert ours.public_key() != Ed448PrivateKey.generate().public_key()
     assert copy.deepcopy(ours).sign(b"m") == theirs.sign(b"m")
 
-    alice, bob = X448PrivateKey.generate(backend=backend), x448.X448PrivateKey.generate()
-    assert alice.exchange(bob.public_key()) == bob.exchange(alice.public_key())
+    for kind in X448PrivateKey, gold448.X25519PrivateKey:
+        alice, bob = kind.generate(backend=backend), kind._ALGORITHM.standard_private.generate()
+        assert copy.deepcopy(alice).exchange(bob.public_key()) == bob.exchange(alice.public_key())
 
 
 def test_a_key_issues_a_certificate(backend):
@@ -54,7 +56,7 @@ def test_a_key_issues_a_certificate(backend):
     assert gold448.load_public_key(certificate.public_bytes(ser.Encoding.PEM)) == key.public_key()
 
 
-@pytest.mark.parametrize("kind", [Ed448PrivateKey, X448PrivateKey])
+@pytest.mark.parametrize("kind", [Ed448PrivateKey, X448PrivateKey, gold448.X25519PrivateKey])
 def test_secrets_stay_out_of_reprs_and_pickles(kind):
     key = kind.generate()
     assert repr(key) == f"<{kind.__name__} on the host>"

@@ -29,13 +29,7 @@ def test_a_key_on_a_device_does_not_come_back_on_the_host():
 
 
 def family(kind):
-    """Without the stale copies that `support.added_algorithm` leaves by importing modules anew."""
-    current = [
-        each
-        for each in kind.__subclasses__()
-        if getattr(sys.modules.get(each.__module__), each.__name__, None) is each
-    ]
-    return {kind}.union(*map(family, current))
+    return {kind}.union(*map(family, kind.__subclasses__()))
 
 
 def test_every_error_comes_back_whole():

@@ -16,6 +16,9 @@ MISTAKES = [
     "device.generate_key(4).exchange(alice.public_key())",
     "builder.sign(bob, None)",
     "gold448.exchange_many([(bob, key.public_key())])",
+    "dave.exchange(alice.public_key())",
+    "gold448.exchange_many([(dave, alice.public_key())])",
+    "device.import_key(5, dave)",
 ]
 
 

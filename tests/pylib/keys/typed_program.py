@@ -6,7 +6,7 @@ from typing import assert_type
 
 import jwt
 from cryptography import x509
-from cryptography.hazmat.primitives.asymmetric import ed448, x448
+from cryptography.hazmat.primitives.asymmetric import ed448, x448, x25519
 
 import gold448
 
@@ -24,10 +24,15 @@ assert jwt.decode(token, key.public_key(), ["EdDSA"]) == {}
 signer: ed448.Ed448PrivateKey = key
 verifier: ed448.Ed448PublicKey = key.public_key()
 alice: x448.X448PrivateKey = gold448.X448PrivateKey.generate()
+carol: x25519.X25519PrivateKey = gold448.X25519PrivateKey.generate()
 
 seed = signer.private_bytes_raw()
 assert gold448.load_private_key(seed, algorithm="Ed448").sign(b"m") == signer.sign(b"m")
 gold448.load_public_key(seed, private=True, algorithm="ed448").verify(key.sign(b"m"), b"m")
+
+dave = gold448.load_private_key(seed[:32], algorithm="X25519")
+peer = gold448.load_public_key(carol.private_bytes_raw(), private=True, algorithm="x25519")
+assert gold448.exchange_many([(dave, peer)]) == [carol.exchange(dave.public_key())]
 
 with gold448.connect(f"sim:store={sys.argv[1]}") as device:
     assert_type(device.generate_key(0).sign(b"m", context=b"c"), bytes)
@@ -36,6 +41,9 @@ with gold448.connect(f"sim:store={sys.argv[1]}") as device:
     bob = device.generate_key(2, "X448")
     shared = device.import_key(3, alice).exchange(bob.public_key())
     assert gold448.exchange_many([(bob, alice.public_key())]) == [shared]
+
+    mixed = gold448.exchange_many([(bob, alice.public_key()), (dave, peer)])
+    assert mixed == [shared, dave.exchange(peer)]
 
     stored = device.key(0)  # Only the device knows its type.
     assert isinstance(stored, gold448.Ed448PrivateKey)
