@@ -93,14 +93,14 @@ def host(variant: Variant) -> Toolchain:
     driver: tuple[str, ...] = (variant.compiler,)
     if variant.compiler == "zig":
         driver = (zig(), "cc", "-target", host_target()[0])
-    flags = (*_flags(variant, "-O3"), "-fPIC", *variant.flags)
+    flags = (*_wheel_flags(variant, platform.machine()), *variant.flags)
     return Toolchain(variant, (*driver, *flags), (*driver, "-O2", *variant.flags))
 
 
 def bare_linux(variant: Variant, machine: str) -> Toolchain:
     """Compiles as a wheel for `machine` is compiled, but links no C library."""
     driver = (zig(), "cc", "-target", f"{machine}-linux-gnu.2.17")
-    flags = (*_flags(variant, "-O3"), "-fPIC", "-fno-stack-protector", *variant.flags)
+    flags = (*_wheel_flags(variant, machine), "-fno-stack-protector", *variant.flags)
     return Toolchain(variant, (*driver, *flags), (zig(), "ld.lld", "-static"))
 
 
@@ -140,6 +140,12 @@ def host_target() -> tuple[str, str]:
     raise BuildError(
         f"cannot build on {sys.platform} {machine}: use Linux or macOS on x86-64 or AArch64"
     )
+
+
+def _wheel_flags(variant: Variant, machine: str) -> tuple[str, ...]:
+    # Unlike gcc and clang, Zig keeps a frame pointer, and x86-64's products need the register.
+    registers = ["-fomit-frame-pointer"] if machine == "x86_64" else []
+    return (*_flags(variant, "-O3"), "-fPIC", *registers)
 
 
 def _flags(variant: Variant, default_level: str) -> tuple[str, ...]:
