@@ -1,4 +1,4 @@
-/* gold448: Ed448 and Ed448ph (RFC 8032) and X448 and X25519 (RFC 7748).
+/* gold448: Ed448 and Ed448ph (RFC 8032), and X448 and X25519 (RFC 7748).
  *
  * No heap, no mutable globals, no initialisation call, and no alignment demands on byte arrays.
  * No branch or address depends on a secret. A pointer may be NULL where its length is 0.
@@ -52,7 +52,8 @@ void gold448_wipe(void *memory, size_t size);
 
 /* ---- X448 ---- */
 
-/* `secret` is clamped on use. Any `peer` is accepted; an all-zero result is an error. */
+/* `secret` is clamped on use. Any `peer` is accepted; an all-zero result is an error.
+ * An output may overlap the inputs. */
 GOLD448_MUST_CHECK
 int gold448_x448(uint8_t shared[56], const uint8_t secret[56], const uint8_t peer[56]);
 void gold448_x448_public(uint8_t public_key[56], const uint8_t secret[56]);

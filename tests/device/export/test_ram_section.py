@@ -1,12 +1,16 @@
 """-DGOLD448_RAM_SECTION moves the assembly, and only what is called, to memory that never waits."""
 
+import re
+
 import pytest
 
-from buildsys import Variant
+from buildsys import ROOT, Variant
+from buildsys.device import kept_functions
 from buildsys.library import library_objects
 from buildsys.toolchain import cortex_m
 from gold448.bench import metering
 from gold448.firmware.elf import Elf
+from gold448.firmware.profiles import PROFILES
 from gold448.sim.flashtiming import CHIPS
 from gold448.sim.unicorn.meter import Meter
 from support.building import ARM_COMPILERS, quietly, refusal
@@ -17,7 +21,7 @@ CCM, CCM_SIZE = 0x1000_0000, 10 * 1024  # on an STM32G431
 SCRIPT = f"""
 MEMORY {{
     FLASH (rx) : ORIGIN = 0x08000000, LENGTH = 128K
-    CCM (rwx) : ORIGIN = {CCM:#x}, LENGTH = 32K
+    CCM (rwx) : ORIGIN = {CCM:#x}, LENGTH = 64K
 }}
 SECTIONS {{
     .text : {{ *(.text .text.*) *(.rodata .rodata.*) }} > FLASH
@@ -59,6 +63,19 @@ def test_all_of_small_cache_fits_the_ccm(compiler, tmp_path):
     assert CCM_SIZE / 2 < in_ram(elf) <= CCM_SIZE
     assert cycles(elf, "ed448_sign") <= 820_000
     assert cycles(elf, "ed448_verify") <= 1_900_000
+
+
+@pytest.mark.parametrize("profile", PROFILES)
+def test_the_assembly_of_both_primes_moves_and_nothing_else(profile, tmp_path):
+    elf = linked(tmp_path, "gcc", profile, kept_functions())
+    code = {symbol.name: symbol.address for symbol in Elf(elf).symbols if symbol.is_code}
+    tools = cortex_m(Variant("gcc").with_profile(profile), "cortex-m4")
+    objects = tools.compile(sorted(ROOT.glob("device/kernels/m4/*.S")), [])
+    assembly = set(re.findall(r" [Tt] (\w+)", quietly("arm-none-eabi-nm", *objects)))
+    moved = {name for name, address in code.items() if address >= CCM}
+    assert "gold448_ladder" in moved
+    assert moved == assembly & set(code)
+    assert cycles(elf, "x25519") > 0  # which checks the result
 
 
 def test_without_the_macro_nothing_moves(tmp_path):
