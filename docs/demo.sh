@@ -35,4 +35,11 @@ run gold448 derive --device sim -k alice.pem --peer bob.pem.pub -o alice.secret
 run gold448 derive -k bob.pem --peer alice.pem.pub -o bob.secret
 run cmp alice.secret bob.secret
 
-say "Both hold the same secret. To go on: . .venv/bin/activate && gold448 --help"
+say "The same with X25519."
+run gold448 keygen --type x25519 -o carol.pem
+run gold448 keygen --type x25519 -o dave.pem
+run gold448 derive --device sim -k carol.pem --peer dave.pem.pub -o carol.secret
+run gold448 derive -k dave.pem --peer carol.pem.pub -o dave.secret
+run cmp carol.secret dave.secret
+
+say "Each pair holds the same secret. To go on: . .venv/bin/activate && gold448 --help"

@@ -99,6 +99,31 @@ FAULTS = {
         r"gold448_scalar_clamp\(&k, secret\);",
         DELAY.replace("k->", "k."),
     ),
+    "no final reduction modulo 2^255 - 19": (
+        "kernels",
+        "core/p25519/words.c",
+        r"multiple = 2 \* carry \+ \(words\[TOP\] >> 31\);",
+        "multiple = a->limb[TOP] >> 31;",
+    ),
+    "top bit of an X25519 peer kept": (
+        "rfc",
+        "core/xdh/x25519.c",
+        r"fe_from_bytes\(&x, peer\);",
+        r"\g<0> x.limb[7] |= (uint32_t)(peer[31] >> 7) << 31;",
+    ),
+    "zero X25519 secret accepted": ("edges", "core/xdh/x25519.c", r"error_if\(", "error_if(0 & "),
+    "secret-dependent branch in X25519": (
+        "timing",
+        "core/xdh/x25519.c",
+        r"fe_from_bytes\(&x, peer\);",
+        DELAY.replace("k->word", "secret"),
+    ),
+    "long secret cut to X25519's size": (
+        "protocol",
+        "server/operation.c",
+        r"secret\.size != s->algorithm->key_size",
+        "secret.size < s->algorithm->key_size",
+    ),
     "no second-pass check": (
         "protocol",
         "core/ed448/sign.c",
@@ -124,6 +149,7 @@ ONE_OF_EACH_SUITE = (
     "no check of S < L",
     "secret-dependent branch in X448",
     "offsets ignored",
+    "no final reduction modulo 2^255 - 19",
 )
 
 

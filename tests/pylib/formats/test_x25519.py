@@ -33,7 +33,7 @@ def test_bare_bytes_need_their_algorithm_named(data):
         assert "--type x25519" in caught.value.hints[0]
     with pytest.raises(InputError, match="private or a public"):
         load_public_key(data, algorithm="X25519")
-    with pytest.raises(InputError, match="32 bytes, where X448 has 56|3[34] bytes"):
+    with pytest.raises(InputError, match="where X448 has 56"):
         load_private_key(data, algorithm="X448")
     assert load_private_key(data, algorithm="X25519").private_bytes_raw() == KEY.value
 
@@ -51,7 +51,7 @@ def test_ed25519_is_refused_by_name_whatever_is_asked_for():
         data = key.private_bytes(encoding, ser.PrivateFormat.PKCS8, ser.NoEncryption())
         with pytest.raises(InputError, match="is Ed25519, not Ed448, X448 or X25519"):
             load_private_key(data, algorithm="X25519")
-    with pytest.raises(InputError, match="64 bytes.*Ed25519"):
+    with pytest.raises(InputError, match=r"64 bytes.*Ed25519"):
         load_private_key(KEY.value + PUBLIC.value, algorithm="X25519")
     with pytest.raises(InputError, match="Ed25519 is not supported"):
         load_private_key(KEY.value, algorithm="ed25519")
