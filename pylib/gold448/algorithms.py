@@ -79,7 +79,7 @@ class Algorithm(NamedTuple):
             others = either(each for each in ALGORITHMS if each.storable)
             raise InputError(
                 f"a slot cannot hold an {self} key, only an {others} key; {outcome}",
-                f"keep the {self} key in a file, which works with a device too",
+                f"for {self}, use a key file, which works with a device too",
             )
 
     def check_hardened(self) -> None:

@@ -102,7 +102,7 @@ FAULTS = {
     "no final reduction modulo 2^255 - 19": (
         "kernels",
         "core/p25519/words.c",
-        r"multiple = 2 \* carry \+ \(words\[TOP\] >> 31\);",
+        r"multiple = 2 \* carry \+ \(word >> 31\);",
         "multiple = a->limb[TOP] >> 31;",
     ),
     "top bit of an X25519 peer kept": (
