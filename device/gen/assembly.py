@@ -47,7 +47,7 @@ def _text(line: Line) -> str:
     else:
         marks = dict.fromkeys(f" [{claim.assumption.name}]" for claim in line.claims)
         text, note = str(line), line.note + "".join(marks)
-    return f"    {text:36}// {note}" if note else f"    {text}"
+    return f"    {text:35} // {note}" if note else f"    {text}"
 
 
 @dataclass(frozen=True)

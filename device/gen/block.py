@@ -37,6 +37,7 @@ class Block:
         self.steps: list[Step] = []
         self.arguments: dict[Value, Register] = {}
         self.preserved: set[Value] = set()  # arguments that must outlive the block
+        self.results: dict[Value, Register] = {}  # where later code expects them
         self.preferred: dict[Value, Register] = {}  # taken if it is free
         self._ranges: dict[Value, Range] = {}
         self._sources: dict[Value, tuple[Step, Value | Flag]] = {}
@@ -48,6 +49,16 @@ class Block:
         value = Value(name)
         self.arguments[value], self._ranges[value] = register, self.word
         return value
+
+    def result(self, value: Value, register: Register) -> None:
+        """Leave a value in a register."""
+        self.results[value] = register
+        self.preserved.add(value)
+        self._unused.pop(value, None)
+
+    def discard(self, value: Value) -> None:
+        """For a by-product of an instruction that is there for its flags."""
+        del self._unused[value]
 
     def range(self, value: Value) -> Range:
         return self._ranges[value]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import enum
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
+from itertools import repeat
 from typing import Generic, TypeVar
 
 E = TypeVar("E")  # a place that holds an element
@@ -55,6 +56,10 @@ class Field(ABC, Generic[E, M]):
         """On six places a, b, c, d, e, f: e, f = mask ? (c, d) : (a, b). In constant time."""
 
     @abstractmethod
+    def sqr_choice(self, r: E, a: E, b: E, mask: M) -> None:
+        """r = (mask ? b : a)^2. In constant time."""
+
+    @abstractmethod
     def when(self, option: Option, then: Callable[[], None], otherwise: Callable[[], None]) -> None:
         """Branch on an option."""
 
@@ -63,7 +68,11 @@ class Field(ABC, Generic[E, M]):
         """Loop over the scalar, from below its top bit down to bit `lowest`: does each bit differ
         from the one above it?"""
 
-    # A back end replaces those of the following that it can do faster.
+    # A back end replaces those of the following that it can do faster, or in less code.
+
+    def low_bits(self, count: int) -> Iterator[None]:
+        """Loop over the bits that bit_changes has left out."""
+        return repeat(None, count)
 
     def sqr(self, r: E, a: E) -> None:
         self.mul(r, a, a)

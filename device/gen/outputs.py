@@ -10,6 +10,7 @@ from . import tables
 from .assembly import Assembly
 from .m4 import keccak
 from .m4.p448 import curve, field, lookup
+from .m4.p25519 import x25519
 from .values import Assumption
 
 ROOT = Path(__file__).parents[1]
@@ -17,6 +18,7 @@ ROOT = Path(__file__).parents[1]
 ASSEMBLY: dict[str, Callable[[], Assembly]] = {
     "kernels/m4/field.S": field.source,
     "kernels/m4/curve.S": curve.source,
+    "kernels/m4/x25519.S": x25519.source,
     "kernels/m4/keccak.S": keccak.source,
 }
 OUTPUTS: dict[str, Callable[[], str | Assembly]] = {

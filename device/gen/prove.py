@@ -12,7 +12,7 @@ from gold448.firmware.profiles import PROFILES
 from . import outputs
 from .assembly import Assembly, Function, Profile
 from .m4 import image
-from .m4.p448.theorems import ONLY_TESTED, theorems
+from .m4.theorems import ONLY_TESTED, theorems
 from .proof.program import Program
 from .proof.refusal import Refusal
 from .proof.report import Verdict, verdicts

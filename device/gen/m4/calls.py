@@ -25,6 +25,8 @@ _POSITION, _PREVIOUS_BIT, _CHANGED, LOCALS = 16, 20, 24, 28
 _TIGHTEST = 10
 _MOST_WIDENINGS = 4
 
+CACHE_ENTRY = 32  # bytes, on the STM32G4; a multiple of the STM32F4's
+
 
 class Kernel(NamedTuple):
     """The field routines of one prime and profile."""
@@ -34,6 +36,7 @@ class Kernel(NamedTuple):
     words: int  # in an element
     scalar_bits: int
     alignment: int = 4  # of the formulas: an entry of the cache, if there is one to fit
+    loop_offset: int | None = None  # where in such an entry the ladder's loop starts
 
 
 def clear(*workspaces: Workspace) -> list[Line]:
@@ -50,7 +53,7 @@ class Element(NamedTuple):
     argument: int | None = None
 
 
-Mask = Sequence[Line]  # code that leaves it in r1
+Mask = int  # its offset from sp
 
 
 class Calls(Field[Element, Mask]):
@@ -65,7 +68,7 @@ class Calls(Field[Element, Mask]):
         self._frame, self._labels = self._base + LOCALS, 0
         self._workspaces: set[Workspace] = set()
         self._lines: list[Line] = []
-        self._tightest: int | None = None  # the line that _TIGHTEST places
+        self._placed: tuple[int, int] | None = None  # a line, and its offset in a cache entry
         self.arguments = [
             [Element(name, self._size * i, argument) for i, name in enumerate(names.split())]
             for argument, names in enumerate(contract.pointers)
@@ -77,10 +80,11 @@ class Calls(Field[Element, Mask]):
         frame = self._frame | 4  # with nine saved registers, this keeps sp 8-byte aligned
         saves = [op.STR(R[i], SP, self._base + 4 * i) for i in range(len(self.arguments) + 1)]
         opening = [SAVE, op.SUB(SP, frame), *saves, *clear(*self._workspaces)]
-        if self._tightest is not None:
-            before = [*opening, *self._lines[: self._tightest]]
+        if self._placed:
+            index, offset = self._placed
+            before = [*opening, *self._lines[:index]]
             size = sum(line.size for line in before if isinstance(line, Instruction))
-            opening += [op.NOP()] * ((_TIGHTEST - size) % self._kernel.alignment // 2)
+            opening += [op.NOP()] * ((offset - size) % self._kernel.alignment // 2)
         lines = [*opening, *self._lines, op.ADD(SP, frame), RESTORE]
         return Function(self._contract.name, lines, comment, self._contract, self._kernel.alignment)
 
@@ -105,7 +109,7 @@ class Calls(Field[Element, Mask]):
             base = SP if element.argument is None else R[4 + element.argument]
             self._lines.append(op.ADD(R[i], base, element.offset))
 
-    def _call(self, name: str, *elements: Element) -> None:
+    def _call(self, name: str, *elements: Element, mask: Mask | None = None) -> None:
         routine = self._routines[name]
         actual = dict(zip(routine.elements, elements, strict=True))
         note = routine.equation({formal: element.name for formal, element in actual.items()})
@@ -123,6 +127,8 @@ class Calls(Field[Element, Mask]):
             raise GenerationError(f"{note}: {error}") from None
         self._ranges |= {actual[formal]: result for formal, result in results.items()}
         self._workspaces.add(routine.workspace)
+        if mask is not None:
+            self._lines.append(op.LDR(R[len(structs)], SP, mask))
         if routine.on_stack is None:
             self._point_to(*(struct[0] for struct in structs))
         elif (elements[0].argument, elements[0].offset) != (None, routine.on_stack):
@@ -170,8 +176,10 @@ class Calls(Field[Element, Mask]):
         self._call("add_scaled", a, b)
 
     def choose(self, places: Sequence[Element], mask: Mask) -> None:
-        self._lines += mask
-        self._call("choose", *places)
+        self._call("choose", *places, mask=mask)
+
+    def sqr_choice(self, r: Element, a: Element, b: Element, mask: Mask) -> None:
+        self._call("sqr_choice", r, a, b, mask=mask)
 
     def sqr(self, r: Element, a: Element) -> None:
         if "sqr" not in self._routines:
@@ -202,9 +210,8 @@ class Calls(Field[Element, Mask]):
         if "pairs_and_choose" not in self._routines:
             return super().pairs_and_choose(places, mask)
         if self._kernel.alignment > 4:
-            self._tightest = len(self._lines)
-        self._lines += mask
-        self._call("pairs_and_choose", *places)
+            self._placed = len(self._lines), _TIGHTEST
+        self._call("pairs_and_choose", *places, mask=mask)
 
     def doubling_factors(self, a: Element, b: Element, scratch: Element) -> None:
         if "doubling_factors" not in self._routines:
@@ -226,14 +233,29 @@ class Calls(Field[Element, Mask]):
         self._lines.append(Label(end))
         self._ranges = {e: r.union(after[e]) for e, r in self._ranges.items() if e in after}
 
+    def _passes(self) -> Iterator[None]:
+        """The ranges follow by induction. A loop's body is emitted anew until it widens none."""
+        start = len(self._lines)
+        for _ in range(_MOST_WIDENINGS):
+            del self._lines[start:]
+            before = dict(self._ranges)
+            yield
+            self._ranges = {e: r.union(self._ranges[e]) for e, r in before.items()}
+            if self._ranges == before:
+                return
+        raise GenerationError("an element grows with every pass of the loop")
+
     def bit_changes(self, lowest: int) -> Iterator[Mask]:
-        """The ranges follow by induction. The body is emitted anew until a pass widens none."""
         position, previous, changed = (self._base + n for n in (_POSITION, _PREVIOUS_BIT, _CHANGED))
         top = self._label()
         self._lines += [
             op.MOVW(R[0], self._kernel.scalar_bits - 2),
             op.MVN(R[1], 0, note="the top bit, as a mask"),
             op.LDR(R[3], SP, self._last_argument),
+        ]
+        if self._kernel.loop_offset is not None:
+            self._placed = len(self._lines), self._kernel.loop_offset
+        self._lines += [
             Label(top),
             op.LSRS(R[2], R[0], 3),
             op.AND(R[4], R[0], 7),
@@ -245,16 +267,8 @@ class Calls(Field[Element, Mask]):
             op.STR(R[3], SP, previous),
             op.STR(R[1], SP, changed),
         ]
-        start = len(self._lines)
-        for _ in range(_MOST_WIDENINGS):
-            del self._lines[start:]
-            before = dict(self._ranges)
-            yield [op.LDR(R[1], SP, changed)]
-            self._ranges = {e: r.union(self._ranges[e]) for e, r in before.items()}
-            if self._ranges == before:
-                break
-        else:
-            raise GenerationError("an element grows with every pass of the loop")
+        for _ in self._passes():
+            yield changed
         self._lines += [
             op.LDR(R[0], SP, position),
             op.LDR(R[1], SP, previous),
@@ -262,4 +276,19 @@ class Calls(Field[Element, Mask]):
             op.SUBS(R[0], 1),
             *[op.CMP(R[0], lowest)] * (lowest > 1),
             (op.BNE if lowest == 1 else op.BGE)(f"{top}b"),
+        ]
+
+    def low_bits(self, count: int) -> Iterator[None]:
+        """Counts on from the position at which bit_changes stopped."""
+        if count == 1:
+            yield
+            return
+        top, position = self._label(), self._base + _POSITION
+        self._lines.append(Label(top))
+        yield from self._passes()
+        self._lines += [
+            op.LDR(R[0], SP, position),
+            op.SUBS(R[0], 1),
+            op.STR(R[0], SP, position),
+            op.BNE(f"{top}b"),
         ]

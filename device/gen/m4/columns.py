@@ -9,9 +9,15 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable
 
-from ..values import GenerationError, Value
+from ..values import Assumption, GenerationError, Value
 from .builder import Builder
 from .thumb import SP
+
+TOP_BIT_COUNTED = Assumption(
+    "top bit counted",
+    "The carry of the last doubling is the top bit of that word, whose product with the next word "
+    "has been added by a mask.",
+)
 
 
 class Columns:
@@ -59,13 +65,30 @@ class Columns:
         self.words[column + 1].append(high)
 
     def add_row(self, i: int, first: int, a_pointer: Value, b: list[Value]) -> None:
-        """Add a_i times the five words b, of which the lowest is word number `first`."""
+        """Add a_i times the words b, of which the lowest is word number `first`."""
         a = self.asm.load(a_pointer, 4 * i, f"a{i}")
         self.fetch(i + first)
         if i == 0:
             self.open(range(first, first + 5))
         for j, b_j in enumerate(b, first):
             self.add_product(i + j, a, b_j)
+
+    def first_rows(self, a_pointer: Value, b: list[Value]) -> None:
+        """Rows 0 to 4 of an empty sum, in an order that needs no zeros to start the columns.
+
+        One UMULL in each column supplies the words that its UMAALs absorb.
+        """
+        todo = [(i, j) for i in range(5) for j in range(5)]
+        starters = [(0, 0), (0, 1), (1, 1), (2, 1), (3, 1)]
+        a: dict[int, Value] = {}
+        while todo:
+            i, j = next(p for p in todo if p in starters or len(self.words[sum(p)]) >= 2)
+            todo.remove((i, j))
+            if i not in a:
+                a[i] = self.asm.load(a_pointer, 4 * i, f"a{i}")
+            self.add_product(i + j, a[i], b[j], absorb=(i, j) not in starters)
+            if j == 0:
+                self.spill(i)
 
     def take(self, column: int) -> Value:
         """Remove a finished column."""

@@ -12,6 +12,7 @@ from dataclasses import replace
 from ..block import Block, Step
 from ..instructions import Instruction, Register
 from ..values import GenerationError, Value
+from .packing import pack
 from .thumb import BX, HIGH, LOW, SP, Thumb
 
 _FARTHEST_SINK = 39  # how many instructions before a run of loads a store is looked for
@@ -154,8 +155,11 @@ def _sized(instruction: Instruction, size: int) -> Instruction:
     return instruction
 
 
-def schedule(block: Block) -> list[Instruction]:
+def schedule(block: Block, *, packed: bool = False) -> list[Instruction]:
+    """`packed` searches for the shortest code, as does a block with results. That takes seconds."""
     block.check_nothing_lost()
     steps = _pair_loads_with_stores(block)
     registers = _allocate(steps, block)
+    if packed or block.results:
+        steps, registers = pack(steps, block, _last_uses(steps, block), registers)
     return pick_encodings([_with_registers(step.instruction, registers) for step in steps])

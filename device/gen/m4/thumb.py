@@ -110,6 +110,8 @@ def _low_commuted(*operands: Operand) -> bool:
 ADD = Thumb("add", _binary(lambda m, a, b: a + b), _narrow_if(_add_is_narrow))
 ADC = Thumb("adc", _binary(lambda m, a, b: a + b + m[C]), 4)
 SUB = Thumb("sub", _binary(lambda m, a, b: a - b), _narrow_if(_moves_sp))
+SBC = Thumb("sbc", _binary(lambda m, a, b: a - b - (1 - m[C])), 4)
+RSB = Thumb("rsb", _binary(lambda m, a, b: b - a), 4)
 ADDS = Thumb(
     "adds", _binary(lambda m, a, b: _add_with_flags(m, a, b, 0)), _narrow_if(_adds_is_narrow)
 )
@@ -147,6 +149,7 @@ def _mla(m: Machine, d: Operand, a: Operand, b: Operand, addend: Operand) -> Non
 
 UMULL = Thumb("umull", _umull, 4)
 UMAAL = Thumb("umaal", _umaal, 4)
+MUL = Thumb("mul", _binary(lambda m, a, b: a * b & WORD), 4)
 MLA = Thumb("mla", _mla, 4)
 
 # ---- Moves, bits and shifts ----
@@ -253,6 +256,7 @@ AND = _shifting("and", operator.and_, "asr")
 ANDS = Thumb("ands", _ands, 4, "{}, {}, {}, asr {}".format)
 BIC = _shifting("bic", lambda a, b: a & WORD - b, "ror")
 EOR = _shifting("eor", operator.xor, "ror")
+ADD_SHIFTED = _shifting("add", operator.add, "lsr")
 SUB_SHIFTED = _shifting("sub", operator.sub, "lsr")
 EORS = Thumb("eors", _eors, _narrow_if(_low_commuted))
 TST = Thumb("tst", _tst, _narrow_if(_low))
@@ -377,7 +381,8 @@ POP = Thumb(
 )
 
 # What the procedure call standard asks a C function to preserve.
-SAVE, RESTORE = PUSH.w((*R[4:12], LR)), POP.w((*R[4:12], PC))
+CALLEE_SAVED = R[4:12]
+SAVE, RESTORE = PUSH.w((*CALLEE_SAVED, LR)), POP.w((*CALLEE_SAVED, PC))
 
 # ---- Branches. Write .w where the target is beyond 256 bytes, or 2 KB for B. ----
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from ..fields import Option
 from . import specifications as spec
@@ -11,6 +11,8 @@ from .conventions import Aliasing, describe
 from .elements import Residue, Residues
 from .refusal import Refusal, case
 from .terms import polynomial
+
+Start = Callable[[Residues, Residue, int], spec.Ladder]
 
 OPTIONS = [Option(bits) for bits in range(1 << len(Option))]
 
@@ -21,14 +23,26 @@ def _require(formula: Formula, found: Mapping[str, Residue], wanted: Mapping[str
             raise Refusal(f"{name} is not what the specification gives", formula.writer(name))
 
 
-def _first_step(residues: Residues, u: Residue, a24: int) -> spec.Ladder:
-    """The RFC's state after a top bit of 1, but with (u, 1) for its (x_3, z_3) = 4*u*(u, 1).
+def _after_top_bit(residues: Residues, u: Residue, a24: int) -> spec.Ladder:
+    one, zero = residues.constant(1), residues.constant(0)
+    return spec.ladder_step(spec.cswap(one, spec.Ladder(one, zero, u, one)), u, a24)
+
+
+def exact_start(residues: Residues, u: Residue, a24: int) -> spec.Ladder:
+    """The RFC's state after a top bit of 1. Its z_3 = 4*u gets no name, since that is also E."""
+    *others, z_3 = _after_top_bit(residues, u, a24)
+    x_2, z_2, x_3 = map(residues.define, others)
+    return spec.Ladder(x_2, z_2, x_3, z_3)
+
+
+def short_start(residues: Residues, u: Residue, a24: int) -> spec.Ladder:
+    """The same, but with (u, 1) for its (x_3, z_3) = 4*u*(u, 1).
 
     That changes no ratio x_2/z_2 that follows. For u other than 0, a factor of either point gives
     only a factor of each result. For u = 0, each point has a coordinate 0, and so every z is 0.
     """
     one, zero = residues.constant(1), residues.constant(0)
-    first = spec.ladder_step(spec.cswap(one, spec.Ladder(one, zero, u, one)), u, a24)
+    first = _after_top_bit(residues, u, a24)
     x_2, z_2, x_3, z_3, m, n = (residues.unknown() for _ in range(6))
     plain = spec.ladder_step(spec.Ladder(x_2, z_2, x_3, z_3), u, a24)
     scaled = spec.ladder_step(spec.Ladder(m * x_2, m * z_2, n * x_3, n * z_3), u, a24)
@@ -43,7 +57,7 @@ def _first_step(residues: Residues, u: Residue, a24: int) -> spec.Ladder:
 
 
 def prove_ladder(
-    subject: Subject, aliasings: Iterable[Aliasing], free_bits: range, a24: int
+    subject: Subject, aliasings: Iterable[Aliasing], free_bits: range, a24: int, start: Start
 ) -> None:
     """x/z is the x_2/z_2 of RFC 7748, for every u and clamped k: a 1, the free bits, and zeros.
 
@@ -60,7 +74,7 @@ def prove_ladder(
             machine.memory[place] = sum(bit << t for t, bit in enumerate(k[width * i :][:width]))
         formula.pass_last(machine.pointer(scalar))
 
-        state, swap = _first_step(residues, u, a24), k[-1]
+        state, swap = start(residues, u, a24), k[-1]
         for k_t in reversed(k[:-1]):
             state = spec.cswap(residues.condition(polynomial(swap ^ k_t)), state)
             state = spec.Ladder(*map(residues.define, spec.ladder_step(state, u, a24)))

@@ -22,7 +22,7 @@ class Verdict(NamedTuple):
     text: str
 
     def __str__(self) -> str:
-        return f"{'proved' if self.holds else 'REFUSED':8}{self.subject:32}{self.text}"
+        return f"{'proved' if self.holds else 'REFUSED':8}{self.subject:36}{self.text}"
 
 
 def verdict(program: Program, theorem: Theorem) -> Verdict:

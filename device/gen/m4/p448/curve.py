@@ -15,7 +15,7 @@ from . import lookup, routines
 def _formulas(kernel: Kernel, additions: Sequence[Contract]) -> list[Function]:
     ladder = Calls(kernel, routines.LADDER)
     [x], [z], [u] = ladder.arguments
-    formulas.ladder(ladder, x, z, u, cofactor=4)
+    formulas.ladder(ladder, x, z, u, cofactor=4, steps=formulas.steps_choosing_sums)
     double = Calls(kernel, routines.POINT_DOUBLE)
     formulas.double(double, *double.arguments)
     functions = [ladder.finish("See ladder.h."), double.finish("See point.h.")]

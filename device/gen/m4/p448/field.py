@@ -5,40 +5,19 @@ The routines take their arguments in r0-r3 and preserve no register. Formulas ca
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from ...assembly import Assembly, Function, Label, Line, Profile
 from ...contracts import Contract
 from .. import thumb as op
-from ..calls import clear
-from ..thumb import LR, PC, PREAMBLE, RESTORE, SAVE, SP, R
+from ..calls import CACHE_ENTRY
+from ..functions import entry, routine, with_workspace
+from ..thumb import LR, PC, PREAMBLE, SP, R
 from . import compact, halves, linear, multiply, pairs, routines, rows
-from .routines import CACHE_ENTRY, PREFIX
+from .routines import PREFIX
 
-
-def _routine(contract: Contract, lines: Sequence[Line]) -> Function:
-    arguments = [f"&{names}" if " " not in names else f"&({names})" for names in contract.pointers]
-    arguments += filter(None, [contract.last_argument])
-    places = [f"r{i}" for i in range(len(arguments))]
-    if contract.on_stack is not None:
-        places[0] = f"sp + {contract.on_stack}"
-    takes = [f"{place} = {argument}" for place, argument in zip(places, arguments, strict=True)]
-    if contract.workspace.size:
-        takes.append(f"a workspace of {contract.workspace.size} bytes at sp")
-    comment = f"Takes: {', '.join(takes)}. Preserves no register."
-    return Function(PREFIX + contract.name, lines, comment, contract)
-
-
-def _with_workspace(contract: Contract, lines: Sequence[Line]) -> Sequence[Line]:
-    if size := contract.workspace.size:
-        return [op.SUB(SP, size), *clear(contract.workspace), *lines, op.ADD(SP, size)]
-    return lines
-
-
-def _entry(contract: Contract) -> Function:
-    call = _with_workspace(contract, [op.BL(PREFIX + contract.name)])
-    return Function(f"gold448_fe_{contract.name}", [SAVE, *call, RESTORE], "See field.h.")
+_routine, _entry = partial(routine, PREFIX), partial(entry, "gold448_fe_", PREFIX)
 
 
 def _product_entries(mul: Contract, sqr: Contract) -> list[Function]:
@@ -55,7 +34,7 @@ def _product_entries(mul: Contract, sqr: Contract) -> list[Function]:
         op.BNE("1b"),
     ]
     saved = R[0], R[2], *R[4:12]
-    lines = [op.PUSH.w((*saved, LR)), *_with_workspace(sqr, loop), op.POP.w((*saved, PC))]
+    lines = [op.PUSH.w((*saved, LR)), *with_workspace(sqr, loop), op.POP.w((*saved, PC))]
     return [_entry(mul), _entry(sqr), Function("gold448_fe_sqr_times", lines, "See field.h.")]
 
 

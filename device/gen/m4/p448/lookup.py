@@ -14,9 +14,10 @@ from ...assembly import Function, Label, Line
 from ...instructions import Instruction, Register
 from ...values import GenerationError
 from .. import thumb as op
+from ..calls import CACHE_ENTRY
 from ..schedule import pick_encodings
 from ..thumb import LR, PC, SP, WORD, R
-from .routines import CACHE_ENTRY, ELEMENT
+from .routines import ELEMENT
 
 _WORDS = 14  # of a coordinate in a table
 _OUT, _ROW, _BITS, _DATA = R[0], R[1], (R[11], R[12], LR), R[2:11]

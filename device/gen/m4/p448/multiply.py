@@ -9,7 +9,7 @@ from ...instructions import Instruction
 from ...values import Assumption, GenerationError, Range, Value
 from .. import thumb as op
 from ..builder import Builder
-from ..columns import Columns
+from ..columns import TOP_BIT_COUNTED, Columns
 from ..schedule import schedule
 from ..thumb import LR, SP, R
 from .routines import WORDS
@@ -18,11 +18,6 @@ PRODUCT_FITS = Assumption(
     "product fits",
     "The columns add up to the product, which the contract bounds, and none is negative. So word "
     "28 is within that bound's top word, and word 29 is zero.",
-)
-TOP_BIT_COUNTED = Assumption(
-    "top bit counted",
-    "The carry of the last doubling is the top bit of a13, whose product with a14 has been added "
-    "to column 28 by a mask.",
 )
 
 
@@ -49,24 +44,6 @@ def _open_frame(asm: Builder) -> None:
     asm.emit(op.STR_ADVANCE, asm.argument(LR, "return address"), SP, -FRAME.size)
 
 
-def _first_rows(t: Columns, a_pointer: Value, b: list[Value]) -> None:
-    """Rows 0 to 4 of an empty sum, in an order that needs no zeros to start the columns.
-
-    One UMULL in each column supplies the words that its UMAALs absorb.
-    """
-    todo = [(i, j) for i in range(5) for j in range(5)]
-    starters = [(0, 0), (0, 1), (1, 1), (2, 1), (3, 1)]
-    a: dict[int, Value] = {}
-    while todo:
-        i, j = next(p for p in todo if p in starters or len(t.words[sum(p)]) >= 2)
-        todo.remove((i, j))
-        if i not in a:
-            a[i] = t.asm.load(a_pointer, 4 * i, f"a{i}")
-        t.add_product(i + j, a[i], b[j], absorb=(i, j) not in starters)
-        if j == 0:
-            t.spill(i)
-
-
 def multiply(contract: Contract) -> list[Instruction]:
     """Three passes over a, each with five words of b in registers. A short a has a row less."""
     t, a_pointer = _enter()
@@ -77,7 +54,7 @@ def multiply(contract: Contract) -> list[Instruction]:
     b = [asm.load(b_pointer, 4 * j, f"b{j}") for j in range(5)]
     asm.store(asm.argument(R[0], "&r"), SP, FRAME.result)
     asm.store(b_pointer, SP, B_SLOT)
-    _first_rows(t, a_pointer, b)
+    t.first_rows(a_pointer, b)
     for first in (0, 5, 10):
         if first:
             b_pointer = asm.load(SP, B_SLOT, "&b")

@@ -15,7 +15,7 @@ from gold448.algorithms import P448
 from ...contracts import Contract, Workspace, mask, p
 from ...expressions import Expression, Limit, choice, two_to, variables
 from ...values import GenerationError, Range
-from ..calls import LOCALS, Kernel
+from ..calls import CACHE_ENTRY, LOCALS, Kernel
 
 PREFIX = "gold448_m4_"
 A24 = 39081
@@ -134,7 +134,6 @@ _ZEROS, SLOTS = tuple(range(0, ELEMENT, 4)), (ELEMENT, ELEMENT + 4)
 ROLLED_MUL = replace(MUL, workspace=Workspace(_ZEROS, SLOTS))
 ROLLED_SQR = replace(SQR, workspace=Workspace((*_ZEROS[:10], 84, 88, 92, 96), SLOTS))
 BIASED_PAIRS = _pairs_and_choose(_biased(a, b), _biased(c, d), ROLLED_SQR.workspace.size + LOCALS)
-CACHE_ENTRY = 32  # bytes, on the STM32G4; a multiple of the STM32F4's
 
 FAST = Kernel(
     PREFIX,
@@ -157,7 +156,7 @@ def _magnitude(magnitude: int, names: str) -> tuple[Limit, ...]:
 
 
 def check_against_c(mul: Contract, sqr: Contract, add: Contract, sub: Contract) -> None:
-    """C calls these four, so they must take and give what core/p448/field.h says."""
+    """C calls these four, so they must take and give what core/field/contract.h says."""
     most, subtrahend = _FE["MAX_MAGNITUDE"], _FE["MAX_SUBTRAHEND"]
     rules = [(mul, most, most, 1), (sqr, most, most, 1)]  # the magnitudes of a, b and r
     rules += [(add, m, most - m, most) for m in range(1, most)]

@@ -15,7 +15,7 @@ import pytest
 from gen import prove
 from gen.assembly import Function
 from gen.instructions import Claim, Flag, Register
-from gen.m4.p448.theorems import convention
+from gen.m4.theorems import convention
 from gen.m4.thumb import WORD, C
 from gen.proof.refusal import Refusal
 from gen.proof.routines import run_routine

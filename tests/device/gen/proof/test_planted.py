@@ -14,7 +14,7 @@ from gen.instructions import Claim, Instruction
 from gen.m4 import image
 from gen.m4.p448 import routines
 from gen.m4.p448.routines import a, b, r
-from gen.m4.p448.theorems import ONLY_TESTED, theorems
+from gen.m4.theorems import ONLY_TESTED, theorems
 from gen.m4.thumb import C, R
 from gen.proof.report import verdict, verdicts
 from gen.values import Assumption, Range
