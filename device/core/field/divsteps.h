@@ -22,7 +22,8 @@
  *
  *     NEGATED_INVERSE     -1 / p (mod 2^64)
  *     OVERFLOW_WORDS(n)   the words of n * 2^(32*FE_WORDS) (mod p), for n < 4
- *     modulus(i)          which is only declared here */
+ *     modulus(i)          which is only declared here
+ *     BATCH_IN_CACHE      1 to keep the code of a batch of nine 32-bit limbs under 1 KB, else 0 */
 #ifndef GOLD448_DIVSTEPS_H
 #define GOLD448_DIVSTEPS_H
 
@@ -39,9 +40,20 @@ typedef int32_t limb;
 typedef uint32_t unsigned_limb;
 typedef int64_t wide;
 #define BITS 30
-#define PACKED_STEPS 8
+#define PACKED_STEPS (BATCH_IN_CACHE ? 5 : 8)
 #define FIELD 10
 #define PRODUCT signed_wide_product
+#endif
+
+/* In a cache, the packed steps are a loop, and both transformations call one function. */
+#if BATCH_IN_CACHE
+#define EACH_PACKING KEEP_ROLLED
+#define SHARED GOLD448_NOINLINE static
+#define SPECIALISED GOLD448_INLINE
+#else
+#define EACH_PACKING GOLD448_UNROLL
+#define SHARED GOLD448_INLINE
+#define SPECIALISED GOLD448_NOINLINE static
 #endif
 
 #define STEPS ((3787 * (uint32_t)FE_BITS + 2166) / 1644)
@@ -149,9 +161,10 @@ GOLD448_INLINE transition packed_divsteps(limb *zeta, unsigned_limb f, unsigned_
 GOLD448_NOINLINE static limb divsteps(transition *t, limb zeta, unsigned_limb f, unsigned_limb g)
 {
     transition all = {1, 0, 0, 1};
-    GOLD448_UNROLL
+    EACH_PACKING
     for (unsigned done = 0; done < BITS; done += PACKED_STEPS) {
-        const unsigned steps = BITS - done < PACKED_STEPS ? BITS - done : PACKED_STEPS;
+        const unsigned left = BITS % PACKED_STEPS ? BITS - done : PACKED_STEPS;
+        const unsigned steps = left < PACKED_STEPS ? left : PACKED_STEPS;
         const transition s = packed_divsteps(&zeta, f, g, steps);
         const unsigned_limb next_f = ((unsigned_limb)s.ff * f + (unsigned_limb)s.fg * g) >> steps;
         g = ((unsigned_limb)s.gf * f + (unsigned_limb)s.gg * g) >> steps;
@@ -172,8 +185,8 @@ GOLD448_INLINE wide signed_multiply_add(wide sum, limb a, limb b)
 
 /* x = (ff*x + fg*y + x_multiple*p) / 2^BITS, and y = (gf*x + gg*y + y_multiple*p) / 2^BITS, both
  * from the old values. The multiples count only if `modular`. The divisions must be exact. */
-GOLD448_INLINE void transform(number *x, number *y, const transition *t, int modular,
-                              limb x_multiple, limb y_multiple)
+SHARED void transform(number *x, number *y, const transition *t, int modular, limb x_multiple,
+                      limb y_multiple)
 {
     const limb ff = t->ff, fg = t->fg, gf = t->gf, gg = t->gg;
     wide new_x = 0, new_y = 0;
@@ -182,7 +195,7 @@ GOLD448_INLINE void transform(number *x, number *y, const transition *t, int mod
         const limb old_x = x->at[i], old_y = y->at[i];
         new_x = signed_multiply_add(signed_multiply_add(new_x, ff, old_x), fg, old_y);
         new_y = signed_multiply_add(signed_multiply_add(new_y, gf, old_x), gg, old_y);
-        if (modular && modulus(i) != 0) {
+        if ((modular || BATCH_IN_CACHE) && modulus(i) != 0) {
             new_x = signed_multiply_add(new_x, x_multiple, modulus(i));
             new_y = signed_multiply_add(new_y, y_multiple, modulus(i));
         }
@@ -199,7 +212,7 @@ GOLD448_INLINE void transform(number *x, number *y, const transition *t, int mod
 }
 
 /* The steps were chosen to make these divisions exact, so no multiple of p is needed. */
-GOLD448_NOINLINE static void transform_exactly(number *f, number *g, const transition *t)
+SPECIALISED void transform_exactly(number *f, number *g, const transition *t)
 {
     GOLD448_ASSERT(row_is_bounded(t->ff, t->fg) && row_is_bounded(t->gf, t->gg));
     transform(f, g, t, 0, 0, 0);
@@ -223,7 +236,7 @@ GOLD448_INLINE limb multiple_of_p(const number *d, const number *e, limb u, limb
     return lift - (limb)(((unsigned_limb)lift - low) & LOW_BITS);
 }
 
-GOLD448_NOINLINE static void transform_mod_p(number *d, number *e, const transition *t)
+SPECIALISED void transform_mod_p(number *d, number *e, const transition *t)
 {
     transform(d, e, t, 1, multiple_of_p(d, e, t->ff, t->fg), multiple_of_p(d, e, t->gf, t->gg));
     GOLD448_ASSERT(compare(d, -2, 0) > 0 && compare(d, 1, 0) < 0);

@@ -7,6 +7,12 @@
 #define NEGATED_INVERSE 0x86bca1af286bca1b /* 1 / 19 */
 #define OVERFLOW_WORDS(n) {38 * (n)}       /* 2^256 = 38 (mod p) */
 
+#if defined(GOLD448_SMALL_CACHE) && KERNEL_WORD_BITS == 32
+#define BATCH_IN_CACHE 1
+#else
+#define BATCH_IN_CACHE 0
+#endif
+
 #include "../field/divsteps.h"
 
 GOLD448_INLINE limb modulus(unsigned i)

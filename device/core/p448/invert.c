@@ -5,6 +5,7 @@
 
 #define NEGATED_INVERSE 1
 #define OVERFLOW_WORDS(n) {[0] = (n), [7] = (n)} /* 2^448 = 2^224 + 1 (mod p) */
+#define BATCH_IN_CACHE 0                         /* fifteen limbs would not fit */
 
 #include "../field/divsteps.h"
 

@@ -6,7 +6,7 @@
 #define GOLD448_KERNEL_M4 1
 
 #define KERNEL_LADDER_STACK 1120
-#define KERNEL_X25519_STACK 680
+#define KERNEL_X25519_STACK 640
 #define KERNEL_SIGNING_STACK 2240
 
 /* 7 saves 2% of a verification for 5 KB, which the unrolled profile does not have to spare. */

@@ -6,7 +6,7 @@ import pytest
 
 from gen import formulas
 from gen.fields import Field, Option
-from gold448.algorithms import P448, X448
+from gold448.algorithms import P448, P25519, X448, X25519
 from gold448.conformance import vectors
 from support.curve import BASE, multiply
 
@@ -44,6 +44,9 @@ class Integers(Field):
         a, b, c, d, e, f = places
         e[:], f[:] = (c, d) if mask else (a, b)
 
+    def sqr_choice(self, r, a, b, mask):
+        self.sqr(r, b if mask else a)
+
     def when(self, option, then, otherwise):
         (then if self.options & option else otherwise)()
 
@@ -52,32 +55,26 @@ class Integers(Field):
         return (bit != above for above, bit in itertools.pairwise(bits))
 
 
-def xdh(p, a24, cofactor, secret, peer):
+CURVES = {X448: (P448, 39081, 4), X25519: (P25519, 121665, 8)}  # p, a24 and the cofactor
+STEPS = formulas.steps_choosing_sums, formulas.steps_squaring_a_choice
+
+
+def xdh(algorithm, steps, secret, peer):
     """RFC 7748, section 5."""
+    p, a24, cofactor = CURVES[algorithm]
     bits = p.bit_length()
     k, u = (int.from_bytes(data, "little") % 2**bits for data in (secret, peer))
-    x, z = [None], [None]
-    formulas.ladder(Integers(p, a24, f"{k & -cofactor | 1 << bits - 1:b}"), x, z, [u], cofactor)
+    x, z, field = [None], [None], Integers(p, a24, f"{k & -cofactor | 1 << bits - 1:b}")
+    formulas.ladder(field, x, z, [u], cofactor, steps)
     return (x[0] * pow(z[0], -1, p) % p).to_bytes(len(peer), "little")
 
 
-@pytest.mark.parametrize(
-    "vector", vectors.agreement(X448).exchanges, ids=lambda vector: vector.name
-)
-def test_x448(vector):
-    assert xdh(P448, 39081, 4, vector.secret, vector.peer) == vector.shared
-
-
-def test_x25519():
-    secret, peer, shared = map(  # RFC 7748, section 5.2
-        bytes.fromhex,
-        (
-            "a546e36bf0527c9d3b16154b82465edd62144c0ac1fc5a18506a2244ba449ac4",
-            "e6db6867583030db3594c1a424b15f7c726624ec26b3353b10a903a6d0ab1c4c",
-            "c3da55379de9c6908e94ea4df28d084f32eccf03491c71f754b4075577a28552",
-        ),
-    )
-    assert xdh(2**255 - 19, 121665, 8, secret, peer) == shared
+@pytest.mark.parametrize("steps", STEPS)
+@pytest.mark.parametrize("algorithm", CURVES, ids=str)
+def test_either_loop_serves_either_curve(algorithm, steps):
+    exchanges = vectors.agreement(algorithm).exchanges
+    found = [xdh(algorithm, steps, each.secret, each.peer) for each in exchanges]
+    assert found == [each.shared for each in exchanges] != []
 
 
 def over(a, b):
@@ -119,6 +116,8 @@ def test_addition(options):
 
 def test_a_wrong_field_operation_is_noticed(monkeypatch):
     monkeypatch.setattr(Integers, "sqr", lambda self, r, a: self.set(r, a[0]))
-    for test in test_x25519, test_doubling:
+    with pytest.raises(AssertionError):
+        test_doubling()
+    for steps in STEPS:
         with pytest.raises(AssertionError):
-            test()
+            test_either_loop_serves_either_curve(X25519, steps)

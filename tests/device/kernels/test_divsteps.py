@@ -19,12 +19,17 @@ from support.patching import patched_tree
 TOO_FEW = {X448: 960, X25519: 540}
 EXPORTS = tuple(sorted(Path(__file__).parent.glob("invert_exports*.c")))
 ELEMENT = bytes(128)  # room for any kernel's
-# The compact profile inverts by exponentiation, not by divsteps, and small-cache has fast's.
+# The compact profile inverts by exponentiation, not by divsteps.
 every_kernel = pytest.mark.parametrize(
-    "kernel", [name for name in kernels.WITH_OWN_FIELD if not name.startswith("m4-")]
+    "kernel", [name for name in kernels.WITH_OWN_FIELD if name != "m4-compact"]
 )
 checked_kernels = pytest.mark.parametrize(
-    "kernel", [name for name in kernels.WITH_OWN_FIELD if name in kernels.ON_THE_HOST]
+    "build",
+    [
+        *((name,) for name in kernels.WITH_OWN_FIELD if name in kernels.ON_THE_HOST),
+        ("portable32", "GOLD448_SMALL_CACHE"),
+    ],
+    ids="-".join,
 )
 every_curve = pytest.mark.parametrize("curve", CURVES, ids=str)
 
@@ -85,14 +90,14 @@ def test_too_few_steps_are_noticed(kernel, tmp_path):
 
 @checked_kernels
 @every_curve
-def test_slow_elements_keep_within_the_ranges(kernel, curve):
-    assert wrong_inverses(kernels.library(kernel, "GOLD448_CHECK_BOUNDS").call, curve) == []
+def test_slow_elements_keep_within_the_ranges(build, curve):
+    assert wrong_inverses(kernels.library(*build, "GOLD448_CHECK_BOUNDS").call, curve) == []
 
 
 @checked_kernels
 @every_curve
-def test_any_element_keeps_within_the_ranges(kernel, curve):
-    call, p = kernels.library(kernel, "GOLD448_CHECK_BOUNDS").call, curve.p
+def test_any_element_keeps_within_the_ranges(build, curve):
+    call, p = kernels.library(*build, "GOLD448_CHECK_BOUNDS").call, curve.p
 
     @given(numbers.below(p, p))
     @example(0)

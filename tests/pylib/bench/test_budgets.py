@@ -23,19 +23,22 @@ STACK = {
     "ed448_keygen": 2500,
     "ed448_sign": 2500,
     "ed448_verify": 6500,
+    "x25519": 700,
+    "x25519_public": 700,
 }
 # Thousands of cycles, for the operations in the order above.
 CYCLES = {
-    ("fast", "zero"): (1910, 560, 574, 613, 1740),
-    ("small-cache", "f407"): (2210, 696, 712, 755, 1970),
-    ("small-cache", "g431"): (2350, 800, 824, 883, 2180),
+    ("fast", "zero"): (1910, 560, 574, 613, 1740, 415, 415),
+    ("small-cache", "f407"): (2210, 696, 712, 755, 1970, 475, 475),
+    ("small-cache", "g431"): (2350, 800, 824, 883, 2180, 481, 481),
 }
 SLACK = 0.02  # A count this far below its budget is a broken measurement, or a stale budget.
 OTHER_BUILDS = 1.02  # what another compiler, C library and layout may add
-LIBRARY_BYTES = 64_000
+LIBRARY_BYTES = 64_000  # without X25519
+X25519_BYTES = {"fast": 5_700, "small-cache": 3_600}
 
 PROFILES = sorted({profile for profile, _ in CYCLES})
-HEADLINE = ("x448", "ed448_sign", "ed448_verify")
+HEADLINE = ("x448", "x25519", "ed448_sign", "ed448_verify")
 
 
 def budget(profile, chip, name):
@@ -68,7 +71,9 @@ def test_keccak(slow_sram):
 @pytest.mark.parametrize("profile", PROFILES)
 def test_flash(profile):
     meter = Meter(firmware_path(profile=profile))
-    assert 38_000 < meter.program.flash(*metering.library_functions(meter)) <= LIBRARY_BYTES
+    others = [name for name in metering.library_functions(meter) if "25519" not in name]
+    assert 38_000 < meter.program.flash(*others) <= LIBRARY_BYTES
+    assert 2_000 < meter.program.flash("gold448_x25519") <= X25519_BYTES[profile]
 
 
 @pytest.mark.parametrize("profile", PROFILES)

@@ -25,8 +25,13 @@ EVERYTHING = buildsys.device.kept_functions()
 @pytest.mark.parametrize("compiler", ["zig", pytest.param("gcc", marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     ("functions", "budget"),
-    [(["gold448_x448"], 2_560), (["gold448_ed448_verify"], 10_240), (EVERYTHING, 15_000)],
-    ids=["x448", "verify", "everything"],
+    [
+        (["gold448_x448"], 2_560),
+        (["gold448_x25519"], 1_800),
+        (["gold448_ed448_verify"], 10_240),
+        ([name for name in EVERYTHING if "25519" not in name], 15_000),
+    ],
+    ids=["x448", "x25519", "verify", "all but x25519"],
 )
 def test_flash(functions, budget, compiler):
     if compiler == "gcc":
@@ -38,7 +43,12 @@ def test_flash(functions, budget, compiler):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "budget"),
-    [("x448", 2_836_000), ("ed448_verify", 4_000_000), ("ed448_sign", 2_000_000)],
+    [
+        ("x448", 2_836_000),
+        ("x25519", 485_000),
+        ("ed448_verify", 4_000_000),
+        ("ed448_sign", 2_000_000),
+    ],
 )
 def test_cycles(name, budget):
     assert (

@@ -1,5 +1,6 @@
 """A formula is generated only if every call meets its routine's contract."""
 
+import itertools
 from dataclasses import replace
 
 import pytest
@@ -26,7 +27,8 @@ def started(kernel=FAST):
 
 def ladder(kernel, contract=LADDER):
     calls = Calls(kernel, contract)
-    formulas.ladder(calls, *(element for [element] in calls.arguments), cofactor=4)
+    [x], [z], [u] = calls.arguments
+    formulas.ladder(calls, x, z, u, 4, formulas.steps_choosing_sums)
     return calls.finish("")
 
 
@@ -142,3 +144,10 @@ def test_another_prime_needs_only_its_own_contracts(words):
     assert called.count("other_mul") == 9 + 2 * 4
     # One element is set before the loop.
     assert sum(len(each.operands[1]) for each in code if each.opcode is STM_ADVANCE) == words
+
+
+@pytest.mark.parametrize("offset", [0, 6, 30])
+def test_the_loop_starts_at_its_offset_in_a_cache_entry(offset):
+    lines = ladder(COMPACT._replace(alignment=32, loop_offset=offset)).lines
+    before = itertools.takewhile(lambda line: isinstance(line, Instruction), lines)
+    assert sum(line.size for line in before) % 32 == offset

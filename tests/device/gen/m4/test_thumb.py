@@ -17,6 +17,7 @@ from gen.m4.p448 import routines
 from gen.m4.thumb import GE, LR, PC, SP, WORD, C, N, R, V, Z
 from gen.proof.refusal import Refusal
 from gen.values import Range
+from gold448.algorithms import P448, P25519
 from support.proving import assemble
 
 RAM, RAM_SIZE = 0x2000_0000, 0x1000
@@ -43,7 +44,8 @@ class Image:
         addresses = [address for f in functions for address, _ in place(self.program, f)]
         found = {address: self.program.fetch(address) for address in addresses}
         for end in [address + each.size for address, each in found.items()]:
-            if self.program.data[end - self.program.start :].startswith(NOP):
+            inside = any(end in span for span in self.program.symbols.values())
+            if inside and self.program.data[end - self.program.start :].startswith(NOP):
                 found[end] = self.program.fetch(end)
         return found
 
@@ -236,15 +238,19 @@ def test_a_wrong_meaning_is_noticed(images, mnemonic, meaning):
 
 # ---- Contracts ----
 
+# By prime: an element's bytes, and the range of an operand that has no limit of its own.
+ELEMENTS = {P448: (60, Range.below(2**463)), P25519: (32, Range.below(2**256))}
+
 
 def keeps_contract(image, name, contract):
     """On every combination of least, greatest and random operands, with either mask.
 
     The prover shows this for all operands. This checks the prover.
     """
-    cpu, size, source = image.cpu, routines.ELEMENT, random.Random(448)
+    cpu, source = image.cpu, random.Random(448)
+    size, unstated = ELEMENTS[contract.prime]
     needs = contract.ranges(contract.needs)
-    ranges = [needs.get(operand, Range.below(2**463)) for operand in contract.operands]
+    ranges = [needs.get(operand, unstated) for operand in contract.operands]
     choices = [(each.low, each.high, source.randint(each.low, each.high)) for each in ranges]
     sp = RAM + RAM_SIZE // 2
     first = RAM if contract.on_stack is None else sp + contract.on_stack

@@ -24,8 +24,8 @@ from support.campaigns import sampled
 from support.proving import assemble
 
 FATES = "refused", "constant", "unread"
-FLAGLESS = {"adds": "add", "adcs": "adc", "subs": "sub"}
-WITHOUT_CARRY = {"adcs": "adds", "adc": "add", "sbcs": "subs"}
+FLAGLESS = {"adds": "add", "adcs": "adc", "subs": "sub", "sbcs": "sbc"}
+WITHOUT_CARRY = {"adcs": "adds", "adc": "add", "sbcs": "subs", "sbc": "sub"}
 
 
 class Mutant(NamedTuple):
@@ -51,13 +51,11 @@ def changes(decoded):
     text, rest = decoded.text, decoded.text.partition(" ")[2]
     if len(operands) == 2:  # the wide forms name their first source
         rest = f"{rest.partition(',')[0]}, {rest}"
-    nothing = int(name in ("subs", "sbcs"))
+    nothing = int(name in ("subs", "sbcs", "sbc"))
     if name in WITHOUT_CARRY:
         yield [f"{WITHOUT_CARRY[name]}.w {rest}"], C, True, nothing
     if name in FLAGLESS:
         yield [f"{FLAGLESS[name]}.w {rest}"], C, False, nothing
-    if name == "sbcs":  # SBC has no opcode, so it would be refused for that alone
-        yield [text, "cmp r0, r0"], C, False, nothing
     if name in ("umull", "umaal"):
         yield [text, f"mov.w {operands[1].name}, #0"], operands[1], False, 0
     if name == "umaal":

@@ -101,6 +101,12 @@ def test_a_harmless_change_is_proved(name, tmp_path):
         ("fe_sqr_times", "movs r2, #1", "returns after fewer than 2 calls"),
         ("fe_sqr_times", "movs r2, #7", "does not repeat the first"),
         ("fe_sqr_times", "mov r0, r1", "writes &a"),
+        ("m4_p25519_mul", "ldr r4, [r2, #32]", r"reads &b\+32"),
+        ("m4_p25519_sqr_choice", "mvn r3, r3", "r is not"),
+        ("m4_p25519_sqr_choice", "cmp r3, #0; beq 9f; 9: nop", "depends on a mask.*beq"),
+        ("m4_p25519_sqr_choice", "and r4, r3, #4; ldr r4, [r1, r4]", "depends on a mask.*ldr"),
+        ("m4_p25519_pair", "movs r4, #0; str r4, [r0, #28]", "with &. = &s: . is not a"),
+        ("p25519_sqr", "movs r7, #0", "does not preserve r7"),
         ("point_double", "movs r1, #1", "options 0: t is not what the specification gives"),
         ("point_add", "bic r2, r2, #2", r"options AFFINE: reads &sum\+180"),
         ("point_add", "bic r2, r2, #4", "options SUBTRACT: x is not"),
@@ -157,8 +163,30 @@ def test_a_bug_in_the_ladder(routine, code, reason, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("routine", "occurrence", "code", "reason"),
+    [
+        ("sqr_choice", 0, "mvn r3, r3", "does not follow the specification"),
+        ("sqr_choice", 1, "cmp r3, #0; beq 9f; nop; 9:", "the branch depends on data"),
+        ("pair", 2, "mov r3, r1", "too many terms"),  # with a wrong start, no name matches
+        ("pair", 4, "mov r4, r2; mov r2, r3; mov r3, r4", "specification"),
+        ("pair", 1, "mov r4, r2; mov r2, r3; mov r3, r4", "needs a <"),  # a difference as minuend
+        pytest.param(
+            "pair", -2, "movs r4, #1; str r4, [sp, #16]", "specification", marks=pytest.mark.slow
+        ),  # one of the last doublings is left out
+    ],
+    ids=lambda value: re.sub(r"\W+", "_", str(value))[:30],
+)
+def test_a_bug_in_the_ladder_of_x25519(routine, occurrence, code, reason, tmp_path):
+    function = inserted("gold448_x25519_ladder", code, call_of(f"p25519_{routine}"), occurrence)
+    refused(outcome(function, tmp_path), reason)
+
+
+@pytest.mark.parametrize(
     ("name", "changes", "reason"),
     [
+        ("p25519_mul", {"reduces": (r < two_to(255),)}, "r can reach"),
+        ("p25519_pair", {"needs": ()}, "is left over"),
+        ("p25519_add_scaled", {"gives": {"a": a + 121666 * b}}, r"off by b\[0\]"),
         ("sub", {"gives": {"r": a + 63 * p - b}}, "off by a constant"),
         ("sub", {"needs": (a < two_to(460), b <= 65 * p)}, "can be negative"),
         ("add", {"needs": (a < two_to(480), b < two_to(460))}, "can overflow"),
