@@ -22,7 +22,7 @@ from gold448.sim.unicorn.meter import Meter
 DOCS = Path(__file__).parent
 ROUTINES = [name for name in OPERATIONS if name.startswith("field_")]
 WHOLE = [name for name in OPERATIONS if name not in ROUTINES]
-HEADLINE = ["x448", "ed448_sign", "ed448_verify"]
+HEADLINE = ["x448", "ed448_sign", "ed448_verify", "x25519"]
 # The profile that is shown for each of the conditions, where there is room for only one.
 SHOWN = {"zero": "fast", "f407": "small-cache", "g431": "small-cache"}
 
@@ -136,15 +136,19 @@ def panels() -> chart.Panels:
 
 def headline() -> str:
     board = CHIPS["f407"]
-    x448, sign, verify = (
+    x448, sign, verify, x25519 = (
         f"{1000 * cost(name, SHOWN['f407'], 'f407').cycles / (board.clock_hz or 0):.1f} ms"
         for name in HEADLINE
     )
-    alone, whole = (linked_alone(each, "compact") for each in (["gold448_x448"], kept_functions()))
+    x448_size, x25519_size, whole = (
+        linked_alone(each, "compact") / 1000
+        for each in (["gold448_x448"], ["gold448_x25519"], kept_functions())
+    )
     text = (
-        f"From the flash of an {board.title}, by a cycle model, X448 takes {x448}, signing {sign} "
-        f"and verification {verify}. The compact profile fits X448 in {alone / 1000:.1f} KB of "
-        f"flash, and everything in {whole / 1000:.0f} KB."
+        f"From the flash of an {board.title}, by a cycle model, X448 takes {x448}, signing {sign}, "
+        f"verification {verify} and X25519 {x25519}. The compact profile fits X448 in "
+        f"{x448_size:.1f} KB, X25519 in {x25519_size:.1f} KB, and everything in {whole:.0f} KB "
+        "of flash."
     )
     return textwrap.fill(text, 105) + "\n"
 
