@@ -63,6 +63,7 @@ def test_cycles_and_stack_at_zero_wait_states(slow_sram):
         pytest.param("small-cache", "x448", marks=slow),
         pytest.param("small-cache", "ed448_sign", marks=slow),
         pytest.param("small-cache", "ed448_verify", marks=slow),
+        pytest.param("small-cache", "x25519", marks=slow),
         pytest.param("fast", "x448", marks=slow),
     ],
 )
