@@ -42,9 +42,8 @@ def _is_cose(data: bytes) -> bool:
 def can_be_key(data: bytes) -> bool:
     """Whether these bytes can be a raw key. A DER or COSE key that was cut to that size cannot."""
     sized = any(_has_size(data, size) for size in _KEY_SIZES.values())
-    start = (
-        data if data[:1] == bytes([der.SEQUENCE]) else data[:16]
-    )  # A certificate's OID is later.
+    # A key's OID comes within 16 bytes, and a certificate's later.
+    start = data if data[:1] == bytes([der.SEQUENCE]) else data[:16]
     return sized and not (_DER_MARK in start or _is_cose(data))
 
 

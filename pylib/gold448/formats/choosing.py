@@ -9,6 +9,7 @@ from gold448.algorithms import Algorithm
 from gold448.errors import InputError
 from gold448.formats.rawkey import (
     RECOPY_HINT,
+    DamagedKeyError,
     Entry,
     Found,
     KeyFields,
@@ -27,26 +28,45 @@ def public_only() -> InputError:
 
 
 class Decoder(NamedTuple):
+    """Turns entries into keys, for a caller who can use the `wanted` algorithms."""
+
     public_value: PublicValue
     wanted: Sequence[Algorithm]
 
     def keys(self, entries: list[Entry]) -> list[tuple[Entry, RawKey]]:
         """Return the keys that count, or raise OtherAlgorithmError if none is supported."""
         loaded = []
+        damaged = []
         others = []
         for entry in entries:
             try:
                 loaded.append((entry, entry.load()))
+            except DamagedKeyError as error:
+                damaged.append(error)
             except OtherAlgorithmError as error:
                 others.append(error)
-        if not loaded:
+        present = {fields.algorithm for _, fields in loaded} | {each.algorithm for each in damaged}
+        if not present:
             raise others[0]
-        counted = self._counted({fields.algorithm for _, fields in loaded})
+        counted = self._counted(present)
+        for damage in damaged:
+            if damage.algorithm in counted:
+                raise damage
         return [
             (entry, _checked(fields, self.public_value))
             for entry, fields in loaded
             if fields.algorithm in counted
         ]
+
+    def can_stand_in(self, clear: list[Entry]) -> bool:
+        """Whether one of these keys would count, whatever an encrypted key beside them is."""
+        try:
+            keys = self.keys(clear) if clear else []
+        except OtherAlgorithmError:
+            return False
+        return any(
+            not key.algorithm.gives_way or {key.algorithm} == set(self.wanted) for _, key in keys
+        )
 
     def _counted(self, present: set[Algorithm]) -> set[Algorithm]:
         """An algorithm that gives way counts only where no other would do."""
@@ -74,7 +94,7 @@ def choose(
     # decrypted, all of its keys must agree, or signing and verifying would use different ones.
     clear = [each for each in entries if not each.encrypted]
     locked = len(clear) < len(entries)
-    if locked and not (need_private or has_password) and _any_supported(clear, decoder):
+    if locked and not (need_private or has_password) and decoder.can_stand_in(clear):
         return Found(_only_key(clear, decoder, private=False), locked=True)
     if len(entries) - len(clear) > 1:
         raise _several(len(entries), entries)  # Before paying for a KDF for each.
@@ -106,13 +126,6 @@ def _only_key(entries: list[Entry], decoder: Decoder, *, private: bool) -> RawKe
         if count > 1:
             raise _several(count, [entry for entry, _ in keys])
     return keys[0][1]
-
-
-def _any_supported(entries: list[Entry], decoder: Decoder) -> bool:
-    try:
-        return bool(entries and decoder.keys(entries))
-    except OtherAlgorithmError:
-        return False
 
 
 def _checked(fields: KeyFields, public_value: PublicValue) -> RawKey:

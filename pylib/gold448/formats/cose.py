@@ -11,7 +11,14 @@ from functools import partial
 
 from gold448.algorithms import ALGORITHMS
 from gold448.errors import InputError
-from gold448.formats.rawkey import RECOPY_HINT, Entry, KeyFields, OtherAlgorithmError, not_a_key
+from gold448.formats.rawkey import (
+    RECOPY_HINT,
+    Entry,
+    KeyFields,
+    OtherAlgorithmError,
+    not_a_key,
+    values_of,
+)
 
 _KTY, _KID, _CRV, _X, _D = 1, 2, -1, -2, -4
 _OKP, _EC2 = 1, 2
@@ -47,15 +54,20 @@ def _kid(value: object) -> str | None:
 
 
 def _read(key: dict[object, object]) -> KeyFields:
-    kind, curve, secret, public = key[_KTY], key.get(_CRV), key.get(_D), key.get(_X)
+    kind, curve = key[_KTY], key.get(_CRV)
     if kind != _OKP or not isinstance(curve, int) or curve not in _BY_CURVE:
         name = _TYPES.get(kind, "unknown") if isinstance(kind, int) else "unknown"
         if kind in (_OKP, _EC2) and isinstance(curve, int):
             name = _CURVES.get(curve, name)
         raise OtherAlgorithmError(name)
-    if not isinstance(secret, bytes | None) or not isinstance(public, bytes | None):
+    with values_of(_BY_CURVE[curve]):
+        return KeyFields(_BY_CURVE[curve], _value(key.get(_D)), _value(key.get(_X)))
+
+
+def _value(member: object) -> bytes | None:
+    if not isinstance(member, bytes | None):
         raise InputError("the COSE key is damaged: its values are not byte strings", RECOPY_HINT)
-    return KeyFields(_BY_CURVE[curve], secret, public)
+    return member
 
 
 def _take(stream: io.BytesIO, size: int) -> bytes:

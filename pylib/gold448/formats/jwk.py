@@ -17,6 +17,7 @@ from gold448.formats.rawkey import (
     RawKey,
     not_a_key,
     quoted,
+    values_of,
 )
 
 _MAX_DEPTH = 16
@@ -64,7 +65,8 @@ def _read(key: dict[str, object]) -> KeyFields:
     kind, curve = key.get("kty"), key.get("crv")
     for algorithm in ALGORITHMS:
         if (kind, curve) == ("OKP", algorithm.jose_curve):
-            return KeyFields(algorithm, _member(key, "d"), _member(key, "x"))
+            with values_of(algorithm):
+                return KeyFields(algorithm, _member(key, "d"), _member(key, "x"))
     parts = (quoted(each) for each in (kind, curve) if each not in (None, "OKP"))
     raise OtherAlgorithmError(" ".join(parts) or "not stated")
 

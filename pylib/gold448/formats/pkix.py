@@ -12,7 +12,14 @@ from gold448.algorithms import ALGORITHMS, Algorithm
 from gold448.errors import InputError
 from gold448.formats import der
 from gold448.formats.der import BIT_STRING, INTEGER, OCTET_STRING, OID, SEQUENCE, element
-from gold448.formats.rawkey import Entry, KeyFields, OtherAlgorithmError, RawKey, not_a_key
+from gold448.formats.rawkey import (
+    Entry,
+    KeyFields,
+    OtherAlgorithmError,
+    RawKey,
+    not_a_key,
+    values_of,
+)
 
 _BY_OID = {each.oid: each for each in ALGORITHMS}
 # Names for the message that refuses a key.
@@ -98,21 +105,24 @@ def _bits(content: bytes) -> bytes:
 
 def _public(content: bytes) -> KeyFields:
     identifier, bits = der.take(content, SEQUENCE, BIT_STRING)
-    return KeyFields(_algorithm(identifier), public=_bits(bits))
+    algorithm = _algorithm(identifier)
+    with values_of(algorithm):
+        return KeyFields(algorithm, public=_bits(bits))
 
 
 def _private(content: bytes) -> KeyFields:
     version, identifier, wrapped = der.take(content, INTEGER, SEQUENCE, OCTET_STRING)
     algorithm = _algorithm(identifier)
-    if version not in (b"\0", b"\1"):
-        raise der.damaged()
-    public = None
-    for tag, value in der.fields(content)[3:]:
-        if tag == _ATTACHED:
-            public = _bits(value)
-        elif tag == _ATTACHED_EXPLICIT:
-            public = _bits(der.take(value, BIT_STRING)[0])
-    return KeyFields(algorithm, der.take(wrapped, OCTET_STRING)[0], public)
+    with values_of(algorithm):
+        if version not in (b"\0", b"\1"):
+            raise der.damaged()
+        public = None
+        for tag, value in der.fields(content)[3:]:
+            if tag == _ATTACHED:
+                public = _bits(value)
+            elif tag == _ATTACHED_EXPLICIT:
+                public = _bits(der.take(value, BIT_STRING)[0])
+        return KeyFields(algorithm, der.take(wrapped, OCTET_STRING)[0], public)
 
 
 def _decrypted(document: bytes, password: bytes | None) -> KeyFields:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from gold448.algorithms import ALGORITHMS, Algorithm, either
@@ -71,6 +72,23 @@ class OtherAlgorithmError(InputError):
 
     def __init__(self, name: str) -> None:
         super().__init__(f"the key's algorithm is {name}, not {SUPPORTED}", KEYGEN_HINT)
+
+
+class DamagedKeyError(InputError):
+    """A key whose algorithm is known and whose values are not. It matters only if it counts."""
+
+    algorithm: Algorithm
+
+
+@contextmanager
+def values_of(algorithm: Algorithm) -> Iterator[None]:
+    """Mark a failure to read a key's values with its algorithm."""
+    try:
+        yield
+    except InputError as error:
+        damaged = DamagedKeyError(str(error), *error.hints)
+        damaged.algorithm = algorithm
+        raise damaged from None
 
 
 def not_a_key() -> InputError:

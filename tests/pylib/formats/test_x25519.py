@@ -9,7 +9,7 @@ import pytest
 from cryptography.hazmat.primitives import serialization as ser
 from cryptography.hazmat.primitives.asymmetric import ed25519
 
-from gold448 import InputError, ZeroSecretError, load_private_key, load_public_key
+from gold448 import InputError, PasswordError, ZeroSecretError, load_private_key, load_public_key
 from gold448.algorithms import ED448, X448, X25519
 from gold448.conformance.suites import edges
 from gold448.formats import RawKey, pbes2
@@ -105,3 +105,33 @@ def test_the_public_key_that_it_gives_way_to_is_never_taken_for_its_secret(monke
     assert read_key(data, b"pw") == public_half(ED)
     with pytest.raises(InputError, match="several keys"):
         load_private_key(data, b"pw")
+
+
+def damaged_jwk():
+    return key_set(KEY, LARGE).replace(b'"d": "', b'"d": "?', 1)
+
+
+def damaged_cose():
+    return cbor2.dumps([{1: 1, -1: 4, -4: 7}, {1: 1, -1: 5, -4: LARGE.value}])
+
+
+def damaged_der():
+    """Its secret is tagged as an INTEGER."""
+    return write_key(KEY, "der").replace(b"\x04\x20", b"\x02\x20") + write_key(LARGE, "der")
+
+
+@pytest.mark.parametrize("data", [damaged_jwk, damaged_cose, damaged_der])
+def test_damage_to_it_matters_only_if_it_is_picked(data):
+    assert read_key(data()) == LARGE
+    with pytest.raises(InputError, match=r"damaged|not base64url"):
+        read_key(data(), algorithm=X25519)
+
+
+def test_it_stands_for_an_encrypted_key_only_if_it_is_picked(monkeypatch):
+    monkeypatch.setattr(pbes2, "_ITERATIONS", 1)
+    data = write_key(ED, "pem", b"pw") + write_key(PUBLIC, "pem")
+    for usable in (), [ED448], [X448, X25519]:
+        with pytest.raises(PasswordError):
+            read_key(data, usable=usable)
+    assert read_key(data, b"pw") == ED
+    assert read_key(data, algorithm=X25519) == read_key(data, b"pw", algorithm=X25519) == PUBLIC
