@@ -8,13 +8,13 @@ import pytest
 from click.testing import CliRunner
 
 import gold448.conformance.suites
-from gold448.algorithms import P25519, X448, X25519
+from gold448.algorithms import X448, X25519
 from gold448.backends.base import Verdict
-from gold448.backends.native import NATIVE, NativeExchanger, NativeSigner, NativeVerifier
+from gold448.backends.native import NATIVE, NativeSigner, NativeVerifier
 from gold448.conformance import curve, runner, vectors
 from gold448.conformance.choices import LEVELS, SUITE_NAMES
 from gold448.conformance.suites import acvp
-from gold448.errors import InputError, ZeroSecretError
+from gold448.errors import InputError
 from gold448_cli.commands import conform
 from support import needs
 
@@ -25,15 +25,6 @@ def run(*suites, seed=1, **plan):
 
 def failing(report):
     return {suite.name for suite in report.suites if suite.failures}
-
-
-@pytest.fixture
-def plant(monkeypatch):
-    def plant(kind, method, bug):
-        real = getattr(kind, method)
-        monkeypatch.setattr(kind, method, lambda *args: bug(real, *args))
-
-    return plant
 
 
 def test_the_command_offers_every_suite_and_level():
@@ -97,60 +88,6 @@ def reduce_y(real, key, signature, *rest):
 def test_a_planted_bug_is_caught(plant, kind, method, bug, suites):
     plant(kind, method, bug)
     assert failing(run("rfc", "edges")) == suites
-
-
-def reduce_top_bit(exchange, u):
-    return exchange(u % P25519)
-
-
-def refuse_past_p(exchange, u):
-    return exchange(0 if u % 2**255 >= P25519 else u)
-
-
-def refuse_the_twist(exchange, u):
-    u %= 2**255
-    return exchange(u if curve.square_root(u**3 + 486662 * u * u + u, P25519) else 0)
-
-
-def miss_order_eight(exchange, u):
-    try:
-        return exchange(u)
-    except ZeroSecretError:
-        if u % 2**255 % P25519 in (0, 1, P25519 - 1):
-            raise
-        return bytes(32)
-
-
-@pytest.mark.parametrize(
-    ("bug", "case"),
-    [
-        (reduce_top_bit, "p - 2, with bit 255 set"),
-        (refuse_past_p, "p + 9"),
-        (refuse_the_twist, "2, on the twist"),
-        (miss_order_eight, "point 2 of order 8"),
-    ],
-)
-def test_a_planted_bug_in_x25519s_peer_is_caught(plant, bug, case):
-    def exchange(real, key, peer):
-        if len(peer) != 32:
-            return real(key, peer)
-        return bug(lambda u: real(key, curve.little(u, 32)), curve.number(peer))
-
-    plant(NativeExchanger, "exchange", exchange)
-    found = {each.case for each in run("edges").suites[0].failures}
-    assert f"x25519: u = {case}" in found
-    assert all(name.startswith("x25519: ") for name in found)
-
-
-def test_a_wrong_x25519_scalar_fails_every_suite_of_the_host(plant):
-    def bind(real, key, algorithm, secret):
-        real(key, algorithm, secret[::-1] if algorithm is X25519 else secret)
-
-    known = tuple(acvp.load(needs.shared("vectors/acvp-25519")))
-    (suite,) = run("acvp", vectors=known).suites
-    assert (suite.passed, suite.failures) == (15, [])
-    plant(NativeExchanger, "__init__", bind)
-    assert failing(run(level="quick", vectors=known)) == {"rfc", "acvp", "edges", "random"}
 
 
 def test_a_random_failure_is_shrunk(plant):

@@ -64,9 +64,8 @@ def cases(subject: Subject) -> Iterator[Case | Skip]:
         if form is None:
             yield Skip(f"all {field.name} cases", f"the device offers no {field.name} routines")
             continue
-        for routine, share in (
-            _FIELD_SHARES | (_SCALAR_SHARES if field is FIELD_448 else {})
-        ).items():
+        shares = _FIELD_SHARES | (_SCALAR_SHARES if field is FIELD_448 else {})
+        for routine, share in shares.items():
             for batch in range(math.ceil(share * subject.level.operands / _BATCH)):
                 name = f"{field.prefix}{routine}: batch {batch + 1}"
                 yield _batch(device, field, form, routine, name, subject.generator(name))
