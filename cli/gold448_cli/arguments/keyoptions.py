@@ -22,7 +22,7 @@ def added(function: Callable[..., None]) -> Callable[..., None]:
         "--type",
         "key_type",
         type=options.KEY_TYPE,
-        help="The algorithm of a key file that does not say. 32 bare bytes need it.",
+        help="Insist on this algorithm. A bare key of 32 bytes needs it.",
     )
     @click.option("--private", is_flag=True, help="KEY's bare bytes are a private key.")
     @click.option("--public", is_flag=True, help="KEY's bare bytes are a public key.")

@@ -86,6 +86,7 @@ def _show_host(as_json: bool) -> None:
         console.say()
     console.say(f"Through Python, with 64-byte messages: the least of {report.batches} batches.")
     console.say("A ratio above 1 is faster than the peer. The *_many times are for each item.")
+    console.say("exchange_many is measured with X448.")
 
 
 def _show_device(report: Report) -> None:
@@ -113,14 +114,14 @@ def _show_device(report: Report) -> None:
     console.say()
     if report.counted_by:
         console.say(f"Messages have 64 bytes, and verification is a mean over {VERIFY_KEYS} keys.")
-        console.say("Our field rows include saving registers, which the ladder does only once.")
+        console.say("The field rows are modulo 2^448 - 2^224 - 1.")
+        console.say("They include saving registers, which the ladder does only once.")
         if report.wait_states:
             console.say("They also start with cold caches, which in the ladder are warm.")
         _explain_peers(report)
-    if report.counted_by and any(row.cycles is None for row in report.operations.values()):
-        console.say(
-            f"A row with no cycles is not offered by the device{' in this mode' * report.hardened}."
-        )
+        if any(row.cycles is None for row in report.operations.values()):
+            lacking = "hardened mode" if report.hardened else "device"
+            console.say(f"A row with no cycles is one that the {lacking} does not offer.")
     if report.hardened:
         console.say(
             "Only the rows with a private key are hardened. Drawing randomness is left out."

@@ -86,7 +86,7 @@ def command(
     """Agree a shared secret with X448 or X25519.
 
     The secret, of 56 or 32 bytes, is not itself a key: --hkdf makes one of it. Bare bytes are taken
-    as private in KEY, and as public in PUBKEY. 32 of them need --type x25519.
+    as private in KEY, and as public in PUBKEY. A bare X25519 key needs --type x25519.
 
     With -k slot:N the result cannot be cross-checked, since only the device has the key. It comes
     back over the link unencrypted.
@@ -132,9 +132,7 @@ def command(
     theirs = public_half(their_file.key).value
     kid_is_met = shared_kid and their_file.named
     if slot:
-        algorithm.check_storable(
-            f"{inputs.label(peer)} is an {algorithm} key, so nothing was derived"
-        )
+        algorithm.check_storable(f"nothing was derived with {inputs.label(peer)}")
         devices.check_link(slot.device, insecure_link, "the shared secret")
         ours = key_options._replace(kid=None) if kid_is_met else key_options
         with slots.opened(slot.device, cross_check, hardened) as store:

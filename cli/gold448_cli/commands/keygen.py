@@ -7,7 +7,7 @@ import os
 
 import click
 
-from gold448.algorithms import ALGORITHMS, DEFAULT, Algorithm, Purpose, named
+from gold448.algorithms import DEFAULT, Algorithm, Purpose, either, named, serving
 from gold448.formats import RawKey
 from gold448.keys.encoding import fingerprint, public_half, write_key
 from gold448_cli.arguments import devices, options, parsing, slots
@@ -16,7 +16,7 @@ from gold448_cli.files.outputs import Output, write_together
 from gold448_cli.files.secrecy import write_secret
 from gold448_cli.terminal import console
 
-_VERBS = {Purpose.SIGNING: "signs", Purpose.AGREEMENT: "agrees secrets"}
+_USES = (f"{either(each.id for each in serving(purpose))} for {purpose}" for purpose in Purpose)
 
 
 @click.command("keygen", cls=parsing.Command)
@@ -26,7 +26,7 @@ _VERBS = {Purpose.SIGNING: "signs", Purpose.AGREEMENT: "agrees secrets"}
     type=options.KEY_TYPE,
     default=DEFAULT.id,
     show_default=True,
-    help="; ".join(f"{each.id} {_VERBS[each.purpose]}" for each in ALGORITHMS) + ".",
+    help="; ".join(_USES) + ".",
 )
 @click.option(
     "-o", "--output", type=options.PATH, required=True, metavar="KEY", help="A file, or slot:N."

@@ -28,10 +28,15 @@ class KeyOptions(NamedTuple):
     leaves_host: bool  # The key goes down a wire, so a secret taken for public would be exposed.
 
     def check_type(self, algorithm: Algorithm) -> None:
-        if self.algorithm not in (None, algorithm):
-            raise InputError(
-                f"this is an {algorithm} key, and --type says {self.algorithm}", "leave out --type"
+        if self.algorithm is None or self.algorithm is algorithm:
+            return
+        hint = "leave out --type"
+        if self.algorithm.purpose is algorithm.purpose is Purpose.AGREEMENT:
+            # The other key's bare bytes may need --type, and then leaving it out mends nothing.
+            hint = (
+                f"check the path and --type: {algorithm} and {self.algorithm} keys share no secret"
             )
+        raise InputError(f"this is an {algorithm} key, and --type says {self.algorithm}", hint)
 
     def note_half(self, name: str, private: bool) -> None:
         """Mention a --private or --public that a key's own description overrules."""

@@ -56,6 +56,10 @@ def _listed(sizes: dict[Algorithm, int]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
+def _with_lookalike(algorithm: Algorithm) -> str:
+    return either(filter(None, (algorithm.lookalike, algorithm.name)))
+
+
 def wrong_length(size: int) -> InputError:
     return InputError(
         f"this is not a key, or has the wrong length: {size} bytes, "
@@ -82,9 +86,8 @@ def read_key(
     if not possible:
         raise InputError(
             f"the key has the wrong length: {len(data)} bytes, "
-            f"where {_listed({each: each.key_size for each in wanted})}"
-            f"{_GUESSES.get(sized[0].key_size, '')}",
-            f"check the path: this is the size of an {sized[0]} key",
+            f"where {_listed({each: each.key_size for each in wanted})}",
+            f"check the path: this is the size of an {_with_lookalike(sized[0])} key",
         )
     algorithm = possible[0]
     if algorithm.lookalike and not stated:

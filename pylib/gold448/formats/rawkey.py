@@ -10,7 +10,8 @@ from gold448.algorithms import ALGORITHMS, Algorithm, either
 from gold448.errors import InputError
 
 SUPPORTED = either(ALGORITHMS)
-KEYGEN_HINT = f"to make an {SUPPORTED} key, run: gold448 keygen -o KEY"
+_TYPES = either(each.id for each in ALGORITHMS)
+KEYGEN_HINT = f"to make a key, run: gold448 keygen --type TYPE -o KEY, where TYPE is {_TYPES}"
 RECOPY_HINT = "get a complete copy of the file"
 
 

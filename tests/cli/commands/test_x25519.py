@@ -5,6 +5,8 @@ import json
 from pathlib import Path
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from gold448.device import conversation
 from gold448.link.channel import Channel
@@ -41,6 +43,7 @@ def test_both_sides_agree_in_every_format(run, form):
         ("derive -k alice --peer dave.pub", "alice is an X448 key and dave.pub is an X25519 key"),
         ("derive -k carol --peer bob.pub", "carol is an X25519 key and bob.pub is an X448 key"),
         ("derive -k c --peer bob.pub --type x25519", "an X448 key, and --type says X25519"),
+        ("derive -k alice --peer d.pub --type x25519", "X448 and X25519 keys share no secret"),
         ("derive -k carol --peer ed.pub", "needs an X448 or X25519 key"),
         ("derive -k c --peer dave.pub", "--type x25519"),
         ("derive -k carol --peer d.pub", "--type x25519"),
@@ -50,7 +53,7 @@ def test_both_sides_agree_in_every_format(run, form):
         ("keygen --type Ed25519 -o new", "for signing, use Ed448"),
         ("pubkey carol --format ssh", "SSH has no format for an X25519 key"),
         ("sign -k carol m", "an X25519 key, and signatures need an Ed448 key"),
-        ("sign -k c m", "may be an Ed25519 or X25519 key"),
+        ("sign -k c m", "the size of an Ed25519 or X25519 key"),
         (f"keygen --type x25519 -o slot:0 {TOKEN}", "slot cannot hold an X25519 key"),
         (f"convert carol -o slot:0 {TOKEN}", "slot cannot hold an X25519 key"),
         (f"derive -k slot:0 --peer dave.pub {TOKEN}", "an X25519 key, only an Ed448 or X448 key"),
@@ -65,6 +68,14 @@ def test_a_refusal_names_its_cause_and_opens_no_device(run, folder, monkeypatch,
     result = run(line, 2)
     assert cause in result.stderr
     assert (result.stdout, folder()) == ("", before)
+
+
+@pytest.mark.parametrize("line", ["pubkey other", "derive -k other --peer dave.pub --type x25519"])
+def test_an_ed25519_file_is_refused_by_name(run, line):
+    key = Ed25519PrivateKey.generate()
+    Path("other").write_bytes(key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()))
+    error = run(line, 2).stderr
+    assert "algorithm is Ed25519" in error and "keygen --type" in error
 
 
 def test_a_set_of_both_curves_gives_x448_unless_asked(run):
