@@ -53,6 +53,11 @@ class Subject:
             return capability not in ("cycles", "diagnostics")
         return self.device.offers(capability)
 
+    def lack(self, capability: str) -> str:
+        """The reason to skip a case that needs this capability."""
+        in_plain_mode = self.device and capability in self.device.info.capabilities
+        return f"the {'hardened mode' if in_plain_mode else 'device'} does not offer {capability}"
+
     def generator(self, purpose: str) -> random.Random:
         """Return random numbers that depend only on the run's seed and on `purpose`."""
         return random.Random(f"{self.seed} {purpose}")

@@ -108,7 +108,7 @@ def _run_suite(subject: Subject, plan: Plan, result: SuiteResult, progress: Prog
             if isinstance(case, Skip):
                 result.skips.append((case.name, case.reason))
             elif missing := [need for need in case.needs if not subject.offers(need)]:
-                result.skips.append((case.name, _lack(subject, missing[0])))
+                result.skips.append((case.name, subject.lack(missing[0])))
             else:
                 _run_case(subject, plan, case, result)
             if plan.fail_fast and result.failures:
@@ -116,11 +116,6 @@ def _run_suite(subject: Subject, plan: Plan, result: SuiteResult, progress: Prog
     finally:
         result.seconds = time.monotonic() - start
     progress(result, len(cases), len(cases))
-
-
-def _lack(subject: Subject, capability: str) -> str:
-    in_plain_mode = subject.device and capability in subject.device.info.capabilities
-    return f"the {'hardened mode' if in_plain_mode else 'device'} does not offer {capability}"
 
 
 def _run_case(subject: Subject, plan: Plan, case: Case, result: SuiteResult) -> None:

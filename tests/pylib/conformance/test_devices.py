@@ -56,10 +56,11 @@ def test_a_field_is_skipped_without_its_algorithms_or_its_routines(device, monke
         assert skipped() == ["all p25519 cases"]
 
 
-def test_the_hardened_mode_skips_x25519():
+@pytest.mark.parametrize(("name", "case"), [("timing", "x25519"), ("kernels", "all p25519 cases")])
+def test_the_hardened_mode_skips_x25519(name, case):
     with contextlib.closing(Conversation.open("sim", hardened=True)) as device:
-        (suite,) = runner.run(device, runner.Plan(1, "quick", ["timing"], "x25519")).suites
-    assert suite.skips == [("x25519", "the hardened mode does not offer x25519")]
+        (suite,) = runner.run(device, runner.Plan(1, "quick", [name], case)).suites
+    assert suite.skips == [(case, "the hardened mode does not offer x25519")]
 
 
 @pytest.mark.slow

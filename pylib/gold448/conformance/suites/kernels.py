@@ -62,7 +62,9 @@ def cases(subject: Subject) -> Iterator[Case | Skip]:
     for field in FIELDS:
         form = offered_representation(device, field)
         if form is None:
-            yield Skip(f"all {field.name} cases", f"the device offers no {field.name} routines")
+            used = any(map(subject.offers, field.capabilities))
+            lacked = f"{field.name} routines" if used else field.capabilities[0]
+            yield Skip(f"all {field.name} cases", subject.lack(lacked))
             continue
         shares = _FIELD_SHARES | (_SCALAR_SHARES if field is FIELD_448 else {})
         for routine, share in shares.items():
