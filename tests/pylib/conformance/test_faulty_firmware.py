@@ -14,7 +14,8 @@ from support.patching import patched_tree
 pytestmark = pytest.mark.slow
 
 FIELD = "kernels/m4/field.S"
-DELAY = r"\g<0> if (k->word[1] & 1) { volatile int delay = 0; (void)delay; }"
+# A loop, since a few instructions can take just as long as the branch around them.
+DELAY = r"\g<0> if (k->word[1] & 1) { for (volatile int n = 0; n < 4; n = n + 1) {} }"
 
 # Name: the suite that notices first, the file, a pattern and its replacement.
 FAULTS = {
@@ -104,6 +105,13 @@ FAULTS = {
         "core/p25519/words.c",
         r"multiple = 2 \* carry \+ \(word >> 31\);",
         "multiple = a->limb[TOP] >> 31;",
+    ),
+    # Random operands meet this about once in 2^28 operations.
+    "rare dropped carry modulo 2^255 - 19": (
+        "kernels",
+        "kernels/m4/x25519.S",
+        r"(gold448_m4_p25519_mul:.*?)umaal (\w+), (\w+), (\w+, \w+) +// r3",
+        r"\1add \2, \3\nmov.w \3, #0\numaal \2, \3, \4 // r3",
     ),
     "top bit of an X25519 peer kept": (
         "rfc",
