@@ -39,8 +39,6 @@
  *   KERNEL_HAS_X25519_LADDER   gold448_x25519_ladder                     xdh/x25519.h
  *   KERNEL_HAS_P25519_MUL      gold448_p25519_mul                        p25519/words.h
  *   KERNEL_HAS_P25519_SQR      gold448_p25519_sqr                        p25519/words.h
- *   KERNEL_HAS_P25519_SUMS     gold448_p25519_add and _sub               p25519/words.h
- *   KERNEL_HAS_P25519_INVERT   gold448_p25519_invert                     p25519/field.h
  *   KERNEL_HAS_P25519_ELEMENT  all of p25519/words.h and words.c, for an element of its own */
 #ifndef GOLD448_CONFIG_H
 #define GOLD448_CONFIG_H

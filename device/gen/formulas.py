@@ -58,6 +58,7 @@ def steps_squaring_a_choice(field: Field[E, M], state: Sequence[E], u: E, lowest
     """For elements that fit the registers: a squaring selects its operand as it loads it.
 
     Each pass leaves the squaring of x3 to the next, which is the order that suits a small cache.
+    So it starts from x3 = 2*u, for the RFC's (4*u^2, 4*u) after the top bit.
     """
     z2, x2, x3, z3, a, b = state
     field.pair(x3, x2, a, b)  # 2*u

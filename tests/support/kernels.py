@@ -102,6 +102,10 @@ class ArmLibrary:
         """What the last call left below the stack pointer."""
         return bytes(self._cpu.mem_read(self.RAM, self.STACK_SIZE))
 
+    def ge_flags(self):
+        """Compiled code never writes them, so they outlast a call, and interrupts save them."""
+        return self._cpu.reg_read(arm_const.UC_ARM_REG_CPSR) >> 16 & 0xF
+
 
 def runs_here(kernel):
     """Whether this processor has a vector kernel's instructions."""

@@ -1,7 +1,8 @@
 /* Arithmetic modulo a prime p: the contract that every kernel meets, written once for both primes.
  * A source file includes p448/field.h or p25519/field.h, never both, and so chooses what these
  * names mean. That header defines FE_BITS and FE_WORDS, the size of p, and FE_NAME, the external
- * name of a routine.
+ * name of a routine. It also declares the routines that the prime has its own way, with their own
+ * terms: to_bytes, from_bytes and invert.
  *
  * Element: the kernel defines `fe`, a struct with FE_LIMBS limbs of type fe_limb in `limb`. The
  *          core only copies limbs, and gives them no meaning. FE_RADIX_BITS and FE_UNIT_BITS

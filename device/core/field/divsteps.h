@@ -23,7 +23,8 @@
  *     NEGATED_INVERSE     -1 / p (mod 2^64)
  *     OVERFLOW_WORDS(n)   the words of n * 2^(32*FE_WORDS) (mod p), for n < 4
  *     modulus(i)          which is only declared here
- *     BATCH_IN_CACHE      1 to keep the code of a batch of nine 32-bit limbs under 1 KB, else 0 */
+ *     BATCH_IN_CACHE      1 to cut the code of a batch on nine 32-bit limbs to about 1 KB, else 0
+ */
 #ifndef GOLD448_DIVSTEPS_H
 #define GOLD448_DIVSTEPS_H
 
@@ -48,12 +49,12 @@ typedef int64_t wide;
 /* In a cache, the packed steps are a loop, and both transformations call one function. */
 #if BATCH_IN_CACHE
 #define EACH_PACKING KEEP_ROLLED
-#define SHARED GOLD448_NOINLINE static
-#define SPECIALISED GOLD448_INLINE
+#define TRANSFORM GOLD448_NOINLINE static
+#define CALLS_TRANSFORM GOLD448_INLINE
 #else
 #define EACH_PACKING GOLD448_UNROLL
-#define SHARED GOLD448_INLINE
-#define SPECIALISED GOLD448_NOINLINE static
+#define TRANSFORM GOLD448_INLINE
+#define CALLS_TRANSFORM GOLD448_NOINLINE static
 #endif
 
 #define STEPS ((3787 * (uint32_t)FE_BITS + 2166) / 1644)
@@ -184,9 +185,9 @@ GOLD448_INLINE wide signed_multiply_add(wide sum, limb a, limb b)
 #endif
 
 /* x = (ff*x + fg*y + x_multiple*p) / 2^BITS, and y = (gf*x + gg*y + y_multiple*p) / 2^BITS, both
- * from the old values. The multiples count only if `modular`. The divisions must be exact. */
-SHARED void transform(number *x, number *y, const transition *t, int modular, limb x_multiple,
-                      limb y_multiple)
+ * from the old values. The multiples must be 0 unless `modular`. The divisions must be exact. */
+TRANSFORM void transform(number *x, number *y, const transition *t, int modular, limb x_multiple,
+                         limb y_multiple)
 {
     const limb ff = t->ff, fg = t->fg, gf = t->gf, gg = t->gg;
     wide new_x = 0, new_y = 0;
@@ -212,7 +213,7 @@ SHARED void transform(number *x, number *y, const transition *t, int modular, li
 }
 
 /* The steps were chosen to make these divisions exact, so no multiple of p is needed. */
-SPECIALISED void transform_exactly(number *f, number *g, const transition *t)
+CALLS_TRANSFORM void transform_exactly(number *f, number *g, const transition *t)
 {
     GOLD448_ASSERT(row_is_bounded(t->ff, t->fg) && row_is_bounded(t->gf, t->gg));
     transform(f, g, t, 0, 0, 0);
@@ -236,7 +237,7 @@ GOLD448_INLINE limb multiple_of_p(const number *d, const number *e, limb u, limb
     return lift - (limb)(((unsigned_limb)lift - low) & LOW_BITS);
 }
 
-SPECIALISED void transform_mod_p(number *d, number *e, const transition *t)
+CALLS_TRANSFORM void transform_mod_p(number *d, number *e, const transition *t)
 {
     transform(d, e, t, 1, multiple_of_p(d, e, t->ff, t->fg), multiple_of_p(d, e, t->gf, t->gg));
     GOLD448_ASSERT(compare(d, -2, 0) > 0 && compare(d, 1, 0) < 0);

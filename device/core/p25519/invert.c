@@ -1,7 +1,6 @@
 /* Inversion modulo p = 2^255 - 19. */
 #include "field.h"
 
-#ifndef KERNEL_HAS_P25519_INVERT
 #ifndef GOLD448_COMPACT
 
 #define NEGATED_INVERSE 0x86bca1af286bca1b /* 1 / 19 */
@@ -50,5 +49,4 @@ void gold448_p25519_invert(fe *r, const fe *a)
     } while (n > 0);
 }
 
-#endif
 #endif

@@ -59,7 +59,6 @@ void gold448_p25519_mul_word(fe *r, const fe *a, uint32_t word)
     fold(r, carry);
 }
 
-#ifndef KERNEL_HAS_P25519_SUMS
 void gold448_p25519_add(fe *r, const fe *a, const fe *b)
 {
     uint64_t carry = 0;
@@ -82,7 +81,6 @@ void gold448_p25519_sub(fe *r, const fe *a, const fe *b)
     }
     fold(r, (uint32_t)(carry + 2));
 }
-#endif
 
 void gold448_p25519_set(fe *r, uint32_t word)
 {

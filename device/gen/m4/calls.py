@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ..assembly import Function, Label, Line
 from ..contracts import Contract, Workspace
 from ..fields import Field, Option
-from ..instructions import Instruction
+from ..instructions import Instruction, Register
 from ..values import GenerationError, Range
 from . import thumb as op
 from .thumb import RESTORE, SAVE, SP, R
@@ -20,12 +20,17 @@ from .thumb import RESTORE, SAVE, SP, R
 # Above the routines' workspace, the frame holds up to four arguments, three words for the loop over
 # the scalar, and the locals.
 _POSITION, _PREVIOUS_BIT, _CHANGED, LOCALS = 16, 20, 24, 28
-# With pairs_and_choose, the multiplication leaves one entry of a small cache, for the code that
-# calls it. Starting that code 6 to 12 bytes into an entry suits it and the ladder's other calls.
-_TIGHTEST = 10
 _MOST_WIDENINGS = 4
 
 CACHE_ENTRY = 32  # bytes, on the STM32G4; a multiple of the STM32F4's
+
+
+class Placement(NamedTuple):
+    """Where in an entry of the cache a line of a function lies. NOPs on entry put it there."""
+
+    function: str
+    line: str  # the start of its "loop", or of its last call of the routine with this name
+    offset: int
 
 
 class Kernel(NamedTuple):
@@ -36,7 +41,7 @@ class Kernel(NamedTuple):
     words: int  # in an element
     scalar_bits: int
     alignment: int = 4  # of the formulas: an entry of the cache, if there is one to fit
-    loop_offset: int | None = None  # where in such an entry the ladder's loop starts
+    placements: Sequence[Placement] = ()
 
 
 def clear(*workspaces: Workspace) -> list[Line]:
@@ -68,7 +73,8 @@ class Calls(Field[Element, Mask]):
         self._frame, self._labels = self._base + LOCALS, 0
         self._workspaces: set[Workspace] = set()
         self._lines: list[Line] = []
-        self._placed: tuple[int, int] | None = None  # a line, and its offset in a cache entry
+        self._marks: dict[str, int] = {}  # the lines that a placement may name
+        self._lowest_bit: int | None = None  # that bit_changes has reached
         self.arguments = [
             [Element(name, self._size * i, argument) for i, name in enumerate(names.split())]
             for argument, names in enumerate(contract.pointers)
@@ -80,9 +86,10 @@ class Calls(Field[Element, Mask]):
         frame = self._frame | 4  # with nine saved registers, this keeps sp 8-byte aligned
         saves = [op.STR(R[i], SP, self._base + 4 * i) for i in range(len(self.arguments) + 1)]
         opening = [SAVE, op.SUB(SP, frame), *saves, *clear(*self._workspaces)]
-        if self._placed:
-            index, offset = self._placed
-            before = [*opening, *self._lines[:index]]
+        for function, mark, offset in self._kernel.placements:
+            if function != self._contract.name:
+                continue
+            before = [*opening, *self._lines[: self._marks[mark]]]
             size = sum(line.size for line in before if isinstance(line, Instruction))
             opening += [op.NOP()] * ((offset - size) % self._kernel.alignment // 2)
         lines = [*opening, *self._lines, op.ADD(SP, frame), RESTORE]
@@ -103,11 +110,14 @@ class Calls(Field[Element, Mask]):
 
     def _point_to(self, *elements: Element) -> None:
         """Put the elements' addresses in r0, r1..., loading each struct's pointer once."""
-        structs = sorted({e.argument for e in elements if e.argument is not None})
-        self._lines += [op.LDR(R[4 + n], SP, self._base + 4 * n) for n in structs]
-        for i, element in enumerate(elements):
-            base = SP if element.argument is None else R[4 + element.argument]
-            self._lines.append(op.ADD(R[i], base, element.offset))
+        bases: dict[int | None, Register] = {None: SP}
+        for n in sorted({e.argument for e in elements if e.argument is not None}):
+            (i, first), *others = ((i, e) for i, e in enumerate(elements) if e.argument == n)
+            bases[n] = R[4 + n] if others or first.offset else R[i]
+            self._lines.append(op.LDR(bases[n], SP, self._base + 4 * n))
+        for register, element in zip(R, elements, strict=False):
+            if register != bases[element.argument]:
+                self._lines.append(op.ADD(register, bases[element.argument], element.offset))
 
     def _call(self, name: str, *elements: Element, mask: Mask | None = None) -> None:
         routine = self._routines[name]
@@ -127,6 +137,7 @@ class Calls(Field[Element, Mask]):
             raise GenerationError(f"{note}: {error}") from None
         self._ranges |= {actual[formal]: result for formal, result in results.items()}
         self._workspaces.add(routine.workspace)
+        self._marks[name] = len(self._lines)
         if mask is not None:
             self._lines.append(op.LDR(R[len(structs)], SP, mask))
         if routine.on_stack is None:
@@ -209,8 +220,6 @@ class Calls(Field[Element, Mask]):
     def pairs_and_choose(self, places: Sequence[Element], mask: Mask) -> None:
         if "pairs_and_choose" not in self._routines:
             return super().pairs_and_choose(places, mask)
-        if self._kernel.alignment > 4:
-            self._placed = len(self._lines), _TIGHTEST
         self._call("pairs_and_choose", *places, mask=mask)
 
     def doubling_factors(self, a: Element, b: Element, scratch: Element) -> None:
@@ -253,8 +262,7 @@ class Calls(Field[Element, Mask]):
             op.MVN(R[1], 0, note="the top bit, as a mask"),
             op.LDR(R[3], SP, self._last_argument),
         ]
-        if self._kernel.loop_offset is not None:
-            self._placed = len(self._lines), self._kernel.loop_offset
+        self._marks["loop"], self._lowest_bit = len(self._lines), lowest
         self._lines += [
             Label(top),
             op.LSRS(R[2], R[0], 3),
@@ -276,10 +284,13 @@ class Calls(Field[Element, Mask]):
             op.SUBS(R[0], 1),
             *[op.CMP(R[0], lowest)] * (lowest > 1),
             (op.BNE if lowest == 1 else op.BGE)(f"{top}b"),
+            op.UADD8(R[0], R[0], R[0], note="or a bit of k would stay in the GE flags"),
         ]
 
     def low_bits(self, count: int) -> Iterator[None]:
         """Counts on from the position at which bit_changes stopped."""
+        if count != self._lowest_bit:
+            raise GenerationError(f"bit_changes has not left out {count} bits")
         if count == 1:
             yield
             return

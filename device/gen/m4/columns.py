@@ -15,8 +15,8 @@ from .thumb import SP
 
 TOP_BIT_COUNTED = Assumption(
     "top bit counted",
-    "The carry of the last doubling is the top bit of that word, whose product with the next word "
-    "has been added by a mask.",
+    "The carry of the last doubling is the top bit of the word below the top one. Its product with "
+    "the top word has been added by a mask.",
 )
 
 

@@ -34,10 +34,9 @@ gold448_ladder:
     stm r0!, {r2, r3}
     stm r0!, {r2, r3}
     stm r0!, {r2, r3}
-    ldr r6, [sp, #8]
+    ldr r2, [sp, #8]
     add r0, sp, #268
     add r1, sp, #328
-    add r2, r6, #0
     add r3, sp, #208
     bl gold448_m4_pair                  // a, b = u + 32*p + z3, u + 32*p - z3
     add r0, sp, #88
@@ -102,9 +101,8 @@ gold448_ladder:
     add r0, sp, #328
     add r1, sp, #328
     bl gold448_m4_sqr                   // b = b*b
-    ldr r6, [sp, #8]
+    ldr r1, [sp, #8]
     add r0, sp, #208
-    add r1, r6, #0
     add r2, sp, #208
     bl gold448_m4_mul_short             // z3 = u*z3
     ldr r0, [sp, #16]
@@ -112,6 +110,7 @@ gold448_ladder:
     ldr r3, [sp, #12]
     subs r0, #1
     bne 1b
+    uadd8 r0, r0, r0                    // or a bit of k would stay in the GE flags
     add r0, sp, #88
     add r1, sp, #268
     add r2, sp, #328
@@ -134,16 +133,14 @@ gold448_ladder:
     add r0, sp, #328
     add r1, sp, #328
     bl gold448_m4_sqr                   // b = b*b
-    ldr r4, [sp, #0]
-    add r0, r4, #0
+    ldr r0, [sp, #0]
     add r1, sp, #268
     add r2, sp, #328
     bl gold448_m4_mul                   // x = a*b
     add r0, sp, #268
     add r1, sp, #328
     bl gold448_m4_doubling_factors      // a, b = a + 39081*(a - b), a - b
-    ldr r5, [sp, #4]
-    add r0, r5, #0
+    ldr r0, [sp, #4]
     add r1, sp, #268
     add r2, sp, #328
     bl gold448_m4_mul_lifted            // z = a*b
@@ -175,9 +172,8 @@ gold448_point_double:
     add r0, sp, #88
     add r1, r4, #120
     bl gold448_m4_sqr                   // f = z*z
-    ldr r4, [sp, #0]
+    ldr r1, [sp, #0]
     add r0, sp, #148
-    add r1, r4, #0
     bl gold448_m4_sqr                   // g = x*x
     ldr r4, [sp, #0]
     add r0, sp, #208
@@ -185,8 +181,7 @@ gold448_point_double:
     bl gold448_m4_sqr                   // h = y*y
     add r0, sp, #28
     bl gold448_m4_doubling_sums         // e, f, g, h = g + 32*p + h - e, g + 32*p - h + 2*f, g + 32*p - h, g + 32*p + h
-    ldr r4, [sp, #0]
-    add r0, r4, #0
+    ldr r0, [sp, #0]
     add r1, sp, #28
     add r2, sp, #88
     bl gold448_m4_mul                   // x = e*f
@@ -247,9 +242,8 @@ gold448_point_add_affine:
     add r1, r5, #60
     add r2, sp, #208
     bl gold448_m4_mul_short             // h = difference*h
-    ldr r5, [sp, #4]
+    ldr r1, [sp, #4]
     add r0, sp, #28
-    add r1, r5, #0
     add r2, sp, #28
     bl gold448_m4_mul_short             // e = sum*e
     ldr r4, [sp, #0]
@@ -260,9 +254,8 @@ gold448_point_add_affine:
     bl gold448_m4_pair                  // g, f = z + 32*p + g, z + 32*p - g
     b 2f
 1:
-    ldr r5, [sp, #4]
+    ldr r1, [sp, #4]
     add r0, sp, #208
-    add r1, r5, #0
     add r2, sp, #208
     bl gold448_m4_mul_short             // h = sum*h
     ldr r5, [sp, #4]
@@ -282,8 +275,7 @@ gold448_point_add_affine:
     add r2, sp, #208
     add r3, sp, #28
     bl gold448_m4_pair                  // h, e = h + 32*p + e, h + 32*p - e
-    ldr r4, [sp, #0]
-    add r0, r4, #0
+    ldr r0, [sp, #0]
     add r1, sp, #28
     add r2, sp, #88
     bl gold448_m4_mul                   // x = e*f
@@ -357,9 +349,8 @@ gold448_point_add:
     add r1, r5, #60
     add r2, sp, #208
     bl gold448_m4_mul                   // h = difference*h
-    ldr r5, [sp, #4]
+    ldr r1, [sp, #4]
     add r0, sp, #28
-    add r1, r5, #0
     add r2, sp, #28
     bl gold448_m4_mul                   // e = sum*e
     ldr r4, [sp, #0]
@@ -370,9 +361,8 @@ gold448_point_add:
     bl gold448_m4_pair                  // g, f = z + 32*p + g, z + 32*p - g
     b 4f
 3:
-    ldr r5, [sp, #4]
+    ldr r1, [sp, #4]
     add r0, sp, #208
-    add r1, r5, #0
     add r2, sp, #208
     bl gold448_m4_mul                   // h = sum*h
     ldr r5, [sp, #4]
@@ -392,8 +382,7 @@ gold448_point_add:
     add r2, sp, #208
     add r3, sp, #28
     bl gold448_m4_pair                  // h, e = h + 32*p + e, h + 32*p - e
-    ldr r4, [sp, #0]
-    add r0, r4, #0
+    ldr r0, [sp, #0]
     add r1, sp, #28
     add r2, sp, #88
     bl gold448_m4_mul                   // x = e*f
@@ -508,6 +497,7 @@ gold448_point_lookup:
     str r1, [r0, #0]
     str r1, [r0, #60]
     str r1, [r0, #120]
+    uadd8 r1, r1, r1                    // or a bit of the index would stay in the GE flags
     pop {r3-r12, pc}
     .size gold448_point_lookup, . - gold448_point_lookup
 #endif
@@ -558,6 +548,8 @@ gold448_ladder:
     nop
     nop
     nop
+    nop
+    nop
     add r0, sp, #308
     movs r1, #1
     movs r2, #0
@@ -570,10 +562,9 @@ gold448_ladder:
     stm r0!, {r2, r3}
     stm r0!, {r2, r3}
     stm r0!, {r2, r3}
-    ldr r6, [sp, #108]
+    ldr r2, [sp, #108]
     add r0, sp, #368
     add r1, sp, #428
-    add r2, r6, #0
     add r3, sp, #308
     bl gold448_m4_pair                  // a, b = u + 32*p + z3, u + 32*p - z3
     add r0, sp, #188
@@ -638,9 +629,8 @@ gold448_ladder:
     add r0, sp, #428
     add r1, sp, #428
     bl gold448_m4_sqr                   // b = b*b
-    ldr r6, [sp, #108]
+    ldr r1, [sp, #108]
     add r0, sp, #308
-    add r1, r6, #0
     add r2, sp, #308
     bl gold448_m4_mul                   // z3 = u*z3
     ldr r0, [sp, #116]
@@ -648,6 +638,7 @@ gold448_ladder:
     ldr r3, [sp, #112]
     subs r0, #1
     bne 1b
+    uadd8 r0, r0, r0                    // or a bit of k would stay in the GE flags
     add r0, sp, #188
     add r1, sp, #368
     add r2, sp, #428
@@ -670,16 +661,14 @@ gold448_ladder:
     add r0, sp, #428
     add r1, sp, #428
     bl gold448_m4_sqr                   // b = b*b
-    ldr r4, [sp, #100]
-    add r0, r4, #0
+    ldr r0, [sp, #100]
     add r1, sp, #368
     add r2, sp, #428
     bl gold448_m4_mul                   // x = a*b
     add r0, sp, #368
     add r1, sp, #428
     bl gold448_m4_doubling_factors      // a, b = a + 32*p + 39081*(a + 32*p - b), a + 32*p - b
-    ldr r5, [sp, #104]
-    add r0, r5, #0
+    ldr r0, [sp, #104]
     add r1, sp, #368
     add r2, sp, #428
     bl gold448_m4_mul                   // z = a*b
@@ -731,9 +720,8 @@ gold448_point_double:
     add r0, sp, #188
     add r1, r4, #120
     bl gold448_m4_sqr                   // f = z*z
-    ldr r4, [sp, #100]
+    ldr r1, [sp, #100]
     add r0, sp, #248
-    add r1, r4, #0
     bl gold448_m4_sqr                   // g = x*x
     ldr r4, [sp, #100]
     add r0, sp, #308
@@ -751,8 +739,7 @@ gold448_point_double:
     add r0, sp, #188
     add r1, sp, #248
     bl gold448_m4_add_twice             // f = 2*f + g
-    ldr r4, [sp, #100]
-    add r0, r4, #0
+    ldr r0, [sp, #100]
     add r1, sp, #128
     add r2, sp, #188
     bl gold448_m4_mul                   // x = e*f
@@ -839,9 +826,8 @@ gold448_point_add:
     add r1, r5, #60
     add r2, sp, #308
     bl gold448_m4_mul                   // h = difference*h
-    ldr r5, [sp, #104]
+    ldr r1, [sp, #104]
     add r0, sp, #128
-    add r1, r5, #0
     add r2, sp, #128
     bl gold448_m4_mul                   // e = sum*e
     ldr r4, [sp, #100]
@@ -852,9 +838,8 @@ gold448_point_add:
     bl gold448_m4_pair                  // g, f = z + 32*p + g, z + 32*p - g
     b 4f
 3:
-    ldr r5, [sp, #104]
+    ldr r1, [sp, #104]
     add r0, sp, #308
-    add r1, r5, #0
     add r2, sp, #308
     bl gold448_m4_mul                   // h = sum*h
     ldr r5, [sp, #104]
@@ -874,8 +859,7 @@ gold448_point_add:
     add r2, sp, #308
     add r3, sp, #128
     bl gold448_m4_pair                  // h, e = h + 32*p + e, h + 32*p - e
-    ldr r4, [sp, #100]
-    add r0, r4, #0
+    ldr r0, [sp, #100]
     add r1, sp, #128
     add r2, sp, #188
     bl gold448_m4_mul                   // x = e*f
@@ -932,6 +916,10 @@ gold448_point_add_affine:
     str r4, [sp, #48]
     str r4, [sp, #52]
     str r4, [sp, #56]
+    nop
+    nop
+    nop
+    nop
     ldr r4, [sp, #100]
     add r0, sp, #308
     add r1, sp, #128
@@ -952,9 +940,8 @@ gold448_point_add_affine:
     add r1, r5, #60
     add r2, sp, #308
     bl gold448_m4_mul                   // h = difference*h
-    ldr r5, [sp, #104]
+    ldr r1, [sp, #104]
     add r0, sp, #128
-    add r1, r5, #0
     add r2, sp, #128
     bl gold448_m4_mul                   // e = sum*e
     ldr r4, [sp, #100]
@@ -965,9 +952,8 @@ gold448_point_add_affine:
     bl gold448_m4_pair                  // g, f = z + 32*p + g, z + 32*p - g
     b 2f
 1:
-    ldr r5, [sp, #104]
+    ldr r1, [sp, #104]
     add r0, sp, #308
-    add r1, r5, #0
     add r2, sp, #308
     bl gold448_m4_mul                   // h = sum*h
     ldr r5, [sp, #104]
@@ -987,8 +973,7 @@ gold448_point_add_affine:
     add r2, sp, #308
     add r3, sp, #128
     bl gold448_m4_pair                  // h, e = h + 32*p + e, h + 32*p - e
-    ldr r4, [sp, #100]
-    add r0, r4, #0
+    ldr r0, [sp, #100]
     add r1, sp, #128
     add r2, sp, #188
     bl gold448_m4_mul                   // x = e*f
@@ -1044,10 +1029,9 @@ gold448_ladder:
     stm r0!, {r2, r3}
     stm r0!, {r2, r3}
     stm r0!, {r2, r3}
-    ldr r6, [sp, #8]
+    ldr r2, [sp, #8]
     add r0, sp, #268
     add r1, sp, #328
-    add r2, r6, #0
     add r3, sp, #208
     bl gold448_m4_pair                  // a, b = u + 32*p + z3, u + 32*p - z3
     add r0, sp, #88
@@ -1134,9 +1118,8 @@ gold448_ladder:
     add r1, sp, #328
     add r2, sp, #328
     bl gold448_m4_mul                   // b = b*b
-    ldr r6, [sp, #8]
+    ldr r1, [sp, #8]
     add r0, sp, #208
-    add r1, r6, #0
     add r2, sp, #208
     bl gold448_m4_mul                   // z3 = u*z3
     ldr r0, [sp, #16]
@@ -1144,6 +1127,7 @@ gold448_ladder:
     ldr r3, [sp, #12]
     subs r0, #1
     bne 1b
+    uadd8 r0, r0, r0                    // or a bit of k would stay in the GE flags
     add r0, sp, #88
     add r1, sp, #268
     add r2, sp, #328
@@ -1173,13 +1157,11 @@ gold448_ladder:
     add r1, sp, #328
     add r2, sp, #328
     bl gold448_m4_mul                   // b = b*b
-    ldr r4, [sp, #0]
-    add r0, r4, #0
+    ldr r0, [sp, #0]
     add r1, sp, #268
     add r2, sp, #328
     bl gold448_m4_mul                   // x = a*b
-    ldr r5, [sp, #4]
-    add r0, r5, #0
+    ldr r0, [sp, #4]
     add r1, sp, #328
     add r2, sp, #268
     add r3, sp, #328
@@ -1187,8 +1169,7 @@ gold448_ladder:
     add r0, sp, #268
     add r1, sp, #328
     bl gold448_m4_add_scaled            // a = a + 39081*b
-    ldr r5, [sp, #4]
-    add r0, r5, #0
+    ldr r0, [sp, #4]
     add r1, sp, #268
     add r2, sp, #328
     bl gold448_m4_mul                   // z = a*b
@@ -1249,8 +1230,7 @@ gold448_point_double:
     add r1, sp, #88
     add r2, sp, #148
     bl gold448_m4_add                   // f = f + g
-    ldr r4, [sp, #0]
-    add r0, r4, #0
+    ldr r0, [sp, #0]
     add r1, sp, #28
     add r2, sp, #88
     bl gold448_m4_mul                   // x = e*f

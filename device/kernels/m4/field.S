@@ -1427,8 +1427,8 @@ gold448_m4_mul_lifted:
 // Needs: a*a < 2^926
 // Gives: r < 6*2^448
 // Takes: r0 = &r, r1 = &a. Preserves no register.
-// Assumes [top bit counted]: The carry of the last doubling is the top bit of that word, whose
-//     product with the next word has been added by a mask.
+// Assumes [top bit counted]: The carry of the last doubling is the top bit of the word below the
+//     top one. Its product with the top word has been added by a mask.
 // Assumes [product fits]: The columns add up to the product, which the contract bounds, and none is
 //     negative. So word 28 is within that bound's top word, and word 29 is zero.
     .section GOLD448_SECTION(gold448_m4_sqr)
@@ -1768,8 +1768,8 @@ gold448_m4_sqr:
 // Needs: a*a >= 2^899, a*a < 2^926
 // Gives: r >= 10*2^448, r < 16*2^448
 // Takes: r0 = &r, r1 = &a. Preserves no register.
-// Assumes [top bit counted]: The carry of the last doubling is the top bit of that word, whose
-//     product with the next word has been added by a mask.
+// Assumes [top bit counted]: The carry of the last doubling is the top bit of the word below the
+//     top one. Its product with the top word has been added by a mask.
 // Assumes [product fits]: The columns add up to the product, which the contract bounds, and none is
 //     negative. So word 28 is within that bound's top word, and word 29 is zero.
     .section GOLD448_SECTION(gold448_m4_sqr_lifted)

@@ -157,8 +157,8 @@ gold448_m4_p25519_mul:
 // r = a*a (mod p)
 // Gives: r < 2^255 + 2^243
 // Takes: r0 = &r, r1 = &a. Preserves no register.
-// Assumes [top bit counted]: The carry of the last doubling is the top bit of that word, whose
-//     product with the next word has been added by a mask.
+// Assumes [top bit counted]: The carry of the last doubling is the top bit of the word below the
+//     top one. Its product with the top word has been added by a mask.
     .section GOLD448_SECTION(gold448_m4_p25519_sqr)
     .balign 4
     .global gold448_m4_p25519_sqr
@@ -269,8 +269,8 @@ gold448_m4_p25519_sqr:
 // r = mask ? b*b : a*a (mod p)
 // Gives: r < 2^255 + 2^243
 // Takes: r0 = &r, r1 = &a, r2 = &b, r3 = mask. Preserves no register.
-// Assumes [top bit counted]: The carry of the last doubling is the top bit of that word, whose
-//     product with the next word has been added by a mask.
+// Assumes [top bit counted]: The carry of the last doubling is the top bit of the word below the
+//     top one. Its product with the top word has been added by a mask.
     .section GOLD448_SECTION(gold448_m4_p25519_sqr_choice)
     .balign 4
     .global gold448_m4_p25519_sqr_choice
@@ -582,10 +582,9 @@ gold448_x25519_ladder:
     stm r0!, {r2, r3}
     stm r0!, {r2, r3}
     stm r0!, {r2, r3}
-    ldr r6, [sp, #8]
+    ldr r2, [sp, #8]
     add r0, sp, #156
     add r1, sp, #188
-    add r2, r6, #0
     add r3, sp, #124
     bl gold448_m4_p25519_pair           // a, b = u + z3, u - z3
     add r0, sp, #92
@@ -666,9 +665,8 @@ gold448_x25519_ladder:
     add r0, sp, #124
     add r1, sp, #124
     bl gold448_m4_p25519_sqr            // z3 = z3*z3
-    ldr r6, [sp, #8]
+    ldr r1, [sp, #8]
     add r0, sp, #124
-    add r1, r6, #0
     add r2, sp, #124
     bl gold448_m4_p25519_mul            // z3 = u*z3
     ldr r0, [sp, #16]
@@ -677,6 +675,7 @@ gold448_x25519_ladder:
     subs r0, #1
     cmp r0, #2
     bge 1b
+    uadd8 r0, r0, r0                    // or a bit of k would stay in the GE flags
 2:
     add r0, sp, #60
     add r1, sp, #156
@@ -703,15 +702,13 @@ gold448_x25519_ladder:
     subs r0, #1
     str r0, [sp, #16]
     bne 2b
-    ldr r4, [sp, #0]
-    add r0, r4, #0
+    ldr r0, [sp, #0]
     add r1, sp, #156
     add r2, sp, #188
     bl gold448_m4_p25519_mul            // x = a*b
     add r0, sp, #156
     bl gold448_m4_p25519_doubling_factors // a, b = a + 121665*(a - b), a - b
-    ldr r5, [sp, #4]
-    add r0, r5, #0
+    ldr r0, [sp, #4]
     add r1, sp, #156
     add r2, sp, #188
     bl gold448_m4_p25519_mul            // z = a*b
@@ -869,6 +866,7 @@ gold448_x25519_ladder:
     str r3, [sp, #12]
     nop
     nop
+    nop
     add r0, sp, #124
     movs r1, #1
     movs r2, #0
@@ -877,10 +875,9 @@ gold448_x25519_ladder:
     stm r0!, {r2, r3}
     stm r0!, {r2, r3}
     stm r0!, {r2, r3}
-    ldr r6, [sp, #8]
+    ldr r2, [sp, #8]
     add r0, sp, #156
     add r1, sp, #188
-    add r2, r6, #0
     add r3, sp, #124
     bl gold448_m4_p25519_pair           // a, b = u + z3, u - z3
     add r0, sp, #92
@@ -967,9 +964,8 @@ gold448_x25519_ladder:
     add r0, sp, #124
     add r1, sp, #124
     bl gold448_m4_p25519_sqr            // z3 = z3*z3
-    ldr r6, [sp, #8]
+    ldr r1, [sp, #8]
     add r0, sp, #124
-    add r1, r6, #0
     add r2, sp, #124
     bl gold448_m4_p25519_mul            // z3 = u*z3
     ldr r0, [sp, #16]
@@ -978,6 +974,7 @@ gold448_x25519_ladder:
     subs r0, #1
     cmp r0, #2
     bge 1b
+    uadd8 r0, r0, r0                    // or a bit of k would stay in the GE flags
 2:
     add r0, sp, #60
     add r1, sp, #156
@@ -1010,13 +1007,11 @@ gold448_x25519_ladder:
     subs r0, #1
     str r0, [sp, #16]
     bne 2b
-    ldr r4, [sp, #0]
-    add r0, r4, #0
+    ldr r0, [sp, #0]
     add r1, sp, #156
     add r2, sp, #188
     bl gold448_m4_p25519_mul            // x = a*b
-    ldr r5, [sp, #4]
-    add r0, r5, #0
+    ldr r0, [sp, #4]
     add r1, sp, #188
     add r2, sp, #156
     add r3, sp, #188
@@ -1024,8 +1019,7 @@ gold448_x25519_ladder:
     add r0, sp, #156
     add r1, sp, #188
     bl gold448_m4_p25519_add_scaled     // a = a + 121665*b
-    ldr r5, [sp, #4]
-    add r0, r5, #0
+    ldr r0, [sp, #4]
     add r1, sp, #156
     add r2, sp, #188
     bl gold448_m4_p25519_mul            // z = a*b
@@ -1039,8 +1033,8 @@ gold448_x25519_ladder:
 // r = a*a (mod p)
 // Gives: r < 2^255 + 2^243
 // Takes: r0 = &r, r1 = &a. Preserves no register.
-// Assumes [top bit counted]: The carry of the last doubling is the top bit of that word, whose
-//     product with the next word has been added by a mask.
+// Assumes [top bit counted]: The carry of the last doubling is the top bit of the word below the
+//     top one. Its product with the top word has been added by a mask.
     .section GOLD448_SECTION(gold448_m4_p25519_mul)
     .balign 4
     .global gold448_m4_p25519_sqr
@@ -1392,10 +1386,9 @@ gold448_x25519_ladder:
     stm r0!, {r2, r3}
     stm r0!, {r2, r3}
     stm r0!, {r2, r3}
-    ldr r6, [sp, #8]
+    ldr r2, [sp, #8]
     add r0, sp, #156
     add r1, sp, #188
-    add r2, r6, #0
     add r3, sp, #124
     bl gold448_m4_p25519_pair           // a, b = u + z3, u - z3
     add r0, sp, #92
@@ -1482,9 +1475,8 @@ gold448_x25519_ladder:
     add r0, sp, #124
     add r1, sp, #124
     bl gold448_m4_p25519_sqr            // z3 = z3*z3
-    ldr r6, [sp, #8]
+    ldr r1, [sp, #8]
     add r0, sp, #124
-    add r1, r6, #0
     add r2, sp, #124
     bl gold448_m4_p25519_mul            // z3 = u*z3
     ldr r0, [sp, #16]
@@ -1493,6 +1485,7 @@ gold448_x25519_ladder:
     subs r0, #1
     cmp r0, #2
     bge 1b
+    uadd8 r0, r0, r0                    // or a bit of k would stay in the GE flags
 2:
     add r0, sp, #60
     add r1, sp, #156
@@ -1525,13 +1518,11 @@ gold448_x25519_ladder:
     subs r0, #1
     str r0, [sp, #16]
     bne 2b
-    ldr r4, [sp, #0]
-    add r0, r4, #0
+    ldr r0, [sp, #0]
     add r1, sp, #156
     add r2, sp, #188
     bl gold448_m4_p25519_mul            // x = a*b
-    ldr r5, [sp, #4]
-    add r0, r5, #0
+    ldr r0, [sp, #4]
     add r1, sp, #188
     add r2, sp, #156
     add r3, sp, #188
@@ -1539,8 +1530,7 @@ gold448_x25519_ladder:
     add r0, sp, #156
     add r1, sp, #188
     bl gold448_m4_p25519_add_scaled     // a = a + 121665*b
-    ldr r5, [sp, #4]
-    add r0, r5, #0
+    ldr r0, [sp, #4]
     add r1, sp, #156
     add r2, sp, #188
     bl gold448_m4_p25519_mul            // z = a*b

@@ -88,6 +88,17 @@ def test_the_cortex_m4(kernel):
     assert leaks(kernels.library(kernel)) == {}
 
 
+@pytest.mark.parametrize("kernel", kernels.ON_ARM)
+def test_no_selection_stays_in_the_flags(kernel):
+    library, found = kernels.library(kernel), set()
+    for secret in (bytes([byte]) * 57 for byte in (0x00, 0x55, 0xAA, 0xFF)):
+        for name, *peer in ("x25519", PEER), ("x448", PEER), ("x448_public",), ("ed448_key_init",):
+            library.call(f"gold448_{name}", bytes(256), secret, *peer)
+            if library.ge_flags():
+                found.add(name)
+    assert found == set()
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("build", OTHER_BUILDS)
 def test_other_compilers(build):

@@ -30,7 +30,7 @@ SECTIONS {{
 }}
 """
 X448 = ["gold448_x448"]
-ALL = [*X448, "gold448_ed448_key_init", "gold448_ed448_sign", "gold448_ed448_verify"]
+X448_AND_ED448 = [*X448, "gold448_ed448_key_init", "gold448_ed448_sign", "gold448_ed448_verify"]
 
 
 def linked(folder, compiler, profile, functions, defines=("GOLD448_RAM_SECTION=.RamFunc",)):
@@ -58,8 +58,8 @@ def test_fast_x448_fits_the_ccm_and_hardly_waits(compiler, tmp_path):
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
-def test_all_of_small_cache_fits_the_ccm(compiler, tmp_path):
-    elf = linked(tmp_path, compiler, "small-cache", ALL)
+def test_small_caches_x448_and_ed448_fit_the_ccm(compiler, tmp_path):
+    elf = linked(tmp_path, compiler, "small-cache", X448_AND_ED448)
     assert CCM_SIZE / 2 < in_ram(elf) <= CCM_SIZE
     assert cycles(elf, "ed448_sign") <= 820_000
     assert cycles(elf, "ed448_verify") <= 1_900_000

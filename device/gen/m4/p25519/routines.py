@@ -12,7 +12,7 @@ from gold448.algorithms import P25519
 
 from ...contracts import Contract, mask
 from ...expressions import choice, two_to, variables
-from ..calls import CACHE_ENTRY, Kernel
+from ..calls import CACHE_ENTRY, Kernel, Placement
 
 PREFIX = "gold448_m4_p25519_"
 A24 = 121665
@@ -52,8 +52,10 @@ ADD_SCALED = Contract("add_scaled", P25519, ("a", "b"), (), {"a": a + A24 * b}, 
 _COMMON = MUL, SQR, SQR_CHOICE, PAIR
 FAST = Kernel(PREFIX, (*_COMMON, DOUBLING_FACTORS), WORDS, scalar_bits=255)
 COMPACT = FAST._replace(routines=(*_COMMON, ADD_SCALED))
-# The loop and its routines just exceed a small cache. Most other offsets cost a G431 3 to 6%.
-SMALL_CACHE = COMPACT._replace(alignment=CACHE_ENTRY, loop_offset=4)
+# The loop and its routines just exceed a small cache. Most other offsets cost a G431 3 to 7%.
+SMALL_CACHE = COMPACT._replace(
+    alignment=CACHE_ENTRY, placements=[Placement("gold448_x25519_ladder", "loop", 2)]
+)
 
 u, x, z = variables("u x z")
 LADDER = Contract(

@@ -118,6 +118,7 @@ def lookup() -> Function:
         op.STR(R[1], _OUT, word_7),
         op.MOVS(R[1], 0),
         *(op.STR(R[1], _OUT, ELEMENT * member) for member in range(3)),
+        op.UADD8(R[1], R[1], R[1], note="or a bit of the index would stay in the GE flags"),
         op.POP((*saved, PC)),
     ]
     lines: list[Line] = [*pick_encodings(setup), Label("1"), *pick_encodings(body), op.BNE.w("1b")]

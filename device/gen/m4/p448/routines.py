@@ -15,7 +15,7 @@ from gold448.algorithms import P448
 from ...contracts import Contract, Workspace, mask, p
 from ...expressions import Expression, Limit, choice, two_to, variables
 from ...values import GenerationError, Range
-from ..calls import CACHE_ENTRY, LOCALS, Kernel
+from ..calls import CACHE_ENTRY, LOCALS, Kernel, Placement
 
 PREFIX = "gold448_m4_"
 A24 = 39081
@@ -147,6 +147,13 @@ FAST = Kernel(
 SMALL_CACHE = FAST._replace(
     routines=(ROLLED_MUL, ROLLED_SQR, ADD, SUB, PAIR, ADD_TWICE, BIASED_PAIRS, BIASED_FACTORS),
     alignment=CACHE_ENTRY,
+    placements=(
+        # With this routine, the multiplication leaves one entry of the cache, for the code that
+        # calls it. Starting that code 6 to 12 bytes into an entry suits it and the other calls.
+        Placement("gold448_ladder", "pairs_and_choose", 10),
+        # A quarter of the offsets evict part of the multiplication: 2.5% of a comb on a G431.
+        Placement("gold448_point_add_affine", "pair", 18),
+    ),
 )
 COMPACT = FAST._replace(routines=(MUL, ADD, SUB, PAIR, CHOOSE, ADD_SCALED))
 

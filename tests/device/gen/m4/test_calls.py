@@ -9,7 +9,7 @@ from gen import formulas
 from gen.expressions import two_to, variables
 from gen.fields import Option
 from gen.instructions import Instruction
-from gen.m4.calls import Calls, Kernel
+from gen.m4.calls import Calls, Kernel, Placement
 from gen.m4.p448 import routines
 from gen.m4.p448.routines import COMPACT, FAST, LADDER, POINT_DOUBLE, SMALL_CACHE
 from gen.m4.thumb import BL, STM_ADVANCE
@@ -148,6 +148,8 @@ def test_another_prime_needs_only_its_own_contracts(words):
 
 @pytest.mark.parametrize("offset", [0, 6, 30])
 def test_the_loop_starts_at_its_offset_in_a_cache_entry(offset):
-    lines = ladder(COMPACT._replace(alignment=32, loop_offset=offset)).lines
+    lines = ladder(
+        COMPACT._replace(alignment=32, placements=[Placement(LADDER.name, "loop", offset)])
+    ).lines
     before = itertools.takewhile(lambda line: isinstance(line, Instruction), lines)
     assert sum(line.size for line in before) % 32 == offset
