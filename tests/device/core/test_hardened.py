@@ -113,6 +113,6 @@ def test_a_damaged_key_signs_nothing(call, key):
 
 
 def test_x448_keeps_its_cycle_budget():
-    meter = Meter(buildsys.arm_library(kernels.variant("m4"), extra=[kernels.EXPORTS]))
+    meter = Meter(buildsys.arm_library(kernels.variant("m4"), extra=kernels.EXPORTS))
     arguments = (bytes(56), SEED[:56], pack(5), RANDOM)
     assert meter.call("gold448_x448_hardened", *arguments).cycles <= 4_600_000
