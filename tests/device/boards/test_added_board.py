@@ -41,7 +41,7 @@ def test_it_offers_only_the_algorithms(elf):
     info = RawHost(HARDWARE, elf).ask(hello={}).info
     assert (info.board, info.max_chunk, info.slots) == ("plain", 128, 0)
     names = [messages.enum_name("Capability", each) for each in info.capabilities]
-    assert names == ["X448", "ED448_SIGN", "ED448_VERIFY", "ED448PH", "STRICT_VERIFY"]
+    assert names == ["X448", "ED448_SIGN", "ED448_VERIFY", "ED448PH", "STRICT_VERIFY", "X25519"]
 
 
 def test_it_refuses_the_rest(elf):

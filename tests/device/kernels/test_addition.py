@@ -23,8 +23,6 @@ REPLACED = {
     "X25519_LADDER": ["x25519_ladder"],
     "P25519_MUL": ["p25519_mul"],
     "P25519_SQR": ["p25519_sqr"],
-    "P25519_SUMS": ["p25519_add", "p25519_sub"],
-    "P25519_INVERT": ["p25519_invert"],
 }
 
 

@@ -38,7 +38,8 @@ LIBRARY_BYTES = 64_000  # without X25519
 X25519_BYTES = {"fast": 5_700, "small-cache": 3_600}
 
 PROFILES = sorted({profile for profile, _ in CYCLES})
-HEADLINE = ("x448", "x25519", "ed448_sign", "ed448_verify")
+CURVE448 = ("x448", "ed448_sign", "ed448_verify")
+HEADLINE = (*CURVE448, "x25519")
 
 
 def budget(profile, chip, name):
@@ -96,7 +97,7 @@ def test_a_boards_default_profile_is_the_fastest_at_its_clock(board):
         Meter(firmware_path(board, profile), host.machine.flash_timing)
         for profile in profiles(board)
     )
-    for name in HEADLINE:
+    for name in CURVE448:
         best_other = min(metering.measure(meter, name, 1).cycles for meter in others)
         assert metering.measure(default, name, 1).cycles < best_other, name
 

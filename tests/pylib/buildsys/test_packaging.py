@@ -127,4 +127,4 @@ def test_the_demo_runs():
     path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
     shown = run("sh", ROOT / "docs/demo.sh", PATH=path)
     assert "$ gold448 sign --device sim" in shown
-    assert "Both hold the same secret" in shown
+    assert "Each pair holds the same secret" in shown
