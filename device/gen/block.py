@@ -36,7 +36,7 @@ class Block:
         self.word = Range.below(1 << word_bits)
         self.steps: list[Step] = []
         self.arguments: dict[Value, Register] = {}
-        self.preserved: set[Value] = set()  # arguments that must outlive the block
+        self.preserved: set[Value] = set()  # values that must outlive the block
         self.results: dict[Value, Register] = {}  # where later code expects them
         self.preferred: dict[Value, Register] = {}  # taken if it is free
         self._ranges: dict[Value, Range] = {}

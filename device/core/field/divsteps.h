@@ -164,6 +164,7 @@ GOLD448_NOINLINE static limb divsteps(transition *t, limb zeta, unsigned_limb f,
     transition all = {1, 0, 0, 1};
     EACH_PACKING
     for (unsigned done = 0; done < BITS; done += PACKED_STEPS) {
+        /* Where the packings divide a batch, this makes `steps` a constant even in a loop. */
         const unsigned left = BITS % PACKED_STEPS ? BITS - done : PACKED_STEPS;
         const unsigned steps = left < PACKED_STEPS ? left : PACKED_STEPS;
         const transition s = packed_divsteps(&zeta, f, g, steps);

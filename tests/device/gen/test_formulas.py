@@ -6,9 +6,10 @@ import pytest
 
 from gen import formulas
 from gen.fields import Field, Option
-from gold448.algorithms import P448, P25519, X448, X25519
+from gold448.algorithms import P448, named
 from gold448.conformance import vectors
 from support.curve import BASE, multiply
+from support.montgomery import CURVES, X25519
 
 TWIST_D = -39082
 
@@ -55,25 +56,22 @@ class Integers(Field):
         return (bit != above for above, bit in itertools.pairwise(bits))
 
 
-CURVES = {X448: (P448, 39081, 4), X25519: (P25519, 121665, 8)}  # p, a24 and the cofactor
 STEPS = formulas.steps_choosing_sums, formulas.steps_squaring_a_choice
 
 
-def xdh(algorithm, steps, secret, peer):
+def xdh(curve, steps, secret, peer):
     """RFC 7748, section 5."""
-    p, a24, cofactor = CURVES[algorithm]
-    bits = p.bit_length()
-    k, u = (int.from_bytes(data, "little") % 2**bits for data in (secret, peer))
-    x, z, field = [None], [None], Integers(p, a24, f"{k & -cofactor | 1 << bits - 1:b}")
-    formulas.ladder(field, x, z, [u], cofactor, steps)
-    return (x[0] * pow(z[0], -1, p) % p).to_bytes(len(peer), "little")
+    k, u = curve.decode(secret, peer)
+    x, z = [None], [None]
+    formulas.ladder(Integers(curve.p, curve.a24, f"{k:b}"), x, z, [u], curve.cofactor, steps)
+    return curve.pack(x[0] * pow(z[0], -1, curve.p) % curve.p)
 
 
 @pytest.mark.parametrize("steps", STEPS)
-@pytest.mark.parametrize("algorithm", CURVES, ids=str)
-def test_either_loop_serves_either_curve(algorithm, steps):
-    exchanges = vectors.agreement(algorithm).exchanges
-    found = [xdh(algorithm, steps, each.secret, each.peer) for each in exchanges]
+@pytest.mark.parametrize("curve", CURVES, ids=str)
+def test_either_loop_serves_either_curve(curve, steps):
+    exchanges = vectors.agreement(named(curve.name)).exchanges
+    found = [xdh(curve, steps, each.secret, each.peer) for each in exchanges]
     assert found == [each.shared for each in exchanges] != []
 
 

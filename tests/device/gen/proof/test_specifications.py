@@ -7,26 +7,19 @@ import pytest
 from gen import tables
 from gen.proof import specifications as spec
 from gen.tables import TWIST_D, P
-from gold448.algorithms import P25519, X448, X25519
+from support.montgomery import CURVES
 
 
-@pytest.mark.parametrize(
-    ("algorithm", "p", "a24", "cofactor"),
-    [(X448, P, 39081, 4), (X25519, P25519, 121665, 8)],
-    ids=["x448", "x25519"],
-)
-def test_the_ladder(algorithm, p, a24, cofactor):
-    source, bits = random.Random(448), p.bit_length()
-    secret, peer = (source.randbytes(algorithm.key_size) for _ in range(2))
-    k, u = (int.from_bytes(data, "little") % 2**bits for data in (secret, peer))
-    k = k & -cofactor | 1 << bits - 1
+@pytest.mark.parametrize("curve", CURVES, ids=str)
+def test_the_ladder(curve):
+    source, p = random.Random(448), curve.p
+    secret, peer = source.randbytes(curve.size), source.randbytes(curve.size)
+    k, u = curve.decode(secret, peer)
     state, swap = spec.Ladder(1, 0, u, 1), 0
-    for t in reversed(range(bits)):
-        stepped = spec.ladder_step(spec.cswap(swap ^ k >> t & 1, state), u, a24)
+    for t in reversed(range(curve.bits)):
+        stepped = spec.ladder_step(spec.cswap(swap ^ k >> t & 1, state), u, curve.a24)
         state, swap = spec.Ladder(*(n % p for n in stepped)), k >> t & 1
-    ours = algorithm.standard_private.from_private_bytes(secret)
-    shared = ours.exchange(algorithm.standard_public.from_public_bytes(peer))
-    assert state.x_2 * pow(state.z_2, -1, p) % p == int.from_bytes(shared, "little")
+    assert curve.pack(state.x_2 * pow(state.z_2, -1, p) % p) == curve.shared(secret, peer)
 
 
 def extended(point, z):
