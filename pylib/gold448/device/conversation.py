@@ -32,6 +32,9 @@ class DeviceInfo:
     idle_timeout_ms: int = 0
     clock_hz: int = 0
     slots: int = 0
+    max_signed_message: int = 0  # 0 is any length
+    max_verified_message: int = 0
+    serial_number: str = ""
 
 
 class Conversation(DeviceBackend):
@@ -159,6 +162,9 @@ def _read_info(name: str, info: Any) -> DeviceInfo:
         idle_timeout_ms=info.idle_timeout_ms,
         clock_hz=info.clock_hz,
         slots=info.slots,
+        max_signed_message=info.max_signed_message,
+        max_verified_message=info.max_verified_message,
+        serial_number=printable(info.serial_number),
     )
 
 
