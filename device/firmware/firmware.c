@@ -2,16 +2,23 @@
  * The call beside it asks whether the hardware is there: QEMU lacks parts of the chip. */
 #include "firmware.h"
 
-#include "algorithms.h"
 #include "board.h"
+#include "call.h"
 #include "diagnostics/diagnose.h"
 #include "hardening/entropy.h"
 #include "store/slots.h"
 #include "store/store.h"
 
-static server_port make_port(void)
+_Static_assert(SERVER_RANDOM_SIZE == GOLD448_RANDOM_SIZE, "the library takes what is drawn");
+_Static_assert(BOARD_CHUNK >= 64, "a chunk is at least as large as a digest");
+
+static gold448_server_port make_port(void)
 {
-    server_port port = {
+    /* Aligned, so that it is wiped by words. */
+    static _Alignas(uint32_t) uint8_t buffer[GOLD448_SERVER_BUFFER_SIZE(BOARD_CHUNK)];
+    gold448_server_port port = {
+        .buffer = buffer,
+        .buffer_size = sizeof buffer,
         .board = BOARD_NAME,
         .build = GOLD448_BUILD,
         .send = board_send,
@@ -30,19 +37,18 @@ static server_port make_port(void)
     return port;
 }
 
-void firmware_start(server *instance)
+void firmware_start(void)
 {
-    static server_port port;
-    static server_table table;
+    static gold448_server_port port;
     port = make_port();
-    table = algorithms_table();
+    server_setup setup = {.port = &port, .table = &gold448_table};
     if (BOARD_HAS_DIAGNOSTICS)
-        table.diagnose = diagnose;
+        setup.diagnose = diagnose;
     if (BOARD_HAS_HARDENING && board_has_random())
-        table.draw_random = entropy_draw;
+        setup.draw_random = entropy_draw;
     if (BOARD_HAS_STORE && board_sector_words() > 0) {
-        table.store = &slots_store;
+        setup.store = &slots_store;
         store_tidy();
     }
-    server_init(instance, &port, &table);
+    (void)gold448_server_set_up(&setup); /* The port is complete. */
 }

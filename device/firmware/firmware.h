@@ -1,9 +1,7 @@
 #ifndef GOLD448_FIRMWARE_H
 #define GOLD448_FIRMWARE_H
 
-#include "server.h"
-
 /* Starts the server on our library and on the board's features. Call it after board_init. */
-void firmware_start(server *instance);
+void firmware_start(void);
 
 #endif

@@ -1,21 +1,21 @@
 #include "board.h"
 #include "firmware.h"
+#include "gold448_server.h"
 
 void firmware_main(void)
 {
-    static server instance;
-    board_init(SERVER_BAUD);
-    firmware_start(&instance);
+    board_init(GOLD448_SERVER_BAUD);
+    firmware_start();
     board_scrub();
     for (;;) {
         int event = board_wait();
         bool replied = false;
         if (event >= 0) /* first, since the next byte may be only 160 cycles away */
-            replied = server_receive(&instance, (uint8_t)event);
+            replied = gold448_server_receive((uint8_t)event);
         else if (event == BOARD_OVERRUN)
-            replied = server_overrun(&instance);
+            replied = gold448_server_overrun();
         else
-            server_tick(&instance, BOARD_TICK_MS);
+            gold448_server_tick(BOARD_TICK_MS);
         if (replied)
             board_scrub();
     }

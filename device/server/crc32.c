@@ -3,7 +3,7 @@
 #include "secrecy.h"
 
 /* Bit by bit: a table would be indexed by secrets. */
-uint32_t crc32(const void *data, size_t size)
+uint32_t gold448_server_crc32(const void *data, size_t size)
 {
     const uint8_t *bytes = data;
     uint32_t crc = 0xffffffffu;

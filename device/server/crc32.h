@@ -5,6 +5,6 @@
 #include <stdint.h>
 
 /* The CRC-32 of zlib. Constant time. */
-uint32_t crc32(const void *data, size_t size);
+uint32_t gold448_server_crc32(const void *data, size_t size);
 
 #endif

@@ -13,10 +13,21 @@ static frame_status end_frame(frame_reader *reader)
     reader->checksum = 0;
     for (size_t i = 0; i < FRAME_CHECKSUM; i++)
         reader->checksum |= (uint32_t)reader->bytes[reader->size + i] << (8 * i);
-    return reader->checksum == crc32(reader->bytes, reader->size) ? FRAME_READY : FRAME_DAMAGED;
+    return reader->checksum == gold448_server_crc32(reader->bytes, reader->size) ? FRAME_READY
+                                                                                 : FRAME_DAMAGED;
 }
 
-frame_status frame_read(frame_reader *reader, uint8_t byte)
+void gold448_server_frame_reset(frame_reader *reader)
+{
+    uint8_t *const bytes = reader->bytes;
+    const size_t capacity = reader->capacity;
+    wipe(bytes, capacity);
+    wipe(reader, sizeof *reader);
+    reader->bytes = bytes;
+    reader->capacity = capacity;
+}
+
+frame_status gold448_server_frame_read(frame_reader *reader, uint8_t byte)
 {
     if (byte == 0) {
         if (reader->started)
@@ -38,29 +49,29 @@ frame_status frame_read(frame_reader *reader, uint8_t byte)
     /* Only the first code, and one that follows a full run, produce nothing. */
     if (opaque(produces) == 0)
         return FRAME_PENDING;
-    if (reader->size == sizeof reader->bytes) {
-        wipe(reader->bytes, sizeof reader->bytes);
-        frame_skip(reader);
+    if (reader->size == reader->capacity) {
+        wipe(reader->bytes, reader->capacity);
+        gold448_server_frame_skip(reader);
     } else {
         reader->bytes[reader->size++] = byte & is_data;
     }
     return FRAME_PENDING;
 }
 
-void frame_skip(frame_reader *reader)
+void gold448_server_frame_skip(frame_reader *reader)
 {
     reader->skipping = true;
 }
 
-uint8_t *frame_payload(frame_writer *writer)
+uint8_t *gold448_server_frame_payload(frame_writer *writer)
 {
     return writer->bytes + 2;
 }
 
-void frame_seal(frame_writer *writer, size_t payload_size)
+void gold448_server_frame_seal(frame_writer *writer, size_t payload_size)
 {
-    uint8_t *body = frame_payload(writer);
-    uint32_t checksum = crc32(body, payload_size);
+    uint8_t *body = gold448_server_frame_payload(writer);
+    uint32_t checksum = gold448_server_crc32(body, payload_size);
     size_t size = payload_size;
     for (size_t i = 0; i < FRAME_CHECKSUM; i++)
         body[size++] = (uint8_t)(checksum >> (8 * i));

@@ -11,14 +11,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "request.h"
-
 #define FRAME_CHECKSUM 4
 #define FRAME_SHORT (253 - FRAME_CHECKSUM)
 
-/* All zeros is a reader that waits for a frame. */
+/* With the rest zeros, a reader that waits for a frame. */
 typedef struct {
-    uint8_t bytes[REQUEST_MAX + FRAME_CHECKSUM];
+    uint8_t *bytes;
+    size_t capacity; /* for a payload and its checksum */
     size_t size;
     uint32_t checksum;
     uint8_t left;         /* data bytes before the next COBS code */
@@ -29,12 +28,15 @@ typedef struct {
 
 typedef enum { FRAME_PENDING, FRAME_DAMAGED, FRAME_READY } frame_status;
 
+/* Wipes the reader and its bytes, and leaves it waiting for a frame. */
+void gold448_server_frame_reset(frame_reader *reader);
+
 /* Takes one byte. After FRAME_READY, `bytes`, `size` and `checksum` describe the payload.
- * After anything but FRAME_PENDING, wipe the reader before the next call. */
-frame_status frame_read(frame_reader *reader, uint8_t byte);
+ * After anything but FRAME_PENDING, reset the reader before the next call. */
+frame_status gold448_server_frame_read(frame_reader *reader, uint8_t byte);
 
 /* Refuses all bytes before the next zero, unread. After a loss, codes cannot be told from data. */
-void frame_skip(frame_reader *reader);
+void gold448_server_frame_skip(frame_reader *reader);
 
 /* A short frame, built in place. */
 typedef struct {
@@ -43,9 +45,9 @@ typedef struct {
 } frame_writer;
 
 /* Where to put the payload, of at most FRAME_SHORT bytes. */
-uint8_t *frame_payload(frame_writer *writer);
+uint8_t *gold448_server_frame_payload(frame_writer *writer);
 
 /* Turns the payload into a frame: `bytes` and `size` are then ready to send. */
-void frame_seal(frame_writer *writer, size_t payload_size);
+void gold448_server_frame_seal(frame_writer *writer, size_t payload_size);
 
 #endif

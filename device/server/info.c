@@ -1,6 +1,7 @@
 #include "info.h"
 
 #include "lease.h"
+#include "request.h"
 
 #define PROTOCOL_VERSION 1
 #define MOST_CAPABILITIES pb_arraysize(gold448_Info, capabilities)
@@ -8,9 +9,15 @@
 _Static_assert(_gold448_Capability_MAX <= MOST_CAPABILITIES,
                "raise max_count of Info.capabilities in gold448.options");
 
+/* Cuts between characters, since a host cannot decode a reply whose text is not UTF-8. */
 static void copy_text(char *to, size_t capacity, const char *from)
 {
-    for (size_t i = 0; i + 1 < capacity && from[i] != '\0'; i++)
+    size_t size = 0;
+    while (from && size + 1 < capacity && from[size] != '\0')
+        size++;
+    while (size > 0 && (from[size] & 0xc0) == 0x80)
+        size--;
+    for (size_t i = 0; i < size; i++)
         to[i] = from[i];
 }
 
@@ -20,35 +27,45 @@ static void offer(gold448_Info *info, gold448_Capability capability, bool offere
         info->capabilities[info->capabilities_count++] = capability;
 }
 
-static void offer_algorithm(gold448_Info *info, const server_algorithm *algorithm)
+/* Whatever Ed448 offers besides signing, which is its row's capability. */
+static void describe_signatures(gold448_Info *info, const gold448_server_signatures *ed448)
 {
-    const server_signer *signer = algorithm->signer;
-    const server_verifier *verifier = algorithm->verifier;
-    offer(info, algorithm->capability, algorithm->public_key && (algorithm->exchange || signer));
-    offer(info, gold448_CAPABILITY_ED448_VERIFY, verifier != NULL);
+    const bool signs = ed448->public_key && ed448->sign, verifies = ed448->verify != NULL;
+    offer(info, gold448_CAPABILITY_ED448_VERIFY, verifies);
     /* One capability stands for the digests of both. */
     offer(info, gold448_CAPABILITY_ED448PH,
-          (signer || verifier) && (!signer || signer->digest) && (!verifier || verifier->digest));
-    offer(info, gold448_CAPABILITY_STRICT_VERIFY, verifier && verifier->strict);
+          (signs || verifies) && (!signs || ed448->sign_digest) &&
+              (!verifies || ed448->verify_digest));
+    offer(info, gold448_CAPABILITY_STRICT_VERIFY, verifies && ed448->strict);
+    if (signs && !streams_signing(ed448))
+        info->max_signed_message = info->max_chunk;
+    if (verifies && !streams_verifying(ed448))
+        info->max_verified_message = info->max_chunk;
 }
 
-void info_describe(gold448_Info *info, const server_port *port, const server_table *table)
+void gold448_server_info_describe(gold448_Info *info, const server_setup *setup)
 {
+    const gold448_server_port *port = setup->port;
     info->protocol_version = PROTOCOL_VERSION;
     copy_text(info->board, sizeof info->board, port->board);
     copy_text(info->build, sizeof info->build, port->build);
-    info->max_chunk = SERVER_CHUNK;
+    copy_text(info->serial_number, sizeof info->serial_number, port->serial_number);
+    info->max_chunk = (uint32_t)largest_chunk(port);
     info->idle_timeout_ms = IDLE_TIMEOUT_MS;
     info->clock_hz = port->clock_hz ? port->clock_hz() : 0;
-    info->slots = table->store ? table->store->slots : 0;
+    info->slots = setup->store ? setup->store->slots : 0;
 
-    for (size_t i = 0; i < table->algorithm_count; i++)
-        offer_algorithm(info, &table->algorithms[i]);
-    offer(info, gold448_CAPABILITY_DIAGNOSTICS, table->diagnose != NULL);
+    for (const server_algorithm *row = gold448_server_algorithms; row->type; row++) {
+        offer(info, row->capability, table_offers(setup->table, row));
+        if (!row->exchange_request)
+            describe_signatures(info, &setup->table->ed448);
+    }
+    offer(info, gold448_CAPABILITY_DIAGNOSTICS, setup->diagnose != NULL);
     offer(info, gold448_CAPABILITY_CYCLES, port->cycles_start != NULL);
-    offer(info, gold448_CAPABILITY_BAUD, lease_offers_baud(port, 2 * SERVER_BAUD));
+    offer(info, gold448_CAPABILITY_BAUD,
+          gold448_server_lease_offers_baud(port, 2 * GOLD448_SERVER_BAUD));
     offer(info, gold448_CAPABILITY_CLOCK, port->set_clock != NULL);
-    offer(info, gold448_CAPABILITY_HARDENED, table->draw_random != NULL);
-    offer(info, gold448_CAPABILITY_KEY_STORE, table->store != NULL);
-    offer(info, gold448_CAPABILITY_KEY_GENERATION, table->store && table->draw_random);
+    offer(info, gold448_CAPABILITY_HARDENED, setup->draw_random != NULL);
+    offer(info, gold448_CAPABILITY_KEY_STORE, setup->store != NULL);
+    offer(info, gold448_CAPABILITY_KEY_GENERATION, setup->store && setup->draw_random);
 }

@@ -1,13 +1,12 @@
-/* What a device says about itself, which all follows from its port and its table. */
+/* What a device says about itself, which all follows from its setup. */
 #ifndef GOLD448_INFO_H
 #define GOLD448_INFO_H
 
-#include "port.h"
-#include "table.h"
+#include "call.h"
 
 #define IDLE_TIMEOUT_MS 10000u
 
 /* `info` starts as zeros. */
-void info_describe(gold448_Info *info, const server_port *port, const server_table *table);
+void gold448_server_info_describe(gold448_Info *info, const server_setup *setup);
 
 #endif

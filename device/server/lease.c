@@ -1,27 +1,28 @@
 #include "lease.h"
 
 /* Below the default rate, a long frame could outlast the lease. */
-bool lease_offers_baud(const server_port *port, uint32_t baud)
+bool gold448_server_lease_offers_baud(const gold448_server_port *port, uint32_t baud)
 {
-    return baud >= SERVER_BAUD && port->supports_baud && port->supports_baud(baud);
+    return baud >= GOLD448_SERVER_BAUD && port->supports_baud && port->supports_baud(baud);
 }
 
-void lease_set_baud(lease *self, const server_port *port, uint32_t baud)
+void gold448_server_lease_set_baud(lease *self, const gold448_server_port *port, uint32_t baud)
 {
-    if (lease_offers_baud(port, baud)) {
+    if (gold448_server_lease_offers_baud(port, baud)) {
         port->set_baud(baud);
-        self->baud_raised = baud != SERVER_BAUD;
+        self->baud_raised = baud != GOLD448_SERVER_BAUD;
     }
 }
 
-void lease_restore_baud(lease *self, const server_port *port)
+void gold448_server_lease_restore_baud(lease *self, const gold448_server_port *port)
 {
     if (self->baud_raised)
-        port->set_baud(SERVER_BAUD);
+        port->set_baud(GOLD448_SERVER_BAUD);
     self->baud_raised = false;
 }
 
-gold448_Error lease_set_clock(lease *self, const server_port *port, uint32_t hz)
+gold448_Error gold448_server_lease_set_clock(lease *self, const gold448_server_port *port,
+                                             uint32_t hz)
 {
     if (self->baud_raised)
         return gold448_ERROR_STATE; /* The new clock might not give this rate. */
@@ -34,7 +35,7 @@ gold448_Error lease_set_clock(lease *self, const server_port *port, uint32_t hz)
     return reached ? NO_ERROR : gold448_ERROR_UNSUPPORTED;
 }
 
-void lease_restore_clock(lease *self, const server_port *port)
+void gold448_server_lease_restore_clock(lease *self, const gold448_server_port *port)
 {
     if (self->default_hz != 0 && self->default_hz != port->clock_hz())
         (void)port->set_clock(self->default_hz); /* If it fails, Info reports the actual clock. */

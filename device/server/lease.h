@@ -3,8 +3,7 @@
 #ifndef GOLD448_LEASE_H
 #define GOLD448_LEASE_H
 
-#include "port.h"
-#include "table.h"
+#include "call.h"
 
 #define BAUD_LEASE_MS 2000u
 
@@ -14,13 +13,14 @@ typedef struct {
     uint32_t default_hz; /* 0 unless the clock was changed */
 } lease;
 
-bool lease_offers_baud(const server_port *port, uint32_t baud);
+bool gold448_server_lease_offers_baud(const gold448_server_port *port, uint32_t baud);
 
 /* Does nothing if the rate is not offered. */
-void lease_set_baud(lease *self, const server_port *port, uint32_t baud);
-void lease_restore_baud(lease *self, const server_port *port);
+void gold448_server_lease_set_baud(lease *self, const gold448_server_port *port, uint32_t baud);
+void gold448_server_lease_restore_baud(lease *self, const gold448_server_port *port);
 
-gold448_Error lease_set_clock(lease *self, const server_port *port, uint32_t hz);
-void lease_restore_clock(lease *self, const server_port *port);
+gold448_Error gold448_server_lease_set_clock(lease *self, const gold448_server_port *port,
+                                             uint32_t hz);
+void gold448_server_lease_restore_clock(lease *self, const gold448_server_port *port);
 
 #endif

@@ -9,53 +9,59 @@
 typedef struct {
     operation *op;
     const server_algorithm *algorithm;
+    const gold448_server_signatures *ed448;
     gold448_Reply *reply;
     server_call call;
 } step;
 
-void operation_close(operation *op, const server_table *table)
+void gold448_server_operation_close(operation *op, const gold448_server_table *table)
 {
-    *op = (operation){0};
+    wipe(op, sizeof *op);
     if (table->state)
         wipe(table->state, table->state_size);
 }
 
-gold448_Error server_harden(server_call *call)
-{
-    if (call->random)
-        return NO_ERROR;
-    if (!call->table->draw_random)
-        return gold448_ERROR_UNSUPPORTED;
-    const gold448_Error error = call->table->draw_random(call->drawn, (server_span){0});
-    if (error == NO_ERROR)
-        call->random = call->drawn;
-    return error;
-}
-
-static gold448_Error reply_verdict(step *s, gold448_Verdict verdict)
-{
-    s->reply->which_body = gold448_Reply_verdict_tag;
-    s->reply->body.verdict = verdict;
-    return NO_ERROR;
-}
-
-static gold448_Error reply_done(step *s, gold448_Error error)
+static gold448_Error reply_done(step *s, gold448_server_entry *entry)
 {
     s->reply->which_body = gold448_Reply_done_tag;
+    return gold448_server_call_entry(&s->call, entry);
+}
+
+static gold448_Error reply_signature(step *s, gold448_server_entry *entry)
+{
+    s->reply->which_body = gold448_Reply_signature_tag;
+    s->reply->body.signature.size = s->algorithm->output_size;
+    s->call.arguments.output = s->reply->body.signature.bytes;
+    return gold448_server_call_entry(&s->call, entry);
+}
+
+/* One step of a verification. Once the signature is refused, the library gets no further step. */
+static gold448_Error judge(step *s, gold448_server_entry *entry)
+{
+    s->reply->which_body = gold448_Reply_done_tag;
+    return s->op->refusal ? NO_ERROR
+                          : gold448_server_call_verifier(&s->call, entry, &s->op->refusal);
+}
+
+static gold448_Error reply_verdict(step *s, gold448_server_entry *entry)
+{
+    const gold448_Error error = judge(s, entry);
+    s->reply->which_body = gold448_Reply_verdict_tag;
+    s->reply->body.verdict = s->op->refusal ? s->op->refusal : gold448_VERDICT_VALID;
     return error;
 }
 
-static uint8_t *reply_signature(step *s)
+/* Many libraries refuse NULL even for no bytes. */
+static void pass_message(step *s, server_span message)
 {
-    s->reply->which_body = gold448_Reply_signature_tag;
-    s->reply->body.signature.size = s->op->algorithm->output_size;
-    return s->reply->body.signature.bytes;
+    s->call.arguments.message = message.bytes ? message.bytes : (const uint8_t *)"";
+    s->call.arguments.message_size = message.size;
 }
 
 /* Fills call.secret, from the request or from a slot. */
 static gold448_Error find_secret(step *s, const gold448_Key *key)
 {
-    const server_store *store = s->call.table->store;
+    const server_store *store = s->call.setup->store;
     if (key->which_source == gold448_Key_slot_tag && store && s->algorithm->storable)
         return store->read_key(&s->call, s->algorithm, key->source.slot);
     if (key->which_source != gold448_Key_secret_tag)
@@ -71,10 +77,11 @@ static gold448_Error derive_public(step *s, const gold448_Key *key)
     const gold448_Error error = find_secret(s, key);
     if (error != NO_ERROR)
         return error;
-    s->op->hardened = s->call.random != NULL;
+    s->op->hardened = s->call.arguments.random != NULL;
     s->reply->which_body = gold448_Reply_public_key_tag;
     s->reply->body.public_key.size = s->algorithm->key_size;
-    return s->algorithm->public_key(&s->call, s->reply->body.public_key.bytes, s->call.secret);
+    return gold448_server_call_public_key(&s->call, s->algorithm, s->reply->body.public_key.bytes,
+                                          s->call.secret);
 }
 
 static gold448_Error exchange(step *s, const gold448_Exchange *request)
@@ -86,65 +93,74 @@ static gold448_Error exchange(step *s, const gold448_Exchange *request)
         return gold448_ERROR_LENGTH;
     s->reply->which_body = gold448_Reply_shared_secret_tag;
     s->reply->body.shared_secret.size = s->algorithm->output_size;
-    return s->algorithm->exchange(&s->call, s->reply->body.shared_secret.bytes, s->call.secret,
-                                  request->peer.bytes);
+    s->call.arguments.output = s->reply->body.shared_secret.bytes;
+    s->call.arguments.secret = s->call.secret;
+    s->call.arguments.public_key = request->peer.bytes;
+    return gold448_server_call_entry(&s->call, entry_at(s->call.setup->table, s->algorithm->use));
 }
 
-static gold448_Error check_content(const gold448_Content *content, bool digests, bool streams)
+/* Checks what a signature covers, and makes it the call's arguments. */
+static gold448_Error pass_content(step *s, const gold448_Content *content, bool digests,
+                                  bool streams)
 {
     /* Nanopb lets one byte too many into the padding of a field of odd size. */
     if (content->context.size > CONTEXT_MAX)
         return gold448_ERROR_LENGTH;
+    s->call.arguments.context = content->context.bytes;
+    s->call.arguments.context_size = (uint8_t)content->context.size;
     const pb_size_t form = content->which_form;
-    if (form == gold448_Content_digest_tag && digests)
+    if (form == gold448_Content_digest_tag && digests) {
+        pass_message(s, (server_span){content->form.digest.bytes, DIGEST_SIZE});
         return content->form.digest.size == DIGEST_SIZE ? NO_ERROR : gold448_ERROR_LENGTH;
-    if (form == gold448_Content_message_tag || (form == gold448_Content_stream_tag && streams))
+    }
+    if (form == gold448_Content_message_tag) {
+        pass_message(s, content->form.message);
         return NO_ERROR;
-    return gold448_ERROR_UNSUPPORTED;
+    }
+    return form == gold448_Content_stream_tag && streams ? NO_ERROR : gold448_ERROR_UNSUPPORTED;
 }
 
 static gold448_Error sign(step *s, const gold448_Sign *request)
 {
-    const server_signer *signer = s->algorithm->signer;
-    const gold448_Content *content = &request->content;
-    const server_span context = {content->context.bytes, content->context.size};
+    const pb_size_t form = request->content.which_form;
     if (s->op->phase != PHASE_KEY_LOADED || s->op->id != request->operation)
         return gold448_ERROR_STATE;
-    const gold448_Error error = check_content(content, signer->digest, signer->begin);
+    gold448_Error error =
+        pass_content(s, &request->content, s->ed448->sign_digest, streams_signing(s->ed448));
     if (error != NO_ERROR)
         return error;
 
-    if (content->which_form == gold448_Content_stream_tag) {
+    s->call.arguments.secret = s->op->secret;
+    if (form == gold448_Content_stream_tag) {
         s->op->phase = PHASE_FIRST_PASS;
-        return reply_done(s, signer->begin(&s->call, &context));
+        error = reply_done(s, s->ed448->sign_begin);
+        wipe(s->op->secret, sizeof s->op->secret); /* A stream may last long. */
+        return error;
     }
     s->op->phase = PHASE_NONE;
-    if (content->which_form == gold448_Content_digest_tag)
-        return signer->digest(&s->call, reply_signature(s), content->form.digest.bytes, &context);
-    return signer->message(&s->call, reply_signature(s), &content->form.message, &context);
+    return reply_signature(s, form == gold448_Content_digest_tag ? s->ed448->sign_digest
+                                                                 : s->ed448->sign);
 }
 
 static gold448_Error verify(step *s, const gold448_Verify *request)
 {
-    const server_verifier *verifier = s->algorithm->verifier;
-    const gold448_Content *content = &request->content;
-    const server_span context = {content->context.bytes, content->context.size};
-    const uint8_t *signature = request->signature.bytes, *key = request->public_key.bytes;
+    const pb_size_t form = request->content.which_form;
     if (request->signature.size != s->algorithm->output_size ||
         request->public_key.size != s->algorithm->key_size)
         return gold448_ERROR_LENGTH;
-    const gold448_Error error = check_content(content, verifier->digest, verifier->begin);
+    const gold448_Error error =
+        pass_content(s, &request->content, s->ed448->verify_digest, streams_verifying(s->ed448));
     if (error != NO_ERROR)
         return error;
 
-    if (content->which_form == gold448_Content_stream_tag) {
+    s->call.arguments.signature = request->signature.bytes;
+    s->call.arguments.public_key = request->public_key.bytes;
+    if (form == gold448_Content_stream_tag) {
         s->op->phase = PHASE_VERIFYING;
-        return reply_done(s, verifier->begin(&s->call, signature, key, &context));
+        return judge(s, s->ed448->verify_begin);
     }
-    if (content->which_form == gold448_Content_digest_tag)
-        return reply_verdict(
-            s, verifier->digest(signature, key, content->form.digest.bytes, &context));
-    return reply_verdict(s, verifier->message(signature, key, &content->form.message, &context));
+    return reply_verdict(s, form == gold448_Content_digest_tag ? s->ed448->verify_digest
+                                                               : s->ed448->verify);
 }
 
 static gold448_Error check_position(const operation *op, const gold448_Position *position)
@@ -160,9 +176,10 @@ static gold448_Error absorb(step *s, const gold448_Chunk *chunk)
     if (error != NO_ERROR)
         return error;
     s->op->offset += chunk->data.size;
+    pass_message(s, chunk->data);
     if (s->op->phase == PHASE_VERIFYING)
-        return reply_done(s, s->op->algorithm->verifier->update(&s->call, &chunk->data));
-    return reply_done(s, s->op->algorithm->signer->update(&s->call, &chunk->data));
+        return judge(s, s->ed448->verify_update);
+    return reply_done(s, s->ed448->sign_update);
 }
 
 static gold448_Error end_pass(step *s, const gold448_Position *position)
@@ -173,7 +190,7 @@ static gold448_Error end_pass(step *s, const gold448_Position *position)
     if (s->op->phase != PHASE_FIRST_PASS)
         return gold448_ERROR_STATE;
     s->op->phase = PHASE_SECOND_PASS;
-    return reply_done(s, s->op->algorithm->signer->rewind(&s->call));
+    return reply_done(s, s->ed448->sign_rewind);
 }
 
 static gold448_Error finish(step *s, const gold448_Position *position)
@@ -184,19 +201,18 @@ static gold448_Error finish(step *s, const gold448_Position *position)
         return error;
     s->op->phase = PHASE_NONE;
     if (phase == PHASE_VERIFYING)
-        return reply_verdict(s, s->op->algorithm->verifier->finish(&s->call));
+        return reply_verdict(s, s->ed448->verify_finish);
     if (phase == PHASE_SECOND_PASS)
-        return s->op->algorithm->signer->finish(&s->call, reply_signature(s));
+        return reply_signature(s, s->ed448->sign_finish);
     return gold448_ERROR_STATE;
 }
 
 /* A request that continues no operation. */
 static gold448_Error begin(step *s, const gold448_Request *request)
 {
-    const server_store *store = s->call.table->store;
-    operation_close(s->op, s->call.table);
+    const server_store *store = s->call.setup->store;
+    gold448_server_operation_close(s->op, s->call.setup->table);
     s->op->id = request->id;
-    s->op->algorithm = s->algorithm;
     if (!s->algorithm)
         return store ? store->answer(&s->call, request, s->reply) : gold448_ERROR_UNSUPPORTED;
     if (request->which_body == gold448_Request_verify_tag)
@@ -227,32 +243,34 @@ static gold448_Error handle(step *s, const gold448_Request *request)
     }
 }
 
-/* Whether the algorithm has the entries for a request with this body. */
-static bool serves(const server_algorithm *algorithm, pb_size_t body)
+/* Whether the table has the entries for a request with this body, and it is this algorithm's. */
+static bool serves(const gold448_server_table *table, const server_algorithm *algorithm,
+                   pb_size_t body)
 {
+    const bool signatures = !algorithm->exchange_request;
     switch (body) {
     case gold448_Request_load_signer_tag:
     case gold448_Request_sign_tag:
-        return algorithm->signer && algorithm->public_key;
+        return signatures && table_offers(table, algorithm);
     case gold448_Request_verify_tag:
-        return algorithm->verifier;
+        return signatures && table->ed448.verify;
     case gold448_Request_chunk_tag:
     case gold448_Request_rewind_tag:
     case gold448_Request_finish_tag:
-        return algorithm->signer || algorithm->verifier;
+        return signatures && (table->ed448.verify || table_offers(table, algorithm));
     case 0: /* There is no body, or it is unknown. A row may leave a tag at 0 too. */
         return false;
     default:
-        return (body == algorithm->public_request && algorithm->public_key) ||
-               (body == algorithm->exchange_request && algorithm->exchange);
+        return (body == algorithm->public_request || body == algorithm->exchange_request) &&
+               table_offers(table, algorithm);
     }
 }
 
-static const server_algorithm *find_algorithm(const server_table *table, pb_size_t body)
+static const server_algorithm *find_algorithm(const gold448_server_table *table, pb_size_t body)
 {
-    for (size_t i = 0; i < table->algorithm_count; i++)
-        if (serves(&table->algorithms[i], body))
-            return &table->algorithms[i];
+    for (const server_algorithm *row = gold448_server_algorithms; row->type; row++)
+        if (serves(table, row, body))
+            return row;
     return NULL;
 }
 
@@ -267,7 +285,7 @@ static gold448_Error choose_mode(step *s, const gold448_Request *request)
     case gold448_Request_rewind_tag:
     case gold448_Request_finish_tag:
         if (s->op->hardened)
-            return server_harden(&s->call);
+            return gold448_server_call_harden(&s->call);
         /* A key that was loaded in the plain mode has been used without protection already. */
         return request->hardened && s->op->phase != PHASE_VERIFYING ? gold448_ERROR_STATE
                                                                     : NO_ERROR;
@@ -276,14 +294,21 @@ static gold448_Error choose_mode(step *s, const gold448_Request *request)
     case 0:
         return NO_ERROR;
     default:
-        return request->hardened ? server_harden(&s->call) : NO_ERROR;
+        return request->hardened ? gold448_server_call_harden(&s->call) : NO_ERROR;
     }
 }
 
-gold448_Error operation_dispatch(operation *op, const server_port *port, const server_table *table,
-                                 const gold448_Request *request, gold448_Reply *reply)
+gold448_Error gold448_server_operation_dispatch(operation *op, const server_setup *setup,
+                                                const gold448_Request *request,
+                                                gold448_Reply *reply)
 {
-    step s = {op, find_algorithm(table, request->which_body), reply, {.table = table}};
+    const gold448_server_port *port = setup->port;
+    const gold448_server_table *table = setup->table;
+    step s = {op,
+              find_algorithm(table, request->which_body),
+              &table->ed448,
+              reply,
+              {.setup = setup, .secret = op->secret}};
     /* Before the count starts, since the wait for a real generator varies. */
     gold448_Error error = choose_mode(&s, request);
     if (reply->has_cycles)
@@ -293,7 +318,7 @@ gold448_Error operation_dispatch(operation *op, const server_port *port, const s
     if (reply->has_cycles)
         reply->cycles = port->cycles_stop();
     if (error != NO_ERROR || op->phase == PHASE_NONE)
-        operation_close(op, table);
+        gold448_server_operation_close(op, table);
     wipe(&s.call, sizeof s.call);
     return error;
 }

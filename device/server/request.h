@@ -1,17 +1,26 @@
-/* Decodes a Request. SERVER_CHUNK, which the build defines, is the most bytes in a chunk. */
+/* Decodes a Request. */
 #ifndef GOLD448_REQUEST_H
 #define GOLD448_REQUEST_H
 
 #include "gold448.pb.h"
+#include "gold448_server.h"
 
 /* The largest request is a verify. Besides the message it has a key (57 bytes), a signature (114),
- * a context (255), an id and two flags (6), and the tags and lengths of nine fields (20). */
-#define REQUEST_MAX (SERVER_CHUNK + 452)
+ * a context (255), an id and two flags (6), and the tags and lengths of nine fields (up to 26). */
+#define REQUEST_OVERHEAD 458
 
-_Static_assert(SERVER_CHUNK >= pb_membersize(gold448_Content_digest_t, bytes),
-               "a chunk is at least as large as a digest, which takes its place in a request");
+/* A digest takes a chunk's place in a request. */
+#define SMALLEST_CHUNK pb_membersize(gold448_Content_digest_t, bytes)
 
-/* `request` starts as zeros. Afterwards its spans point into `payload`. */
-bool request_decode(gold448_Request *request, const uint8_t *payload, size_t size);
+/* The most bytes of a message in one request. */
+static inline size_t largest_chunk(const gold448_server_port *port)
+{
+    return port->buffer_size - GOLD448_SERVER_BUFFER_SIZE(0);
+}
+
+/* `request` starts as zeros. Afterwards its spans point into `payload`, and none exceeds `chunk`.
+ */
+bool gold448_server_request_decode(gold448_Request *request, const uint8_t *payload, size_t size,
+                                   size_t chunk);
 
 #endif

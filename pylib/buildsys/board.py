@@ -51,6 +51,7 @@ class Board:
         start, size = self.store or (0, 0)
         return [
             f'BOARD_NAME="{self.folder.name}"',
+            f"BOARD_CHUNK={self.chunk}",
             f"BOARD_OSCILLATOR_HZ={self.oscillator_hz}u",
             f"BOARD_FLASH_START={self.flash[0]:#x}",
             f"BOARD_STORE_START={start:#x}",

@@ -1,14 +1,13 @@
 """Builds the firmware: for a board, or for the fuzzer."""
 
 import re
-import tomllib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from . import nanopb, protocol, toolchain
+from . import nanopb, protocol, toolchain, version
 from .board import FEATURES, feature_defines, load, settings_files, sources
-from .common import ROOT, BuildError, digest
+from .common import ROOT, BuildError
 from .library import BARE, library_objects
 from .toolchain import SHIPPED, Toolchain, Variant
 
@@ -19,7 +18,6 @@ _MEASURED = (
 )
 # By the name of the processor's folder in device/boards.
 _TOOLCHAINS = {"cortex-m": toolchain.cortex_m}
-_FUZZED_CHUNK = 1024
 
 
 def boards(root: Path = ROOT) -> list[str]:
@@ -44,8 +42,8 @@ def firmware(board: str = "stm32f407", variant: Variant = SHIPPED) -> Path:
     objects = [
         # First, so that no change to the firmware moves the library and alters its cycles.
         *library_objects(tools, "cS", [root / "device/boards/memory.c"]),
-        *server_objects(tools, facts.chunk, includes=[BARE]),
-        *_firmware_objects(tools, facts.chunk, own, [*facts.drivers, BARE], facts.defines()),
+        *server_objects(tools, includes=[BARE]),
+        *_firmware_objects(tools, own, [*facts.drivers, BARE], facts.defines()),
     ]
     scripts: list[str | Path] = ["-T", facts.memory_script(), "-T", facts.processor / "sections.ld"]
     keep = [f"--undefined={name}" for name in kept_functions(root)]
@@ -62,19 +60,19 @@ def fuzzer(harness: Path, root: Path = ROOT) -> Path:
     name = 'BOARD_NAME="a mock board, whose name is too long for its field"'
     objects = [
         *library_objects(toolchain.host(checked), "c"),
-        *server_objects(traced, _FUZZED_CHUNK),
+        *server_objects(traced),
         *_firmware_objects(
-            traced, _FUZZED_CHUNK, [*own, harness], [], [name, *feature_defines(FEATURES)]
+            traced, [*own, harness], [], [name, "BOARD_CHUNK=1024", *feature_defines(FEATURES)]
         ),
     ]
     return traced.link("fuzzer", objects)
 
 
 def server_objects(
-    tools: Toolchain, chunk: int, *, extra: Sequence[Path] = (), includes: Sequence[Path] = ()
+    tools: Toolchain, *, extra: Sequence[Path] = (), includes: Sequence[Path] = ()
 ) -> list[Path]:
     """Objects of the server, its messages, Nanopb and `extra`, which see no library or board."""
-    folders, defines = _server_headers(tools.variant.root, chunk)
+    folders, defines = _server_headers(tools.variant.root)
     server, generated, runtime = folders
     files = [*sorted(server.glob("*.c")), *sorted(generated.glob("*.c")), *extra]
     files += [runtime / name for name in nanopb.FILES if name.endswith(".c")]
@@ -82,26 +80,16 @@ def server_objects(
 
 
 def _firmware_objects(
-    tools: Toolchain, chunk: int, files: list[Path], includes: list[Path], defines: list[str]
+    tools: Toolchain, files: list[Path], includes: list[Path], defines: list[str]
 ) -> list[Path]:
     root = tools.variant.root
-    folders, server_defines = _server_headers(root, chunk)
+    folders, server_defines = _server_headers(root)
     folders += [root / "device" / name for name in ("core", "firmware", "boards")]
-    build = f'GOLD448_BUILD="{_build_name(tools.variant)}"'
+    build = f'GOLD448_BUILD="{version.of_sources(root)}.{tools.variant.profile}"'
     return tools.compile(files, [*folders, *includes], [*server_defines, build, *defines])
 
 
-def _server_headers(root: Path, chunk: int) -> tuple[list[Path], list[str]]:
+def _server_headers(root: Path) -> tuple[list[Path], list[str]]:
     """The include path and the macros of whatever includes the server's headers."""
     folders = [root / "device/server", protocol.c_sources(root), nanopb.runtime()]
-    return folders, [f"SERVER_CHUNK={chunk}", "PB_BUFFER_ONLY", "PB_NO_ERRMSG"]
-
-
-def _build_name(variant: Variant) -> str:
-    """The version, a short hash of the sources and the profile, which a device reports."""
-    root = variant.root
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    kinds = {".c", ".h", ".S", ".ld", ".toml", ".proto", ".options"}
-    paths = sorted([*root.glob("device/**/*"), *root.glob("proto/*")])
-    sources = digest(*(path for path in paths if path.suffix in kinds))[:8]
-    return f"{project['version']}+{sources}.{variant.profile}"
+    return folders, [f'PB_SYSTEM_HEADER="{nanopb.CONFIG}"']

@@ -22,6 +22,7 @@ FILES = (
     "pb_encode.h",
     "LICENSE.txt",
 )
+CONFIG = "nanopb_config.h"  # in device/server
 SDIST_FOLDER = "pylib/buildsys/nanopb-runtime"
 _SHA256 = "5798624b09e445c89592906afd2ca5ff54de1e08ade857c1d4835d580e740eea"  # of FILES, joined
 _UPSTREAM = f"https://github.com/nanopb/nanopb/archive/refs/tags/nanopb-{VERSION}.tar.gz"

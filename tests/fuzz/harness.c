@@ -9,12 +9,13 @@
 #include <string.h>
 
 #include "board.h"
-#include "ed448.h"
 #include "firmware.h"
+#include "state.h"
 
 #define SEPARATOR "\xfe\xa7"
 #define IDLE_TICKS (10000u / BOARD_TICK_MS)
 #define LONGEST_STEP 4096
+#define LARGEST_OBJECT 2048
 
 enum { STEP_FRAMED, STEP_RAW, STEP_REPEAT, STEP_PAUSE, STEP_OVERRUN, STEP_KINDS };
 
@@ -30,7 +31,7 @@ static void require(bool kept, const char *promise)
 
 #include "mock_hardware.h"
 
-static server device;
+#define device gold448_server_state
 static frame_writer sent; /* by the device, since the last byte that it took */
 static gold448_Reply reply;
 static bool counting, tracing;
@@ -67,27 +68,34 @@ void board_send(const uint8_t *bytes, size_t size)
 
 static bool is_wiped(const void *object, size_t size)
 {
-    static const uint8_t zeros[sizeof(server) + sizeof(ed448_state)];
+    static const uint8_t zeros[LARGEST_OBJECT];
     return memcmp(object, zeros, size) == 0;
 }
 
 static bool operation_is_wiped(void)
 {
     return is_wiped(&device.session.op, sizeof device.session.op) &&
-           is_wiped(device.table->state, device.table->state_size);
+           is_wiped(device.setup.table->state, device.setup.table->state_size);
+}
+
+static bool reader_is_wiped(void)
+{
+    const frame_reader *reader = &device.reader;
+    return is_wiped(reader->bytes, reader->capacity) &&
+           is_wiped(&reader->size, offsetof(frame_reader, skipping) - offsetof(frame_reader, size));
 }
 
 /* All that outlives a request. */
 typedef struct {
-    uint8_t session[sizeof device.session], state[sizeof(ed448_state)];
+    uint8_t session[sizeof device.session], state[LARGEST_OBJECT];
 } snapshot;
 
 static snapshot take_snapshot(void)
 {
-    snapshot taken;
-    REQUIRE(device.table->state_size == sizeof taken.state);
+    snapshot taken = {0};
+    REQUIRE(device.setup.table->state_size <= sizeof taken.state);
     memcpy(taken.session, &device.session, sizeof taken.session);
-    memcpy(taken.state, device.table->state, sizeof taken.state);
+    memcpy(taken.state, device.setup.table->state, device.setup.table->state_size);
     return taken;
 }
 
@@ -104,11 +112,12 @@ static bool refused_as(gold448_Error error)
 
 static void read_reply(void)
 {
-    frame_reader reader = {0};
+    uint8_t bytes[sizeof sent.bytes];
+    frame_reader reader = {.bytes = bytes, .capacity = sizeof bytes};
     REQUIRE(sent.size > 2 && sent.bytes[0] == 0 && sent.bytes[sent.size - 1] == 0);
     for (size_t i = 0; i + 1 < sent.size; i++)
-        REQUIRE(frame_read(&reader, sent.bytes[i]) == FRAME_PENDING);
-    REQUIRE(frame_read(&reader, 0) == FRAME_READY);
+        REQUIRE(gold448_server_frame_read(&reader, sent.bytes[i]) == FRAME_PENDING);
+    REQUIRE(gold448_server_frame_read(&reader, 0) == FRAME_READY);
     pb_istream_t stream = pb_istream_from_buffer(reader.bytes, reader.size);
     REQUIRE(pb_decode(&stream, gold448_Reply_fields, &reply) && reply.which_body != 0);
     if (tracing)
@@ -121,13 +130,13 @@ static void end_frame(bool overrun)
     sent.size = 0;
     const snapshot before = take_snapshot();
     bool ends_frame = device.reader.started;
-    REQUIRE((overrun ? server_overrun(&device) : server_receive(&device, 0)) == ends_frame);
+    REQUIRE((overrun ? gold448_server_overrun() : gold448_server_receive(0)) == ends_frame);
     REQUIRE(!device.reader.started && device.reader.skipping == overrun);
     if (!ends_frame)
         return;
     read_reply();
     REQUIRE(!counting);
-    REQUIRE(is_wiped(&device.reader, offsetof(frame_reader, skipping)));
+    REQUIRE(reader_is_wiped());
     REQUIRE(is_wiped(&device.request, sizeof device.request));
     if (refused_as(gold448_ERROR_DAMAGED_FRAME))
         REQUIRE(unchanged_since(&before));
@@ -142,7 +151,7 @@ static void send_byte(uint8_t byte)
     if (byte == 0)
         end_frame(false);
     else
-        REQUIRE(!server_receive(&device, byte) && sent.size == 0);
+        REQUIRE(!gold448_server_receive(byte) && sent.size == 0);
 }
 
 /* Its branches would only distract the fuzzer. */
@@ -174,7 +183,7 @@ static void send_framed(const uint8_t *payload, size_t payload_size)
         at += run + (run < 254);
     }
     send_byte(0);
-    REQUIRE(refused_as(gold448_ERROR_DAMAGED_FRAME) == (payload_size > REQUEST_MAX));
+    REQUIRE(refused_as(gold448_ERROR_DAMAGED_FRAME) == (size > device.reader.capacity));
 }
 
 static void send_twice(const uint8_t *payload, size_t size)
@@ -190,10 +199,10 @@ static void send_twice(const uint8_t *payload, size_t size)
 static void wait_ticks(unsigned ticks)
 {
     for (unsigned i = 0; i < ticks; i++)
-        server_tick(&device, BOARD_TICK_MS);
+        gold448_server_tick(BOARD_TICK_MS);
     if (ticks >= IDLE_TICKS) {
         REQUIRE(operation_is_wiped() && is_wiped(&device.session, sizeof device.session));
-        REQUIRE(is_wiped(&device.reader, sizeof device.reader));
+        REQUIRE(reader_is_wiped() && !device.reader.skipping);
     }
 }
 
@@ -222,7 +231,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     tracing = getenv("GOLD448_FUZZ_TRACE") != NULL; /* prints each reply's field number */
     reset_hardware();
-    firmware_start(&device);
+    firmware_start();
     for (size_t start = 0, end; start < size; start = end + 2) {
         for (end = start; end < size; end++)
             if (end + 1 < size && data[end] == (uint8_t)SEPARATOR[0] &&

@@ -2,7 +2,7 @@
 #ifndef GOLD448_DIAGNOSE_H
 #define GOLD448_DIAGNOSE_H
 
-#include "table.h"
+#include "call.h"
 
 gold448_Error diagnose(const gold448_Diagnose *request, bool count, gold448_Reply *reply);
 

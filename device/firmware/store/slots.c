@@ -8,11 +8,9 @@
 /* NULL if this firmware stores no such key. */
 static const server_algorithm *algorithm_of(const server_call *call, uint32_t type)
 {
-    for (size_t i = 0; i < call->table->algorithm_count; i++) {
-        const server_algorithm *algorithm = &call->table->algorithms[i];
-        if (algorithm->type == type && algorithm->storable && algorithm->public_key)
-            return algorithm;
-    }
+    for (const server_algorithm *row = gold448_server_algorithms; row->type; row++)
+        if (row->type == type && row->storable && table_offers(call->setup->table, row))
+            return row;
     return NULL;
 }
 
@@ -28,7 +26,7 @@ static gold448_Error read_understood(const server_call *call, store_record *reco
 
 static gold448_Error harden_if_required(server_call *call, const store_record *record)
 {
-    return record->flags & STORE_HARDENED ? server_harden(call) : NO_ERROR;
+    return record->flags & STORE_HARDENED ? gold448_server_call_harden(call) : NO_ERROR;
 }
 
 static gold448_Error read_key(server_call *call, const server_algorithm *algorithm, uint32_t slot)
@@ -63,7 +61,7 @@ static gold448_Error describe(server_call *call, uint32_t number, gold448_Reply 
     slot->label.size = record.label_size;
     gold448_copy(slot->label.bytes, record.label, record.label_size);
     slot->public_key.size = algorithm->key_size;
-    return algorithm->public_key(call, slot->public_key.bytes, record.secret);
+    return gold448_server_call_public_key(call, algorithm, slot->public_key.bytes, record.secret);
 }
 
 /* Imports the request's key, or generates one. */
@@ -79,10 +77,10 @@ static gold448_Error fill_secret(const server_call *call, store_record *record, 
         return gold448_ERROR_UNSUPPORTED;
     if (request->source.entropy.size != HOST_ENTROPY_SIZE)
         return gold448_ERROR_LENGTH;
-    if (!call->table->draw_random)
+    if (!call->setup->draw_random)
         return gold448_ERROR_UNSUPPORTED;
     const server_span entropy = {request->source.entropy.bytes, HOST_ENTROPY_SIZE};
-    const gold448_Error error = call->table->draw_random(drawn, entropy);
+    const gold448_Error error = call->setup->draw_random(drawn, entropy);
     if (error == NO_ERROR)
         gold448_copy(record->secret, drawn, size);
     record->flags |= STORE_GENERATED;
@@ -106,7 +104,7 @@ static gold448_Error store_key(server_call *call, const gold448_StoreKey *reques
 
     gold448_wipe(&record, sizeof record);
     record.type = (uint8_t)request->type;
-    record.flags = call->random ? STORE_HARDENED : 0;
+    record.flags = call->arguments.random ? STORE_HARDENED : 0;
     record.label_size = (uint8_t)request->label.size;
     gold448_copy(record.label, request->label.bytes, request->label.size);
     error = fill_secret(call, &record, algorithm->key_size, request);

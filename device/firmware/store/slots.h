@@ -3,7 +3,7 @@
 #ifndef GOLD448_SLOTS_H
 #define GOLD448_SLOTS_H
 
-#include "table.h"
+#include "call.h"
 
 extern const server_store slots_store;
 

@@ -22,7 +22,7 @@ typedef struct {
 
 #define RECORD_AT(slot) (WORDS(header) + (slot) * WORDS(store_record))
 #define CONFIRMATION_AT RECORD_AT(STORE_SLOTS)
-#define CHECKSUM_OF(object) crc32(object, sizeof *(object) - 4)
+#define CHECKSUM_OF(object) gold448_server_crc32(object, sizeof *(object) - 4)
 
 _Static_assert(sizeof(store_record) == 100, "the record's layout is part of the format");
 

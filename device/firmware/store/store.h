@@ -3,8 +3,8 @@
 #ifndef GOLD448_STORE_H
 #define GOLD448_STORE_H
 
+#include "call.h"
 #include "gold448.h"
-#include "table.h"
 
 #define STORE_SLOTS 8u
 #define STORE_EMPTY 0xffu /* as a record's type */

@@ -46,7 +46,8 @@ def keccak_cycles(meter: Meter) -> int:
 def library_functions(meter: Meter) -> list[str]:
     """Name the library's functions that are in the image."""
     names = (name for name in meter.program.names() if name.startswith("gold448_"))
-    return [name for name in names if meter.program.find(name).is_code]
+    own = (name for name in names if not name.startswith("gold448_server_"))
+    return [name for name in own if meter.program.find(name).is_code]
 
 
 def _call(meter: Meter, name: str, index: int, hardened: bool) -> Call:

@@ -65,9 +65,9 @@ def test_the_hardened_mode_skips_x25519(name, case):
 
 @pytest.mark.slow
 def test_firmware_with_only_x25519_is_tested_and_measured(tmp_path):
-    others = r"\{\s+\.type = gold448_KEY_TYPE_X448.*?(?=\{\s+\.type = gold448_KEY_TYPE_X25519)"
-    root = patched_tree(tmp_path, "firmware/algorithms.c", others, "")
-    elf = buildsys.firmware(variant=buildsys.Variant(root=root))
+    others = r"(gold448_table = \{\s+)\.x448 = .*?(?=\.x25519 =)"
+    root = patched_tree(tmp_path, "firmware/table.c", others, r"\1")
+    elf = buildsys.firmware(variant=buildsys.Variant(root=root, flags=("-Wno-unused-function",)))
 
     def report(*words):
         result = CliRunner().invoke(main, [*words, "--device", f"sim:elf={elf}"])
