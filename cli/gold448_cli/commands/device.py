@@ -78,13 +78,16 @@ def info(device: str | None, hardened: bool, as_json: bool) -> None:
         fields = {"device": name, **dataclasses.asdict(facts), "capabilities": capabilities}
         console.say(json.dumps(fields | {"profile": profile}, indent=2))
         return
+    limits = {"signs": facts.max_signed_message, "verifies": facts.max_verified_message}
     rows = {
         "device": name,
         "board": facts.board,
         "build": facts.build,
+        **({"serial number": facts.serial_number} if facts.serial_number else {}),
         **({"profile": profile} if profile else {}),
         "protocol": facts.protocol_version,
         "largest chunk": f"{facts.max_chunk} bytes",
+        **{heading: f"up to {limit} bytes" for heading, limit in limits.items() if limit},
         "key slots": facts.slots,
         "capabilities": ", ".join(capabilities),
     }

@@ -34,6 +34,14 @@ class DeviceBackend(abc.ABC):
         """The most bytes of a message that one request can carry."""
 
     @abc.abstractmethod
+    def message_limit(self, *, signing: bool) -> int:
+        """The longest message that it signs, or verifies. 0 if it streams, and so takes any."""
+
+    @abc.abstractmethod
+    def offers(self, capability: str) -> bool:
+        """Whether the device has a capability."""
+
+    @abc.abstractmethod
     def operation(self, *capabilities: str) -> AbstractContextManager[Channel]:
         """Hold the device for one operation, and leave no secret on it if that is abandoned."""
 
@@ -76,10 +84,26 @@ class DeviceBackend(abc.ABC):
             raise DeviceError(f"{self.name} returned the verdict {name}", CHECK_FIRMWARE)
         return Verdict[name]
 
-    def _content(self, message: Message, context: bytes) -> dict[str, Any]:
+    def _content(self, message: Message, context: bytes, *, signing: bool) -> dict[str, Any]:
+        if limit := min(self.message_limit(signing=signing), self.max_chunk):
+            message = _head(message, limit + 1)
+            if len(message) > limit:
+                raise self._too_long(limit, signing)
         if isinstance(message, bytes) and len(message) <= self.max_chunk:
             return {"context": context, "message": message}
         return {"context": context, "stream": {}}
+
+    def _too_long(self, limit: int, signing: bool) -> InputError:
+        verb, outcome = ("signs", "signed") if signing else ("verifies", "verified")
+        hints = ["to compute on the host, leave out --device"]
+        if self.offers("ed448ph"):
+            who = "the verifier must do so too" if signing else "the signer must have done so too"
+            hints.insert(0, f"with --prehash (Ed448ph) it takes any length; {who}")
+        return InputError(
+            f"{self.name} {verb} messages of up to {limit} bytes, and this one is longer; "
+            f"nothing was {outcome}",
+            *hints,
+        )
 
     def _send(self, message: Message, position: dict[str, int]) -> None:
         """Stream one pass over `message`, and advance `position`."""
@@ -89,6 +113,16 @@ class DeviceBackend(abc.ABC):
                 data = bytes(piece[start : start + size])
                 self.channel.call("done", chunk={"position": position, "data": data})
                 position["offset"] += len(data)
+
+
+def _head(message: Message, size: int) -> bytes:
+    """The first `size` bytes, or the whole of a shorter message."""
+    head = b""
+    for piece in [message] if isinstance(message, bytes) else message.chunks():
+        head += piece[: size - len(head)]
+        if len(head) == size:
+            break
+    return head
 
 
 @contextmanager
@@ -120,7 +154,7 @@ class _Signer:
         return self.device._public(ED448, self.key)
 
     def sign(self, message: Message, context: bytes = b"") -> bytes:
-        content = self.device._content(message, context)
+        content = self.device._content(message, context, signing=True)
         with _changed_message(), self.device.operation(ED448.capability) as channel:
             request = self._load(channel, content)
             if "stream" not in content:
@@ -151,7 +185,7 @@ class _Verifier:
     public_key: bytes
 
     def verify(self, signature: bytes, message: Message, context: bytes = b"") -> Verdict:
-        content = self.device._content(message, context)
+        content = self.device._content(message, context, signing=False)
         request = self._request(signature, content)
         with self.device.operation("ed448_verify") as channel:
             if "stream" not in content:

@@ -80,6 +80,9 @@ class Conversation(DeviceBackend):
     def max_chunk(self) -> int:
         return self.info.max_chunk
 
+    def message_limit(self, *, signing: bool) -> int:
+        return self.info.max_signed_message if signing else self.info.max_verified_message
+
     def offers(self, capability: str) -> bool:
         """Whether the device has a capability, in this connection's mode."""
         algorithm = _BY_CAPABILITY.get(capability)
