@@ -1,6 +1,6 @@
 # In your project:  add_subdirectory(gold448)  and  target_link_libraries(app PRIVATE gold448)
 cmake_minimum_required(VERSION 3.16)
-project(gold448 LANGUAGES C)
+project(gold448 VERSION @NUMBERS@ LANGUAGES C)
 
 option(GOLD448_SMALL_CACHE "Build gold448 for flash with wait states and a small cache" OFF)
 option(GOLD448_COMPACT "Build gold448 for the least flash, not the fewest cycles" OFF)

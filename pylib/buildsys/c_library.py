@@ -9,6 +9,7 @@ import re
 import zipfile
 from pathlib import Path, PurePosixPath
 
+from . import version
 from .common import ROOT, cached, digest
 
 _INCLUDE = re.compile(r'(?<=^#include ")[^"]+', re.MULTILINE)
@@ -19,13 +20,31 @@ def archive(root: Path = ROOT) -> Path:
     device = (root / "device").resolve()
     names = _exported_names(device)
     files = {str(name): _adapted(source, names) for source, name in names.items()}
+    return packed("c-library.zip", with_version(files, root))
+
+
+def with_version(files: dict[str, str], root: Path) -> dict[str, str]:
+    """The files, with the version in place of each mark for it."""
+    project = version.of_project()
+    marks = {
+        "@VERSION@": project,
+        "@SOURCE_VERSION@": version.of_sources(root),
+        "@NUMBERS@": re.split(r"\.?[^\d.]", project)[0],  # CMake takes no suffix, such as rc1.
+    }
+    pattern = re.compile("|".join(marks))
+    return {name: pattern.sub(lambda mark: marks[mark[0]], text) for name, text in files.items()}
+
+
+def packed(name: str, files: dict[str, str]) -> Path:
+    """A zip file of these texts."""
+    members = sorted(files.items())
 
     def make(output: Path) -> None:
-        with zipfile.ZipFile(output, "w") as packed:
-            for name, text in sorted(files.items()):
-                packed.writestr(zipfile.ZipInfo(name), text)  # With no date, so that it repeats.
+        with zipfile.ZipFile(output, "w") as zipped:
+            for path, text in members:
+                zipped.writestr(zipfile.ZipInfo(path), text)  # With no date, so that it repeats.
 
-    return cached("c-library.zip", digest("c-library", *files, *files.values()), make)
+    return cached(name, digest(name, *(part for member in members for part in member)), make)
 
 
 def _exported_names(device: Path) -> dict[Path, PurePosixPath]:

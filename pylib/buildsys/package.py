@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from . import board, c_library, device, modules, nanopb, protocol
+from . import board, c_library, device, modules, nanopb, protocol, server_kit
 from .common import ROOT
 from .toolchain import SHIPPED
 
@@ -26,7 +26,10 @@ def _firmware() -> dict[str, Path]:
 # Each part gives its files, by their paths inside the package.
 PARTS: dict[str, Callable[[], dict[str, Path]]] = {
     "proto": lambda: {"_built/gold448.desc": protocol.descriptor()},
-    "export": lambda: {"_built/c-library.zip": c_library.archive()},
+    "export": lambda: {
+        "_built/c-library.zip": c_library.archive(),
+        "_built/server-kit.zip": server_kit.archive(),
+    },
     "native": modules.extensions,
     "firmware": _firmware,
 }

@@ -61,23 +61,30 @@ def path(board: str, profile: str | None, suffix: str) -> None:
 
 @command.command("export")
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-def export_library(folder: Path) -> None:
+@click.option(
+    "--server",
+    is_flag=True,
+    help="Add the protocol server and example ports, to test your own board or library.",
+)
+def export_library(folder: Path, server: bool) -> None:
     """Write the C library into DIR, for your own firmware.
 
     DIR must be new or empty. It gets the header, the C and assembly sources, a CMake target and an
     example that verifies an image at boot. Building them needs no Python.
 
     \b
-    Example:
+    Examples:
       gold448 firmware export third_party/gold448
+      gold448 firmware export kit --server
     """
     from gold448.firmware.export import export_sources
 
     if str(folder) == "-":
         raise click.UsageError("the library is a folder of files, so it cannot go to stdout")
     with signals_deferred():
-        export_sources(folder)
-    console.note(f"wrote the C library to {folder}; start with {folder / 'README.md'}")
+        export_sources(folder, server=server)
+    what, first = ("library and the server", folder / "server") if server else ("library", folder)
+    console.note(f"wrote the C {what} to {folder}; start with {first / 'README.md'}")
 
 
 # Not GOLD448_DEVICE, which may well name this very server.

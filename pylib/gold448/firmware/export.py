@@ -14,23 +14,33 @@ from gold448.firmware.shipped import BUILT
 _DRAFT = ".gold448-"
 
 
-def export_sources(folder: Path) -> None:
-    """Fill a new or empty folder. After a failure, none of the export is left."""
+def export_sources(folder: Path, *, server: bool = False) -> None:
+    """Fill a new or empty folder. After a failure, none of the export is left.
+
+    `server` adds the protocol server and the example ports.
+    """
+    names = ["c-library.zip", *(["server-kit.zip"] if server else [])]
+    with contextlib.ExitStack() as stack:
+        try:
+            archives = [stack.enter_context(zipfile.ZipFile(BUILT / name)) for name in names]
+        except (OSError, zipfile.BadZipFile) as error:
+            raise InputError(
+                "this installation lacks the C sources", "reinstall gold448"
+            ) from error
+        _write(folder, archives)
+
+
+def _write(folder: Path, archives: list[zipfile.ZipFile]) -> None:
     try:
-        archive = zipfile.ZipFile(BUILT / "c-library.zip")
-    except (OSError, zipfile.BadZipFile) as error:
-        raise InputError("this installation lacks the C sources", "reinstall gold448") from error
-    try:
-        with archive:
-            if not os.path.lexists(folder):
-                _create(folder, archive)
-            elif folder.is_dir() and not any(folder.iterdir()):
-                _fill(folder, archive)
-            else:
-                raise InputError(
-                    f"{folder} exists and is not an empty folder; nothing was written",
-                    "name a new folder; to upgrade an export, move the old one away first",
-                )
+        if not os.path.lexists(folder):
+            _create(folder, archives)
+        elif folder.is_dir() and not any(folder.iterdir()):
+            _fill(folder, archives)
+        else:
+            raise InputError(
+                f"{folder} exists and is not an empty folder; nothing was written",
+                "name a new folder; to upgrade an export, move the old one away first",
+            )
     except OSError as error:
         raise InputError(
             f"cannot write {folder}: {error.strerror}; nothing was exported",
@@ -38,22 +48,24 @@ def export_sources(folder: Path) -> None:
         ) from error
 
 
-def _create(folder: Path, archive: zipfile.ZipFile) -> None:
+def _create(folder: Path, archives: list[zipfile.ZipFile]) -> None:
     if not os.path.lexists(folder.parent):
         folder.parent.mkdir(parents=True)
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix=_DRAFT) as scratch:
         draft = Path(scratch, "export")  # The scratch folder itself is closed to other users.
-        archive.extractall(draft)
+        for archive in archives:
+            archive.extractall(draft)
         draft.rename(folder)  # Fails if someone has put files there since.
 
 
-def _fill(folder: Path, archive: zipfile.ZipFile) -> None:
+def _fill(folder: Path, archives: list[zipfile.ZipFile]) -> None:
     """Keep the folder itself: it may be a mount point, or a shell's working directory."""
     with (
         tempfile.TemporaryDirectory(dir=folder, prefix=_DRAFT) as scratch,
         contextlib.ExitStack() as undo,
     ):
-        archive.extractall(scratch)
+        for archive in archives:
+            archive.extractall(scratch)
         for draft in sorted(Path(scratch).iterdir()):
             undo.callback(draft.rename(folder / draft.name).rename, draft)
         undo.pop_all()
