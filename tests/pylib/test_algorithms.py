@@ -7,7 +7,7 @@ import pytest
 import gold448
 from gold448.algorithms import ALGORITHMS, Purpose, serving
 from gold448.bench.workload import OPERATIONS
-from gold448.conformance import runner
+from gold448.conformance import catalogue
 from gold448.conformance.cases import Case, Subject
 from gold448.conformance.choices import LEVELS
 from gold448.device.conversation import Conversation
@@ -44,5 +44,5 @@ def test_it_has_bench_rows_and_cases_in_every_suite(algorithm):
     with contextlib.closing(Conversation.open("sim")) as device:
         subject = Subject(device, 1, LEVELS["quick"])
         for suite in "rfc", "edges", "protocol", "random", "timing":
-            cases = [case for case in runner._SUITES[suite](subject) if isinstance(case, Case)]
+            cases = [case for case in catalogue.SUITES[suite](subject) if isinstance(case, Case)]
             assert any(case.needs == (algorithm.capability,) for case in cases), suite

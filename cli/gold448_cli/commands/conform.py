@@ -7,7 +7,6 @@ import os
 import secrets
 from collections.abc import Sequence
 from itertools import pairwise
-from pathlib import Path
 
 import click
 
@@ -28,8 +27,9 @@ class _Conform(parsing.Command):
         if not ctx.resilient_parsing and not {*ctx.help_option_names} & {*args}:
             paths = [(kind, path) for kind in KINDS for path in _after(f"--{kind}", args)]
             device = [os.environ.get("GOLD448_DEVICE") or None, *_after("--device", args)][-1]
-            unfinished = _failure(device, 0, "default", "the run did not start, or was stopped")
-            _files(paths, _after("--vectors", args), device).outdate(unfinished)
+            read = [*_after("--vectors", args), *_after("--known-failures", args)]
+            cause = "the run did not start, or was stopped"
+            _files(paths, read, device).outdate(Report(_named(device), 0, "default", aborted=cause))
         return super().parse_args(ctx, args)
 
 
@@ -62,6 +62,25 @@ def _after(option: str, args: list[str]) -> list[str]:
     multiple=True,
     help="An ACVP JSON file, or a folder of them. May be repeated.",
 )
+@click.option(
+    "--require",
+    metavar="CAPABILITY",
+    multiple=True,
+    help="Fail if this capability is missing, such as ed448_sign. May be repeated.",
+)
+@click.option(
+    "--known-failures",
+    type=options.PATH,
+    metavar="FILE",
+    multiple=True,
+    help="Accept the failures listed here, one SUITE: CASE to a line, and fail if one passes.",
+)
+@click.option(
+    "--scratch-slot",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="Test the key store in this empty slot, and leave it empty.",
+)
 @click.option("--fail-fast", is_flag=True, help="Stop at the first failure.")
 @click.option("--junit", type=options.PATH, metavar="FILE", help="Write a JUnit XML report.")
 @click.option("--json", type=options.PATH, metavar="FILE", help="Write a JSON report.")
@@ -74,6 +93,9 @@ def command(
     seed: int | None,
     case: str | None,
     vectors: tuple[str, ...],
+    require: tuple[str, ...],
+    known_failures: tuple[str, ...],
+    scratch_slot: int | None,
     fail_fast: bool,
     device: str | None,
     hardened: bool,
@@ -82,31 +104,43 @@ def command(
     """Test the host or a device for right answers.
 
     Runs known answers, edge cases and comparisons with the cryptography package, and tests a
-    device's kernels, timing and protocol. Uses test keys only. Exits with 1 if a case fails or
-    none could run, and with 3 if the device is lost. A report replaces only an earlier report.
+    device's kernels, timing, protocol and key store. Uses test keys only. Exits with 1 if a case
+    fails or none could run, and with 3 if the device is lost. A report replaces only an earlier
+    report.
 
     \b
     Example:
       gold448 conform --device sim --html report.html
     """
-    files = _files([(k, path) for k, path in paths.items() if path is not None], vectors, device)
+    read = [*vectors, *known_failures]
+    files = _files([(k, path) for k, path in paths.items() if path is not None], read, device)
     screen = Screen(to_stderr=any(output.is_stdout for output in files.outputs()))
     seed = secrets.randbits(32) if seed is None else seed
+    identity = _named(device)
     try:
         from gold448.conformance import runner
 
-        arguments = [] if device is None else ["--device", device]
-        arguments += ["--hardened"] * hardened
-        arguments += [word for path in vectors for word in ("--vectors", path)]
-        _check_vectors(vectors, suites, case)
-        known = runner.load_vectors(map(Path, vectors))
-        plan = runner.Plan(seed, level, suites, case, known, fail_fast, arguments)
+        inputs.check_streams(*read)
+        plan = runner.Plan.from_options(
+            device=device,
+            hardened=hardened,
+            seed=seed,
+            level=level,
+            suites=suites,
+            vectors=vectors,
+            known_failures=known_failures,
+            require=require,
+            scratch_slot=scratch_slot,
+            case=case,
+            fail_fast=fail_fast,
+        )
         with runner.opened(device, hardened=hardened) as backend:
+            identity = runner.identify(backend)
             screen.begin(backend.name, level, seed)
             report = runner.run(backend, plan, screen.progress)
     except Gold448Error as error:
         with contextlib.suppress(InputError):  # The first cause is the one to tell.
-            files.save(_failure(device, seed, level, str(error)))
+            files.save(Report(identity, seed, level, aborted=str(error)))
         raise
     try:
         files.save(report)
@@ -121,18 +155,10 @@ def command(
         raise click.exceptions.Exit(Status.REJECTED)
 
 
-def _files(paths: list[tuple[str, str]], vectors: Sequence[str], device: str | None) -> ReportFiles:
-    return ReportFiles(paths, [*vectors, *devices.files_of(device)])
+def _files(paths: list[tuple[str, str]], read: Sequence[str], device: str | None) -> ReportFiles:
+    return ReportFiles(paths, [*read, *devices.files_of(device)])
 
 
-def _failure(device: str | None, seed: int, level: str, cause: str) -> Report:
-    return Report({"name": device or "host"}, seed, level, aborted=cause)
-
-
-def _check_vectors(paths: tuple[str, ...], suites: tuple[str, ...], case: str | None) -> None:
-    # The replay of a case repeats its whole run's arguments, whichever suite it is from.
-    if paths and suites and "acvp" not in suites and case is None:
-        raise InputError(
-            "--vectors are for the acvp suite, which --suite leaves out", "add --suite acvp"
-        )
-    inputs.check_streams(*paths)
+def _named(device: str | None) -> dict[str, str]:
+    """All that is known of a device that has not answered."""
+    return {"name": device or "host"}

@@ -5,12 +5,12 @@ from __future__ import annotations
 import sys
 from collections import Counter
 
-from gold448.conformance import Finding, Report, SuiteResult
+from gold448.conformance import Finding, Outcome, Report, SuiteResult
 from gold448_cli.terminal import console
 from gold448_cli.terminal.console import printable
 
 _SHOWN_PER_SUITE = 3
-_ROW = "{:<10}{:>8}{:>8}{:>9}{:>9}"
+_ROW = "{:<10}{:>8}{:>8}{:>8}{:>9}{:>9}"
 
 
 class Screen:
@@ -31,13 +31,13 @@ class Screen:
     def begin(self, name: str, level: str, seed: int) -> None:
         self.say(f"Testing {name} at the {level} level with seed {seed}")
         self.say()
-        self.say(_ROW.format("suite", "passed", "failed", "skipped", "seconds"))
+        self.say(_ROW.format("suite", "passed", "failed", "known", "skipped", "seconds"))
 
     def progress(self, suite: SuiteResult, done: int, total: int) -> None:
         if done < total:
             self._status(f"{suite.name:<10}case {done + 1} of {total}")
         elif total:
-            counts = suite.passed, len(suite.failures), len(suite.skips)
+            counts = suite.passed, len(suite.failures), len(suite.known_failures), len(suite.skips)
             self.say(_ROW.format(suite.name, *counts, f"{suite.seconds:.1f}"))
 
     def summarise(self, report: Report) -> None:
@@ -47,22 +47,42 @@ class Screen:
                 self.say(f"skipped in {suite.name}: {reason}" + f" ({count} cases)" * (count > 1))
             for case, answer in suite.notes:
                 self.say(f"either answer is allowed: {case}: {answer}")
+            for finding in suite.known_failures:
+                self.say(f"known failure: {suite.name}: {finding.case}")
         for suite in report.suites:
-            for finding in suite.failures[:_SHOWN_PER_SUITE]:
-                self._show(suite.name, finding)
-            if (more := len(suite.failures) - _SHOWN_PER_SUITE) > 0:
-                self.say(f"{suite.name}: and {more} more, which --html or --json would list")
+            self._show_failures(suite)
+        self._list_failures(report)
         self.say()
-        for name, value in report.device.items():
-            self.say(f"{name:<14}{value}")
+        facts = report.facts()
+        for name, value in facts.items():
+            self.say(f"{name:<{max(map(len, facts)) + 2}}{value}")
         self.say()
         self.say(_verdict(report))
+
+    def _show_failures(self, suite: SuiteResult) -> None:
+        failed = [case for case in suite.cases if case.outcome is Outcome.FAILED]
+        for number, case in enumerate(failed):
+            # What the list of failures leaves out is shown in any event.
+            if case.finding and (number < _SHOWN_PER_SUITE or not case.can_be_listed):
+                self._show(suite.name, case.finding)
+        if more := sum(case.can_be_listed for case in failed[_SHOWN_PER_SUITE:]):
+            self.say(f"{suite.name}: and {more} more, which --html or --json would show")
+
+    def _list_failures(self, report: Report) -> None:
+        lines = [
+            f"  {suite.name}: {case.name}"
+            for suite in report.suites
+            for case in suite.cases
+            if case.outcome is Outcome.FAILED and case.can_be_listed
+        ]
+        if lines:
+            for line in "", "Failed cases, as lines for --known-failures:", *lines:
+                self.say(line)
 
     def _show(self, suite: str, finding: Finding) -> None:
         self.say()
         self.say(f"{suite}: {finding.case}")
-        answers = {"expected": finding.expected, "got": finding.actual, "replay": finding.replay}
-        for name, text in (finding.inputs | answers).items():
+        for name, text in finding.rows(actual="got"):
             self.say(f"  {name:<10}{text or '(empty)'}")
 
 
@@ -71,6 +91,8 @@ def _verdict(report: Report) -> str:
     failed = sum(len(suite.failures) for suite in report.suites)
     skipped = sum(len(suite.skips) for suite in report.suites)
     counts = f"{passed} passed, {failed} failed, {skipped} skipped"
+    if known := sum(len(suite.known_failures) for suite in report.suites):
+        counts += f", {known} known failure" + "s" * (known > 1)
     if report.aborted:
         return f"ABORTED {report.aborted}; {counts}"
     if failed:

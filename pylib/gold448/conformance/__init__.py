@@ -5,6 +5,6 @@ Only the choices and the results are offered here. `runner` loads the suites, wh
 
 from gold448.conformance import reports
 from gold448.conformance.choices import LEVEL_NAMES, SUITE_NAMES
-from gold448.conformance.results import Finding, Report, SuiteResult
+from gold448.conformance.results import Finding, Outcome, Report, SuiteResult
 
-__all__ = ["LEVEL_NAMES", "SUITE_NAMES", "Finding", "Report", "SuiteResult", "reports"]
+__all__ = ["LEVEL_NAMES", "SUITE_NAMES", "Finding", "Outcome", "Report", "SuiteResult", "reports"]

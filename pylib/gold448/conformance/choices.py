@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 # Modules of `suites`, in the order that they run. Kernels come first: a fault there would also
 # fail later suites, which cannot say where it is.
-SUITE_NAMES = ("kernels", "rfc", "acvp", "edges", "protocol", "random", "timing")
+SUITE_NAMES = ("kernels", "rfc", "acvp", "edges", "protocol", "random", "timing", "store")
 
 
 class Level(NamedTuple):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gold448.algorithms import ED448, Algorithm, Purpose
 from gold448.backends.base import Backend, Verdict, public_of
-from gold448.errors import InputError, ZeroSecretError
+from gold448.errors import Gold448Error, InputError, ZeroSecretError
 from gold448.link.channel import RefusedError
 
 VALID = "valid"
@@ -30,10 +30,17 @@ class Operation(NamedTuple):
         """Return the backend's answer as text. A refusal is an answer; a failed link is not."""
         try:
             return self.compute(backend, inputs)
-        except ZeroSecretError:
-            return ZERO_REFUSED
-        except (InputError, RefusedError) as error:
-            return f"refused: {error}"
+        except Gold448Error as error:
+            if refused := refusal(error):
+                return refused
+            raise
+
+
+def refusal(error: Gold448Error) -> str | None:
+    """Return an error as an answer, or None if it is no refusal."""
+    if isinstance(error, ZeroSecretError):
+        return ZERO_REFUSED
+    return f"refused: {error}" if isinstance(error, InputError | RefusedError) else None
 
 
 def public_key(algorithm: Algorithm) -> Operation:

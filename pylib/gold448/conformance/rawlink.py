@@ -28,14 +28,14 @@ def describe(reply: Any) -> str:
 class RawLink:
     """Borrows a device's port. Nothing else may use the device meanwhile."""
 
-    def __init__(self, device: Conversation) -> None:
+    def __init__(self, device: Conversation, sent: dict[str, bytes] | None = None) -> None:
         device.channel.slow_down()  # A faster rate would lapse during a pause.
         self._port = device.channel.port
         self._mode = device.channel.mode
         self._endpoint = device.spec.endpoint._replace(name=device.name)
         self._reader = frames.Reader()
         self.id = secrets.randbelow(1 << 31)  # of the latest request
-        self.sent: dict[str, bytes] = {}
+        self.sent = {} if sent is None else sent  # every frame, for a report
 
     def payload(self, **fields: Any) -> bytes:
         """Encode a Request under the next id."""
@@ -62,11 +62,15 @@ class RawLink:
             raise DeviceError(f"{self._endpoint.name} gave no valid reply")
         return text
 
-    def is_alive(self) -> bool:
+    @classmethod
+    def can_reach(cls, device: Conversation) -> bool:
+        """Whether a hello gets any reply, even a wrong one."""
         try:
-            return self.send(frames.encode(self.payload(hello={})), attempts=2) == "info"
+            wire = cls(device)
+            wire.send(frames.encode(wire.payload(hello={})), attempts=2)
         except DeviceError:
             return False
+        return True
 
     def _settle(self, wire_seconds: float) -> None:
         """Wait, and drop any reply that the rest of a damaged frame still causes."""

@@ -2,50 +2,37 @@
 
 from __future__ import annotations
 
-import shlex
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, nullcontext
-from dataclasses import dataclass
-from importlib import import_module
-from pathlib import Path
+from functools import partial
+from typing import NamedTuple
 
 from gold448.backends import Backend, on_host
-from gold448.conformance.cases import Case, KnownAnswer, Skip, Subject
+from gold448.conformance import judging, known, required
+from gold448.conformance.cases import Case, Subject, is_group
+from gold448.conformance.catalogue import Catalogue
 from gold448.conformance.choices import LEVELS, SUITE_NAMES
-from gold448.conformance.rawlink import RawLink
-from gold448.conformance.results import Finding, Report, SuiteResult
-from gold448.conformance.suites import acvp
+from gold448.conformance.identity import identify
+from gold448.conformance.plan import Plan
+from gold448.conformance.results import REQUIRED, CaseResult, Outcome, Report, SuiteResult
+from gold448.conformance.suites import store
 from gold448.device.conversation import Conversation
-from gold448.errors import DeviceError, Gold448Error, InputError
+from gold448.errors import InputError
+
+__all__ = ["INTERRUPTED", "Plan", "Step", "identify", "opened", "prepare", "run"]
 
 INTERRUPTED = "interrupted"
-_SUITES: dict[str, Callable[[Subject], Iterator[Case | Skip]]] = {
-    name: import_module(f"gold448.conformance.suites.{name}").cases for name in SUITE_NAMES
-}
 
 # The suite so far, then how many of its cases are done, and how many it has.
 Progress = Callable[[SuiteResult, int, int], None]
 
 
-@dataclass(frozen=True)
-class Plan:
-    seed: int
-    level: str = "default"
-    suites: Collection[str] = ()  # all of them, if empty
-    case: str | None = None
-    vectors: tuple[KnownAnswer | Skip, ...] = ()
-    fail_fast: bool = False
-    arguments: Sequence[str] = ()  # what a replay needs to find the device and the vectors
+class Step(NamedTuple):
+    """A case that is ready to be judged."""
 
-    def replay(self, suite: str, case: str) -> str:
-        choice = ["--seed", str(self.seed), "--level", self.level, "--suite", suite, "--case", case]
-        return shlex.join(["gold448", "conform", *self.arguments, *choice])
-
-
-def load_vectors(paths: Iterable[Path]) -> tuple[KnownAnswer | Skip, ...]:
-    """Read ACVP files, or folders of them."""
-    return tuple(each for path in paths for each in acvp.load(path))
+    name: str
+    judge: Callable[[], CaseResult]
 
 
 def opened(device: str | None, *, hardened: bool = False) -> AbstractContextManager[Backend]:
@@ -55,42 +42,50 @@ def opened(device: str | None, *, hardened: bool = False) -> AbstractContextMana
     return closing(Conversation.open(device, hardened=hardened))
 
 
-def identify(backend: Backend) -> dict[str, str]:
-    if not isinstance(backend, Conversation):
-        return {"name": backend.name}
-    info = backend.info
-    identity = {
-        "name": backend.name,
-        "board": info.board,
-        "build": info.build,
-        "protocol": str(info.protocol_version),
-        "capabilities": ", ".join(sorted(info.capabilities)),
-    }
-    if backend.hardened:
-        identity["mode"] = "hardened"
-    if backend.spec.is_sim:
-        identity["cycles"] = "from a model, not from silicon"
-    return identity
+def prepare(backend: Backend, plan: Plan) -> dict[str, Iterator[Step]]:
+    """Check that the plan suits `backend`, and return each suite's steps, not yet constructed."""
+    subject = Subject(backend, plan.seed, LEVELS[plan.level], plan.vectors, plan.scratch_slot)
+    catalogue = Catalogue(subject)
+    suites = {name: _steps(catalogue, plan, name) for name in SUITE_NAMES if plan.includes(name)}
+    if plan.scratch_slot is not None:
+        store.check_slot(subject)
+        if plan.case not in (None, *(case.name for case in catalogue.cases("store"))):
+            raise InputError(
+                f"--scratch-slot is for the store suite, which has no case '{plan.case}'",
+                "copy the whole replay command, or leave out --scratch-slot",
+            )
+    known.check(plan.known_failures, catalogue)
+    if not plan.required:
+        return suites
+    judge = partial(required.judge, subject, command=plan.command)
+    return {REQUIRED: (Step(name, partial(judge, name)) for name in plan.required), **suites}
+
+
+def _steps(catalogue: Catalogue, plan: Plan, suite: str) -> Iterator[Step]:
+    listed = catalogue.cases(suite)
+    chosen = [case for case in listed if plan.case in (None, case.name)]
+    if not chosen and plan.suites:  # The case may be among those that could not be listed.
+        chosen = [case for case in listed if isinstance(case, Case) and is_group(case.name)]
+    for case in chosen:
+        yield Step(case.name, partial(judging.judge, catalogue.subject, plan, suite, case))
 
 
 def run(backend: Backend, plan: Plan, progress: Progress = lambda *_: None) -> Report:
     """Judge `backend`, which must not be cross-checked. A lost device or Ctrl-C aborts the run."""
-    subject = Subject(backend, plan.seed, LEVELS[plan.level], plan.vectors)
     report = Report(identify(backend), plan.seed, plan.level)
-    for name in SUITE_NAMES:
-        if plan.suites and name not in plan.suites:
-            continue
-        result = SuiteResult(name)
-        report.suites.append(result)
-        try:
-            _run_suite(subject, plan, result, progress)
-        except DeviceError as error:
-            report.aborted = f"in the {name} suite: {error}"
-        except KeyboardInterrupt:
-            report.aborted = INTERRUPTED
-        if report.aborted or (plan.fail_fast and result.failures):
-            return report
-    if plan.case and not any(s.passed or s.failures or s.skips for s in report.suites):
+    try:
+        for name, steps in prepare(backend, plan).items():
+            result = SuiteResult(name)
+            report.suites.append(result)
+            _run_suite(steps, result, plan.fail_fast, progress)
+            if result.cases and result.cases[-1].lost:
+                report.aborted = f"in the {name} suite: {result.cases[-1].lost}"
+            if report.aborted or (plan.fail_fast and result.failures):
+                return report
+    except KeyboardInterrupt:
+        report.aborted = INTERRUPTED
+        return report
+    if plan.case and not any(suite.cases for suite in report.suites if suite.name != REQUIRED):
         raise InputError(
             f"there is no case named '{plan.case}'",
             "copy the whole replay command, with its --seed, --level and --suite",
@@ -98,41 +93,18 @@ def run(backend: Backend, plan: Plan, progress: Progress = lambda *_: None) -> R
     return report
 
 
-def _run_suite(subject: Subject, plan: Plan, result: SuiteResult, progress: Progress) -> None:
+def _run_suite(
+    steps: Iterable[Step], result: SuiteResult, fail_fast: bool, progress: Progress
+) -> None:
     start = time.monotonic()
-    cases: list[Case | Skip] = []
     try:
-        cases = [case for case in _SUITES[result.name](subject) if plan.case in (None, case.name)]
-        for done, case in enumerate(cases):
-            progress(result, done, len(cases))
-            if isinstance(case, Skip):
-                result.skips.append((case.name, case.reason))
-            elif missing := [need for need in case.needs if not subject.offers(need)]:
-                result.skips.append((case.name, subject.lack(missing[0])))
-            else:
-                _run_case(subject, plan, case, result)
-            if plan.fail_fast and result.failures:
+        steps = list(steps)
+        for done, step in enumerate(steps):
+            progress(result, done, len(steps))
+            case = step.judge()
+            result.cases.append(case)
+            if case.lost or (fail_fast and case.outcome is Outcome.FAILED):
                 break
     finally:
         result.seconds = time.monotonic() - start
-    progress(result, len(cases), len(cases))
-
-
-def _run_case(subject: Subject, plan: Plan, case: Case, result: SuiteResult) -> None:
-    unanswered = None
-    try:
-        actual = case.ask()
-    except Gold448Error as error:
-        actual, unanswered = f"no answer: {error}", error
-    if case.cycles:
-        result.timings[case.name] = case.cycles
-    if actual in case.allowed:
-        result.notes.append((case.name, actual))
-    if actual in (case.expected, *case.allowed):
-        result.passed += 1
-        return
-    inputs = {name: value.hex() for name, value in case.inputs.items()}
-    replay = plan.replay(result.name, case.name)
-    result.failures.append(Finding(case.name, inputs, case.expected, actual, replay))
-    if unanswered and subject.device and not RawLink(subject.device).is_alive():
-        raise DeviceError(str(unanswered)) from unanswered
+    progress(result, len(steps), len(steps))

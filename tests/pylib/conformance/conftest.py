@@ -1,4 +1,12 @@
+import contextlib
+import shlex
+
 import pytest
+from click.testing import CliRunner
+
+from gold448.conformance import runner
+from gold448.device.conversation import Conversation
+from gold448_cli.main import main
 
 
 @pytest.fixture
@@ -7,6 +15,30 @@ def plant(monkeypatch):
 
     def plant(kind, method, bug):
         real = getattr(kind, method)
-        monkeypatch.setattr(kind, method, lambda *args: bug(real, *args))
+        monkeypatch.setattr(kind, method, lambda *args, **named: bug(real, *args, **named))
 
     return plant
+
+
+@pytest.fixture
+def device():
+    with contextlib.closing(Conversation.open("sim")) as opened:
+        yield opened
+
+
+@pytest.fixture
+def conform(tmp_path, monkeypatch):
+    """Runs `gold448 conform` in an empty folder, on the host or on an open device."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("GOLD448_DEVICE", raising=False)
+
+    def conform(line, status=0, device=None):
+        words = ["conform", *shlex.split(line.removeprefix("gold448 conform"))]
+        with monkeypatch.context() as patch:
+            if device:
+                patch.setattr(runner, "opened", lambda *_, **__: contextlib.nullcontext(device))
+            result = CliRunner().invoke(main, words, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result.output
+
+    return conform

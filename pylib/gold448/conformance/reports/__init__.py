@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import dataclasses
-import json
 import re
 
-from gold448.conformance.reports import junit, page
+from gold448.conformance.reports import data, junit, page
 from gold448.conformance.results import Report
 
 # How each kind begins, here and in every release.
@@ -23,10 +21,6 @@ def is_report(opening: bytes) -> bool:
     return bool(_OPENING.match(opening))
 
 
-def _as_json(report: Report) -> str:
-    return json.dumps({"ok": report.ok, **dataclasses.asdict(report)}, indent=2) + "\n"
-
-
 def render(report: Report, kind: str) -> str:
     """Return the report's text, where `kind` is "junit", "json" or "html"."""
-    return {"junit": junit.render, "json": _as_json, "html": page.render}[kind](report)
+    return {"junit": junit.render, "json": data.render, "html": page.render}[kind](report)

@@ -17,7 +17,7 @@ th, td { text-align: left; vertical-align: top; padding: .25rem 1.5rem .25rem 0;
 th { white-space: nowrap } td { overflow-wrap: anywhere }
 .failure td { font-family: ui-monospace, monospace; font-size: 13px }
 .passed { color: #137333; fill: #137333 } .failed { color: #c5221f; fill: #c5221f }
-.skipped { color: #8a5a00 } svg { max-width: 100%; font-size: 12px } line { stroke: #bbb }
+.skipped, .known { color: #8a5a00 } svg { max-width: 100%; font-size: 12px } line { stroke: #bbb }
 """
 _PLOT_LEFT, _PLOT_WIDTH, _PLOT_TOP, _PLOT_HEIGHT = 90, 560, 14, 56
 
@@ -36,13 +36,16 @@ def render(report: Report) -> str:
     child(body, "h1", f"Conformance {verdict}", class_=verdict)
     if report.aborted:
         child(body, "p", f"The run did not finish: {report.aborted}", class_="failed")
-    _pairs(body, [*report.device.items(), ("seed", report.seed), ("level", report.level)])
+    _pairs(body, report.facts().items())
     _summary(body, report.suites)
     for suite in report.suites:
         for finding in suite.failures:
             child(body, "h2", f"{suite.name}: {finding.case}", class_="failed")
-            answers = [("expected", finding.expected), ("actual", finding.actual)]
-            _pairs(body, [*finding.inputs.items(), *answers, ("replay", finding.replay)], "failure")
+            _pairs(body, finding.rows(), "failure")
+    for suite in report.suites:
+        for finding in suite.known_failures:
+            child(body, "h2", f"Known failure: {suite.name}: {finding.case}", class_="known")
+            _pairs(body, finding.rows(), "failure")
     _timings(body, report.suites)
     skips = [(f"{s.name}: {case}", text) for s in report.suites for case, text in s.skips]
     notes = [(f"{s.name}: {case}", text) for s in report.suites for case, text in s.notes]
@@ -64,14 +67,16 @@ def _pairs(parent: Element, rows: Iterable[tuple[str, object]], style: str = "")
 def _summary(parent: Element, suites: list[SuiteResult]) -> None:
     table = child(parent, "table")
     heading = child(table, "tr")
-    for title in "Suite", "Result", "Passed", "Failed", "Skipped", "Seconds":
+    for title in "Suite", "Result", "Passed", "Failed", "Known failures", "Skipped", "Seconds":
         child(heading, "th", title)
     for suite in suites:
-        result = "failed" if suite.failures else "passed" if suite.passed else "skipped"
+        ran = suite.passed or suite.known_failures
+        result = "failed" if suite.failures else "passed" if ran else "skipped"
         row = child(table, "tr")
         child(row, "th", suite.name)
         child(row, "td", result, class_=result)
-        for cell in suite.passed, len(suite.failures), len(suite.skips), f"{suite.seconds:.1f}":
+        counts = len(suite.failures), len(suite.known_failures), len(suite.skips)
+        for cell in suite.passed, *counts, f"{suite.seconds:.1f}":
             child(row, "td", cell)
 
 

@@ -11,7 +11,7 @@ import random
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from gold448.conformance.cases import Case, Skip, Subject
+from gold448.conformance.cases import Case, Skip, Subject, unlisted
 from gold448.conformance.curve import L, little, square_root
 from gold448.device.conversation import Conversation
 from gold448.device.diagnostics import (
@@ -23,6 +23,7 @@ from gold448.device.diagnostics import (
     diagnose,
     offered_representation,
 )
+from gold448.errors import DeviceError
 
 _BATCH = 50
 _SCALAR_SIZE = (L.bit_length() + 7) // 8
@@ -60,7 +61,11 @@ def cases(subject: Subject) -> Iterator[Case | Skip]:
         yield Skip("all cases", "needs a device that offers diagnostics")
         return
     for field in FIELDS:
-        form = offered_representation(device, field)
+        try:
+            form = offered_representation(device, field)
+        except DeviceError as error:
+            yield unlisted(f"all {field.name} cases", error)
+            continue
         if form is None:
             used = any(map(subject.offers, field.capabilities))
             lacked = f"{field.name} routines" if used else field.capabilities[0]

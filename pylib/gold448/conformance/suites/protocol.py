@@ -2,34 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
 from gold448.algorithms import CONTEXT_MAX, ED448, Algorithm, Purpose, serving
 from gold448.backends.reference import REFERENCE
 from gold448.conformance import operations
-from gold448.conformance.cases import Case, Skip, Subject
+from gold448.conformance.cases import Case, DeviationError, Skip, Subject, scripted
 from gold448.conformance.rawlink import RawLink
-from gold448.device.conversation import Conversation
 from gold448.link import frames, messages
 
-_AS_DOCUMENTED = "the documented reply to each frame"
+_LONGEST_TRIED = 1 << 16  # whatever limit a device claims
 _UNKNOWN_FIELD = bytes.fromhex("c23e00")  # field 1000, of length 0
 _STATE, _OFFSET, _LENGTH = "error STATE", "error OFFSET", "error LENGTH"
 _MALFORMED, _UNSUPPORTED = "error MALFORMED", "error UNSUPPORTED"
 
 
-class _DeviationError(Exception):
-    """Holds the expected reply, and the actual one."""
-
-
 class _Session:
     """One case's requests, which end at the first wrong reply. Its message is `data` twice."""
 
-    def __init__(self, device: Conversation, subject: Subject, signing: bool) -> None:
-        generator = subject.generator("protocol")
-        self.wire = RawLink(device)
+    def __init__(self, subject: Subject, signing: bool, sent: dict[str, bytes]) -> None:
+        device, generator = subject.device, subject.generator("protocol")
+        assert device
+        self.wire = RawLink(device, sent)
         self.signing = signing
         self.seed = generator.randbytes(ED448.key_size)
         self.data = generator.randbytes(min(device.info.max_chunk, 20))
@@ -39,7 +35,7 @@ class _Session:
 
     def expect(self, actual: str, *allowed: str) -> None:
         if actual not in allowed:
-            raise _DeviationError(f"{' or '.join(allowed)}, to the last frame", actual)
+            raise DeviationError(f"{' or '.join(allowed)}, to the last frame", actual)
 
     def ask(self, *allowed: str, **fields: Any) -> None:
         self.expect(self.wire.call(**fields), *allowed)
@@ -97,6 +93,7 @@ class _Session:
 
 
 _Script = Callable[[_Session], None]
+_Scripts = Iterable[tuple[str, _Script]]
 
 
 def _bad_checksum(payload: bytes) -> bytes:
@@ -182,7 +179,7 @@ def _stream_scripts() -> Iterator[tuple[str, _Script]]:
     yield "an error midway", ended_by(lambda s: s.ask(_UNSUPPORTED))
 
 
-def _signing_scripts() -> Iterator[tuple[str, _Script]]:
+def _two_pass_scripts() -> Iterator[tuple[str, _Script]]:
     def second_pass(pieces: Callable[[bytes], list[bytes]]) -> _Script:
         def script(session: _Session) -> None:
             session.last_pass()
@@ -201,20 +198,63 @@ def _signing_scripts() -> Iterator[tuple[str, _Script]]:
 
         return script
 
-    def sign(session: _Session) -> None:
-        session.ask(_STATE, sign={"operation": session.operation, "content": {"message": b"x"}})
-
-    def early_chunk(session: _Session) -> None:
-        session.load()
-        session.refused_chunk(_STATE)
-
     yield "a changed second pass", second_pass(lambda d: [d, d[:-1] + bytes([d[-1] ^ 1])])
     yield "a shorter second pass", second_pass(lambda d: [d])
     yield "a longer second pass", second_pass(lambda d: [d, d, d])
     yield "no second pass", first_pass(lambda s: s.ask(_STATE, finish=s.position()))
     yield "rewind at another offset", first_pass(lambda s: s.ask(_OFFSET, rewind=s.position(1)))
-    yield "sign twice", first_pass(sign)
-    yield "sign with no key", sign
+    yield "sign twice", first_pass(_refused_sign)
+
+
+def _refused_sign(session: _Session) -> None:
+    session.ask(_STATE, sign={"operation": session.operation, "content": {"message": b"x"}})
+
+
+def _one_shot_scripts(limit: int, max_chunk: int) -> Iterator[tuple[str, _Script]]:
+    """For a side that cannot stream, and takes messages of up to `limit` bytes."""
+
+    def prepare(session: _Session, size: int | None) -> tuple[bytes, str]:
+        """Return the request for a message of this size or for a stream, and its right reply."""
+        message = (session.data * (size or 0))[:size]
+        signature = REFERENCE.signer(session.seed).sign(message)
+        content: dict[str, Any] = {"stream": {}} if size is None else {"message": message}
+        if session.signing:
+            session.load()
+            request = {"operation": session.operation, "content": content}
+            return session.wire.payload(sign=request), f"signature {signature.hex()}"
+        request = {"public_key": session.public, "signature": signature, "content": content}
+        return session.wire.payload(verify=request), "verdict VALID"
+
+    def repeated(session: _Session) -> None:
+        payload, right = prepare(session, 1)
+        for _ in range(3):
+            session.send(payload, right)
+        if session.signing:
+            _refused_sign(session)
+
+    def longest(session: _Session) -> None:
+        if limit > max_chunk:
+            raise DeviationError(f"a limit within max_chunk, {max_chunk}", f"a limit of {limit}")
+        session.send(*prepare(session, min(limit, _LONGEST_TRIED)))
+
+    def too_long(session: _Session) -> None:
+        payload, _ = prepare(session, limit + 1)
+        session.send(payload, _LENGTH, *[_MALFORMED] * (limit >= max_chunk))
+
+    yield "a stream, which it cannot take", lambda s: s.send(prepare(s, None)[0], _UNSUPPORTED)
+    yield "a repeated id without a stream", repeated
+    yield "its longest message", longest
+    if limit < _LONGEST_TRIED:
+        yield "a message past its limit", too_long
+
+
+def _signing_scripts(streams: bool) -> Iterator[tuple[str, _Script]]:
+    def early_chunk(session: _Session) -> None:
+        session.load()
+        chunk = {"position": session.position(), "data": session.data}
+        session.ask(_STATE, *[_UNSUPPORTED] * (not streams), chunk=chunk)
+
+    yield "sign with no key", _refused_sign
     yield "a chunk before sign", early_chunk
     yield "a short seed", lambda s: s.ask(_LENGTH, load_signer={"secret": s.seed[:-1]})
 
@@ -261,30 +301,36 @@ def cases(subject: Subject) -> Iterator[Case | Skip]:
     if device is None:
         yield Skip("all cases", "needs a device")
         return
-    for topic, needs, scripts in (
-        ("frames", (), _frame_scripts()),
-        ("signing", operations.sign().needs, (*_stream_scripts(), *_signing_scripts())),
-        ("verifying", operations.verify().needs, (*_stream_scripts(), *_verifying_scripts())),
-        *(
-            (each.id, operations.exchange(each).needs, _agreement_scripts(each))
-            for each in serving(Purpose.AGREEMENT)
-        ),
-    ):
+
+    def built(topic: str, needs: tuple[str, ...], scripts: _Scripts) -> Iterator[Case]:
         for name, script in scripts:
-            session = _Session(device, subject, signing=topic == "signing")
-            yield _case(f"{topic}: {name}", session, script, needs)
+            sent: dict[str, bytes] = {}
+            run = partial(_run, script, subject, topic == "signing", sent)
+            yield scripted(f"{topic}: {name}", sent, run, needs)
+
+    def side(
+        topic: str, operation: operations.Operation, streamed: _Scripts, others: _Scripts
+    ) -> Iterator[Case | Skip]:
+        limit = subject.longest(operation.needs[0])
+        if limit is None:
+            yield from built(topic, operation.needs, streamed)
+        else:
+            reason = f"the device's {operation.needs[0]} takes no stream"
+            yield from (Skip(f"{topic}: {name}", reason) for name, _ in streamed)
+            yield from built(topic, operation.needs, _one_shot_scripts(limit, device.max_chunk))
+        yield from built(topic, operation.needs, others)
+
+    yield from built("frames", (), _frame_scripts())
+    streamed = [*_stream_scripts(), *_two_pass_scripts()]
+    streams = subject.longest(ED448.capability) is None
+    yield from side("signing", operations.sign(), streamed, _signing_scripts(streams))
+    yield from side("verifying", operations.verify(), _stream_scripts(), _verifying_scripts())
+    for each in serving(Purpose.AGREEMENT):
+        yield from built(each.id, operations.exchange(each).needs, _agreement_scripts(each))
 
 
-def _case(name: str, session: _Session, script: _Script, needs: tuple[str, ...]) -> Case:
-    def ask() -> str:
-        try:
-            session.ask("info", hello={})
-            script(session)
-            session.ask("info", hello={})
-        except _DeviationError as error:
-            case.expected = error.args[0]
-            return str(error.args[1])
-        return _AS_DOCUMENTED
-
-    case = Case(name, session.wire.sent, _AS_DOCUMENTED, ask, needs)
-    return case
+def _run(script: _Script, subject: Subject, signing: bool, sent: dict[str, bytes]) -> None:
+    session = _Session(subject, signing, sent)
+    session.ask("info", hello={})
+    script(session)
+    session.ask("info", hello={})

@@ -39,16 +39,21 @@ def _to_verify(seed: bytes, message: bytes, flipped_bit: int | None) -> Inputs:
 
 
 def cases(subject: Subject) -> Iterator[Case | Skip]:
-    for name, operation, strategy in _properties():
+    for name, operation, strategy in _properties(subject):
         yield _property(subject, f"{operation.name}: {name}", operation, strategy)
 
 
-def _properties() -> Iterator[tuple[str, Operation, st.SearchStrategy[Inputs]]]:
+def _properties(subject: Subject) -> Iterator[tuple[str, Operation, st.SearchStrategy[Inputs]]]:
     seeds = _exactly(ED448.key_size)
     # Hypothesis keeps plain byte strings short, so the long ones are repeated.
     repeated = st.builds(bytes.__mul__, _exactly(7), st.integers(0, 600))
-    messages = st.binary(max_size=300) | repeated
-    signing = {"seed": seeds, "message": messages, "context": st.just(b"")}
+
+    def messages_for(operation: Operation) -> st.SearchStrategy[bytes]:
+        limit = subject.longest(operation.needs[0])
+        return (st.binary(max_size=300) | repeated).map(lambda message: message[:limit])
+
+    messages = messages_for(verify())
+    signing = {"seed": seeds, "message": messages_for(sign()), "context": st.just(b"")}
     bits = st.integers(0, 8 * (ED448.key_size + ED448.output_size) - 1)
     yield "any seed", public_key(ED448), st.fixed_dictionaries({"seed": seeds})
     yield "any message", sign(), st.fixed_dictionaries(signing)
