@@ -20,10 +20,19 @@ def plant(monkeypatch):
     return plant
 
 
-@pytest.fixture
-def device():
+@pytest.fixture(scope="session")
+def _sim():
     with contextlib.closing(Conversation.open("sim")) as opened:
         yield opened
+
+
+@pytest.fixture
+def device(_sim, monkeypatch):
+    """A sim with an empty store. Tests share it, since each boot takes longer than most of them."""
+    _sim.request("done", erase_store={})
+    for name in "info", "spec":  # A test may replace these.
+        monkeypatch.setattr(_sim, name, getattr(_sim, name))
+    return _sim
 
 
 @pytest.fixture
