@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from gold448_cli.arguments import tracing
 from gold448_cli.terminal import console, failures
 
 _COMMANDS = (
@@ -42,11 +43,14 @@ class _Main(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         with failures.reported(), warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: console.warn(str(message))
-            return super().invoke(ctx)
+            result = super().invoke(ctx)
+            tracing.note_if_unused(ctx)
+            return result
 
 
 @click.group(cls=_Main, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="gold448", message="gold448 %(version)s")
+@tracing.option
 def main() -> None:
     """Ed448 signatures, and X448 and X25519 key agreement, on this computer or on a Cortex-M4.
 

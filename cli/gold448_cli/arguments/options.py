@@ -12,7 +12,7 @@ import click
 from gold448.algorithms import ALGORITHMS, named
 from gold448.errors import InputError
 from gold448.formats import FORMATS
-from gold448_cli.arguments import parsing
+from gold448_cli.arguments import parsing, tracing
 from gold448_cli.terminal import console
 
 _F = TypeVar("_F", bound=Callable[..., object])
@@ -30,13 +30,15 @@ KEY_TYPE = _KeyType([each.id for each in ALGORITHMS], case_sensitive=False)
 
 
 def device(function: _F) -> _F:
+    """Add --device, and --trace, which the command need not know of."""
     return click.option(
         "--device",
         metavar="SPEC",
         envvar="GOLD448_DEVICE",
         show_envvar=True,
-        help="Use a device: sim, a port, a USB serial number or a pyserial URL.",
-    )(function)
+        help="Use a device: sim, a port, a USB serial number or a pyserial URL. "
+        "A port takes settings, as in PORT@921600,dtr=0,rts=1.",
+    )(tracing.option(function))
 
 
 def hardened(function: Callable[..., None]) -> Callable[..., None]:

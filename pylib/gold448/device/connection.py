@@ -146,6 +146,9 @@ class Device:
 def connect(spec: str, *, cross_check: bool = True, hardened: bool = False) -> Device:
     """Open `"sim"`, a serial port, a USB serial number or a pyserial URL.
 
+    A port may be followed by a rate and by the states of DTR and RTS: `/dev/ttyUSB0@921600,dtr=0`.
+    If the logger `gold448.link` is enabled for DEBUG by now, it gets each frame, without secrets.
+
     The link is not encrypted, and a private key that is not stored on the device travels over it.
     With `cross_check`, the host computes each result too, and withholds any that differs.
     With `hardened`, the device guards each use of a private key against side channels and faults,

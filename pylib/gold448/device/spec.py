@@ -14,13 +14,16 @@ import serial
 from gold448.errors import InputError
 from gold448.firmware.shipped import DEFAULT_BOARD, firmware_path
 from gold448.link.failures import Endpoint, Kind
-from gold448.link.ports import BAUD_RATE, Port, locate, open_url
+from gold448.link.ports import BAUD_RATE, Port, locate, no_lines, open_url
 
 _SIM_PACKAGE = "gold448.sim"  # has pyserial's handler for the URLs of SimOptions
 _FORMS = "a device is sim, a serial port, a USB serial number or a pyserial URL"
 _SIM_FORM = "the sim's options are written sim:board=NAME,elf=FILE,store=FILE,profile=NAME"
 _BAUD_SUFFIX = re.compile(r"(.+)@([0-9]{1,20})(:fixed)?")
 _BAUD_FORM = "PORT@921600 asks for a faster rate; PORT@9600:fixed is for a device with only one"
+_LINE_SUFFIX = re.compile(r"(.+),(dtr|rts)(?:=([^,/]*))?", re.IGNORECASE)
+_LINE_FORM = "DTR and RTS come last, each once, as 0, 1, off or on: PORT@921600,dtr=0,rts=1"
+_LINE_STATES = {"0": False, "off": False, "1": True, "on": True}
 _FIXED_RATES, _FASTER_RATES = range(300, 12_000_001), range(115_200, 12_000_001)
 _LOCAL_SCHEMES = {"alt", "cp2110", "hwgrep", "loop", "spy"}
 _TCP_SCHEMES = {"rfc2217", "socket"}
@@ -57,6 +60,7 @@ class Spec:
     is_network: bool = False
     faster_baud: int | None = None  # to negotiate
     fixed_baud: int | None = None  # to open the port at
+    lines: tuple[tuple[str, bool], ...] = ()  # "dtr" or "rts", and whether it is on
 
     @property
     def is_sim(self) -> bool:
@@ -80,7 +84,7 @@ class Spec:
 
     @property
     def endpoint(self) -> Endpoint:
-        return Endpoint(self.text, self.kind)
+        return Endpoint(self.text, self.kind, self.text)
 
 
 def open_port(spec: Spec) -> Port:
@@ -88,11 +92,32 @@ def open_port(spec: Spec) -> Port:
     if spec.sim and _SIM_PACKAGE not in serial.protocol_handler_packages:
         serial.protocol_handler_packages.append(_SIM_PACKAGE)
     url = spec.sim.url() if spec.sim else locate(spec.text)
-    return open_url(url, spec.fixed_baud or BAUD_RATE, spec.text)
+    return open_url(url, spec.fixed_baud or BAUD_RATE, spec.text, dict(spec.lines))
 
 
 def parse(spec: str) -> Spec:
     """Parse a device name. Raises InputError if it cannot be one."""
+    lines: dict[str, bool] = {}
+    # A file that has such a name is that file.
+    while (suffixed := _LINE_SUFFIX.fullmatch(spec)) and not _names_a_file(spec):
+        spec, line, state = suffixed[1], suffixed[2].lower(), (suffixed[3] or "").lower()
+        if line in lines or state not in _LINE_STATES:
+            raise InputError(f"{suffixed[0]} does not give {line} exactly one state", _LINE_FORM)
+        lines[line] = _LINE_STATES[state]
+    parsed = _parse_rate(spec)
+    if lines and parsed.is_sim:
+        raise no_lines(parsed.text, "the emulated board has no such lines")
+    if lines and parsed.text.lower().startswith("socket://"):
+        raise no_lines(parsed.text, "a socket carries only data")
+    return replace(parsed, lines=tuple(sorted(lines.items())))
+
+
+def _names_a_file(spec: str) -> bool:
+    suffixed = _BAUD_SUFFIX.fullmatch(spec)
+    return os.path.lexists(suffixed[1] if suffixed else spec)
+
+
+def _parse_rate(spec: str) -> Spec:
     suffixed = _BAUD_SUFFIX.fullmatch(spec)
     if suffixed is None:
         return _parse_name(spec)

@@ -5,12 +5,15 @@ from __future__ import annotations
 import os
 import secrets
 import time
+import warnings
 from typing import Any
 
 from gold448.errors import DeviceError
-from gold448.link import frames, messages
+from gold448.link import frames, messages, trace
 from gold448.link.baud import LEASE_SECONDS, BaudNegotiation
-from gold448.link.failures import Endpoint, link_errors, no_answer
+from gold448.link.checks import Asked
+from gold448.link.evidence import Evidence
+from gold448.link.failures import Endpoint, link_errors, no_answer, slowed
 from gold448.link.ports import BAUD_RATE, Port
 
 ATTEMPTS = 6
@@ -47,6 +50,7 @@ _REFUSALS = {
     "FAULT": "it detected a fault in its own computation, and withheld the result",
 }
 _CHECK_FIRMWARE = "check that the device's firmware matches this version of gold448"
+_SEND_A_BODY = "set a member of Reply's oneof body: even an empty done is present on the wire"
 
 
 class RefusedError(DeviceError):
@@ -68,13 +72,15 @@ class Channel:
     """Numbers requests, matches replies and retries. Not safe to share between threads."""
 
     def __init__(self, port: Port, endpoint: Endpoint, *, hardened: bool = False) -> None:
-        self.port = port
+        self.port = trace.traced(port, endpoint.name)
         self.mode = {"hardened": True} if hardened else {}  # fields for every call
-        self.endpoint = endpoint
+        # pyserial knows the path behind a USB serial number.
+        self.endpoint = endpoint._replace(path=getattr(port, "name", endpoint.path))
         self._reader = frames.Reader()
-        self._heard = self._echoed = self._has_answered = False
+        self._has_answered = self._has_warned = False
+        self._unclosed = 0  # requests in a row whose reply lacked its closing zero
         self._time_scale = 1.0  # _USUAL_HZ over the device's clock
-        self._baud = BaudNegotiation(port)
+        self._baud = BaudNegotiation(self.port)
         self._restart_ids()
 
     @property
@@ -134,7 +140,8 @@ class Channel:
         if body != expected:
             raise DeviceError(
                 f"{self.endpoint.name} answered with {body or 'nothing'} instead of {expected}",
-                _CHECK_FIRMWARE,
+                _CHECK_FIRMWARE if body else _SEND_A_BODY,
+                *trace.hints(),
             )
         return reply
 
@@ -146,7 +153,7 @@ class Channel:
         frame = frames.encode(request)
         wire_seconds = (len(frame) + _LONGEST_REPLY) * _BITS_PER_BYTE / self.port.baudrate
         timeout = wire_seconds + work_seconds + len(frame) * _SECONDS_PER_BYTE * self._time_scale
-        self._heard = self._echoed = False
+        evidence = Evidence(Asked(self._id, request))
         # Time is what runs out, not attempts: the noise of a booting board would use them up.
         time_left, settle_seconds = attempts * timeout, _SETTLE_SECONDS
         with link_errors(self.endpoint):
@@ -154,11 +161,12 @@ class Channel:
             while time_left > timeout / 100:  # not for a rounding error
                 start = time.monotonic()
                 self.port.write(frame)
-                reply = self._await_reply(request, timeout, wire_seconds + settle_seconds)
+                reply = self._await_reply(evidence, timeout, wire_seconds + settle_seconds)
                 if reply is not None:
                     self._has_answered = True
                     self._baud.answered(time.monotonic())
-                    return reply
+                    break
+                evidence.end_attempt()
                 # A host that was suspended has used one attempt, however long it slept.
                 time_left -= min(time.monotonic() - start, timeout)
                 settle_seconds = min(2 * settle_seconds, timeout)
@@ -166,32 +174,35 @@ class Channel:
                     wire_seconds = (len(frame) + _LONGEST_REPLY) * _BITS_PER_BYTE / BAUD_RATE
                     timeout += wire_seconds
                     time_left += LEASE_SECONDS + timeout
-        raise no_answer(
-            self.endpoint,
-            self.port.baudrate,
-            echoed=self._echoed,
-            heard=self._heard,
-            answered=self._has_answered,
-        )
+            else:
+                flaw, baud = evidence.flaw(), self.port.baudrate
+                raise no_answer(self.endpoint, baud, flaw, self._has_answered, *trace.hints())
+        self._explain_retries(evidence)
+        return reply
 
-    def _await_reply(self, request: bytes, timeout: float, after_damage: float) -> Any | None:
+    def _explain_retries(self, evidence: Evidence) -> None:
+        """Warn, once, of a cause that retries get over but that will slow every request."""
+        self._unclosed = self._unclosed + 1 if evidence.was_unclosed() else 0
+        if self._has_warned or not evidence.misses:
+            return
+        # Noise can take one zero, but hardly that of two replies in a row.
+        if text := slowed(self.endpoint, unclosed=self._unclosed > 1):
+            self._has_warned = True
+            warnings.warn(text, RuntimeWarning, stacklevel=2)
+
+    def _await_reply(self, evidence: Evidence, timeout: float, after_damage: float) -> Any | None:
         """Return the reply to the current request, or None when it is time to send it again."""
         deadline = time.monotonic() + timeout
         while time.monotonic() < deadline:
             data = self.port.read(max(1, self.port.in_waiting))
-            self._heard |= bool(data)
+            evidence.hear(data)
             for payload in self._reader.feed(data):
-                if payload == request:  # It has our id, and would pass for a reply.
-                    self._echoed = True
+                if payload == evidence.asked.payload:  # An echo has our id, like a reply.
                     continue
                 reply = None if payload is None else messages.decode_reply(payload)
-                if reply is None or _reports_damage(reply):
+                if reply is None or messages.reports_damage(reply):
                     # The damage may be another frame's, and ours may still be on the wire.
                     deadline = min(deadline, time.monotonic() + after_damage)
-                elif reply.id == self._id or (reply.id == 0 and reply.HasField("error")):
+                elif messages.answers(reply, self._id):
                     return reply
         return None
-
-
-def _reports_damage(reply: Any) -> bool:
-    return messages.enum_name("Error", reply.error) == "DAMAGED_FRAME"

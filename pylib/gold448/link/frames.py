@@ -5,7 +5,7 @@ from __future__ import annotations
 import zlib
 
 _FULL_RUN = 254
-_CHECKSUM_SIZE = 4
+CHECKSUM_SIZE = 4
 _LONGEST_FRAME = 1 << 16
 
 
@@ -24,20 +24,28 @@ class Reader:
     """Splits a byte stream into payloads, in bounded memory."""
 
     def __init__(self) -> None:
-        self._partial = b""
+        self.partial = b""  # what has come since the last zero
 
     def feed(self, data: bytes) -> list[bytes | None]:
         """Return the payload of each frame that `data` completes; None for a damaged one."""
-        *frames, partial = (self._partial + data).split(b"\0")
-        self._partial = partial[: _LONGEST_FRAME + 1]
-        return [_decode(frame) for frame in frames if frame]
+        return [decode(frame) for frame in self.split(data)]
+
+    def split(self, data: bytes) -> list[bytes]:
+        """Return each frame that `data` completes, without its zeros but still encoded."""
+        *frames, partial = (self.partial + data).split(b"\0")
+        self.partial = partial[: _LONGEST_FRAME + 1]
+        return [frame for frame in frames if frame]
 
 
-def _checksum(payload: bytes) -> bytes:
-    return zlib.crc32(payload).to_bytes(_CHECKSUM_SIZE, "little")
+def decode(frame: bytes) -> bytes | None:
+    """Return the payload of what stood between two zeros, or None if that is damaged."""
+    body = unstuff(frame) or b""
+    payload = body[:-CHECKSUM_SIZE]
+    return payload if body[-CHECKSUM_SIZE:] == _checksum(payload) else None
 
 
-def _decode(frame: bytes) -> bytes | None:
+def unstuff(frame: bytes) -> bytes | None:
+    """Undo COBS, or return None if the blocks do not end where the frame does."""
     if len(frame) > _LONGEST_FRAME:
         return None
     body, at = bytearray(), 0
@@ -47,6 +55,8 @@ def _decode(frame: bytes) -> bytes | None:
         at += code
         if code <= _FULL_RUN and at < len(frame):
             body.append(0)
-    payload = bytes(body[:-_CHECKSUM_SIZE])
-    intact = at == len(frame) and body[-_CHECKSUM_SIZE:] == _checksum(payload)
-    return payload if intact else None
+    return bytes(body) if at == len(frame) else None
+
+
+def _checksum(payload: bytes) -> bytes:
+    return zlib.crc32(payload).to_bytes(CHECKSUM_SIZE, "little")

@@ -38,10 +38,25 @@ def encode_request(**fields: Any) -> bytes:
 
 def decode_reply(payload: bytes) -> Any | None:
     """Parse a Reply, or return None if `payload` is not one."""
+    return decode("Reply", payload)
+
+
+def decode(name: str, payload: bytes) -> Any | None:
+    """Parse a message of this class, or return None if `payload` is not one."""
     try:
-        return message_class("Reply").FromString(payload)
+        return message_class(name).FromString(payload)
     except (DecodeError, UnicodeDecodeError):
         return None
+
+
+def reports_damage(reply: Any) -> bool:
+    """Whether a Reply asks for the request again."""
+    return enum_name("Error", reply.error) == "DAMAGED_FRAME"
+
+
+def answers(reply: Any, request_id: int) -> bool:
+    """Whether a Reply is to this request. An error without an id is to whichever is current."""
+    return bool(reply.id == request_id or (reply.id == 0 and reply.HasField("error")))
 
 
 def enum_name(enum: str, number: int) -> str:

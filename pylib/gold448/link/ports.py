@@ -5,13 +5,14 @@ from __future__ import annotations
 import errno
 import os
 import re
+from collections.abc import Mapping
 from typing import Protocol
 
 import serial
 from serial.tools import list_ports
 
 from gold448.errors import DeviceError, InputError
-from gold448.link.failures import PORT_ERRORS, describe
+from gold448.link.failures import PORT_ERRORS, SUSPECTS, describe, other_program
 
 BAUD_RATE = 115200
 _POLL_SECONDS = 0.05
@@ -34,14 +35,24 @@ class Port(Protocol):
     def close(self) -> None: ...
 
 
-def open_url(url: str, baud: int, name: str) -> Port:
-    """Open a path or a pyserial URL for this process alone. Errors call it `name`."""
+def open_url(url: str, baud: int, name: str, lines: Mapping[str, bool]) -> Port:
+    """Open a path or a pyserial URL for this process alone. Errors call it `name`.
+
+    `lines` has the states of "dtr" and "rts". One that is left out is on.
+    """
     # pyserial's RFC 2217 client refuses a write timeout.
     write_timeout = None if url.lower().startswith("rfc2217://") else _WRITE_SECONDS
     try:
-        port: Port = serial.serial_for_url(
-            url, baud, timeout=_POLL_SECONDS, write_timeout=write_timeout, exclusive=True
+        port = serial.serial_for_url(
+            url,
+            baud,
+            timeout=_POLL_SECONDS,
+            write_timeout=write_timeout,
+            exclusive=True,
+            do_not_open=True,
         )
+        _set_lines(port, lines)  # Beforehand, or opening turns them on.
+        port.open()
     except InputError:
         raise
     except (ValueError, re.error) as error:
@@ -49,8 +60,25 @@ def open_url(url: str, baud: int, name: str) -> Port:
             f"cannot use {name}: {error}", "a URL looks like socket://localhost:4448"
         ) from error
     except (*PORT_ERRORS, NotImplementedError) as error:
-        raise _explain(name, error) from error
+        raise _explain(name, url, error) from error
+    try:
+        _set_lines(port, lines)  # Again, since opening keeps quiet about a port without them.
+    except (*PORT_ERRORS, AttributeError) as error:  # Some URL handlers lack the methods.
+        port.close()
+        raise no_lines(name, "it has no such lines, as a pty has none") from error
     return port
+
+
+def no_lines(name: str, reason: str) -> InputError:
+    return InputError(
+        f"cannot set DTR or RTS on {name}: {reason}",
+        "leave dtr= and rts= out; they need a serial adapter, or an rfc2217:// server",
+    )
+
+
+def _set_lines(port: Port, lines: Mapping[str, bool]) -> None:
+    for line, is_on in lines.items():
+        setattr(port, line, is_on)
 
 
 def locate(name: str) -> str:
@@ -72,7 +100,7 @@ def locate(name: str) -> str:
     return found[0] if found else name
 
 
-def _explain(name: str, error: Exception) -> DeviceError:
+def _explain(name: str, path: str, error: Exception) -> DeviceError:
     number = getattr(error, "errno", None)
     if number == errno.ENOENT:
         return DeviceError(f"there is no port {name}", "check the cable and the name", _TRY_SIM)
@@ -82,7 +110,8 @@ def _explain(name: str, error: Exception) -> DeviceError:
             "join the group that owns the port (often dialout), then log in again",
         )
     if number in (errno.EBUSY, errno.EAGAIN):
-        return DeviceError(f"{name} is in use", "close the other program that has it open")
+        hint = other_program(path) or f"close the other program that has it open, {SUSPECTS}"
+        return DeviceError(f"{name} is in use", hint)
     return DeviceError(
         f"cannot open {name}: {describe(error)}",
         "check that it is a serial port, or a running server",

@@ -1,4 +1,8 @@
+import contextlib
+import fcntl
 import os
+import struct
+import termios
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -72,3 +76,69 @@ def test_a_port_is_found_by_serial_number_and_held_alone(monkeypatch):
     port.close()
     for end in ends:
         os.close(end)
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "baud", "lines"),
+    [
+        ("/dev/ttyUSB0@921600,dtr=0,rts=1", "/dev/ttyUSB0", 921600, {"dtr": False, "rts": True}),
+        ("066DFF@9600:fixed,RTS=Off", "066DFF", 9600, {"rts": False}),
+        ("rfc2217://localhost:1,dtr=on", "rfc2217://localhost:1", 115200, {"dtr": True}),
+        ("/dev/a,dtr=0/tty", "/dev/a,dtr=0/tty", 115200, {}),
+    ],
+)
+def test_dtr_and_rts(text, name, baud, lines):
+    spec = parse(text)
+    assert (spec.text, spec.baud, dict(spec.lines)) == (name, baud, lines)
+
+
+@pytest.mark.parametrize("end", [",dtr", ",dtr=", ",rts=2", ",dtr=0,dtr=0", ",dtr=0@921600"])
+def test_a_bad_state(end):
+    with pytest.raises(InputError, match="exactly one state") as caught:
+        parse(f"/dev/ttyUSB0{end}")
+    assert "PORT@921600,dtr=0" in caught.value.hints[0]
+
+
+def test_a_file_with_such_a_name_is_that_file(tmp_path):
+    (path := tmp_path / "tty,dtr=0").touch()
+    for end, lines in ("", ()), ("@921600", ()), (",rts=0", (("rts", False),)):
+        spec = parse(f"{path}{end}")
+        assert (spec.text, spec.lines) == (str(path), lines)
+
+
+@pytest.fixture
+def pty():
+    ends = os.openpty()
+    yield os.ttyname(ends[1])
+    for end in ends:
+        os.close(end)
+
+
+@pytest.mark.parametrize("name", ["sim", "sim:board=stm32f407", "socket://localhost:1", None])
+def test_a_port_without_the_lines_refuses_them(name, pty):
+    with pytest.raises(InputError, match="cannot set DTR or RTS") as caught:
+        open_port(parse(f"{name or pty},rts=1"))
+    assert "leave dtr= and rts= out" in caught.value.hints[0]
+    open_port(parse(pty)).close()  # It was released.
+
+
+@pytest.mark.parametrize(
+    ("end", "dtr", "rts"),
+    [("", True, True), (",dtr=0", False, True), (",rts=0,dtr=1", True, False)],
+)
+def test_a_line_is_never_set_to_the_other_state(pty, monkeypatch, end, dtr, rts):
+    changes, ioctl = set(), fcntl.ioctl
+
+    def adapter(descriptor, request, *arguments):
+        if request not in (termios.TIOCMBIS, termios.TIOCMBIC):
+            return ioctl(descriptor, request, *arguments)
+        return changes.add((*struct.unpack("I", arguments[0]), request == termios.TIOCMBIS))
+
+    monkeypatch.setattr(fcntl, "ioctl", adapter)
+    with contextlib.closing(open_port(parse(pty + end))):
+        assert changes == {(termios.TIOCM_DTR, dtr), (termios.TIOCM_RTS, rts)}
+
+
+def test_the_lines_reach_a_url_s_port():
+    with contextlib.closing(open_port(parse("loop://,dtr=0,rts=1"))) as port:
+        assert (port.dsr, port.cts) == (False, True)

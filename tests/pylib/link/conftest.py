@@ -1,3 +1,5 @@
+import itertools
+
 import pytest
 
 from gold448.link import channel
@@ -13,3 +15,12 @@ def sim_clock(monkeypatch):
     for module in channel, protocol_gold448sim:
         monkeypatch.setattr(module, "time", clock)
     return clock
+
+
+@pytest.fixture
+def short_waits(monkeypatch):
+    # A scripted port has its whole answer ready before the clock starts, so this may count calls.
+    class Clock:
+        monotonic = staticmethod(itertools.count(step=0.01).__next__)
+
+    monkeypatch.setattr(channel, "time", Clock)

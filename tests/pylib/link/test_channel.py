@@ -1,7 +1,6 @@
 """The host against a link that misbehaves, and against devices that do."""
 
 import contextlib
-import itertools
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -11,45 +10,14 @@ from gold448.algorithms import X448
 from gold448.device.conversation import Conversation
 from gold448.device.spec import parse
 from gold448.errors import DeviceError
-from gold448.link import channel, frames, messages
 from support.relay import SimBoard
+from support.scripted import INFO, Port, imposter, request_in
 
 SEED = bytes(range(57))
 ORACLE = Ed448PrivateKey.from_private_bytes(SEED)
 MESSAGE = bytes(range(256)) * 5
-INFO = {"protocol_version": 1, "max_chunk": 8, "capabilities": [1, 2, 3]}
 
-
-class Port:
-    """A port whose far end is a function from what is written to what comes back."""
-
-    baudrate = 10_000_000
-
-    def __init__(self, far_end):
-        self.far_end, self.pending, self.closed = far_end, b"", False
-
-    @property
-    def in_waiting(self):
-        return len(self.pending)
-
-    def write(self, data):
-        self.pending += self.far_end(data)
-
-    def read(self, size):
-        data, self.pending = self.pending[:size], self.pending[size:]
-        return data
-
-    def close(self):
-        self.closed = True
-
-
-@pytest.fixture(autouse=True)
-def short_waits(monkeypatch):
-    # A Port has its whole answer ready before the clock starts, so this clock may count calls.
-    class Clock:
-        monotonic = staticmethod(itertools.count(step=0.01).__next__)
-
-    monkeypatch.setattr(channel, "time", Clock)
+pytestmark = pytest.mark.usefixtures("short_waits")
 
 
 @pytest.fixture
@@ -60,19 +28,6 @@ def firmware():
 
 def connect(far_end):
     return Conversation(Port(far_end), parse("/dev/fake"))
-
-
-def request_in(frame):
-    return messages.message_class("Request").FromString(frames.Reader().feed(frame)[0])
-
-
-def imposter(info=INFO, **body):
-    def far_end(frame):
-        request = request_in(frame)
-        fields = {"id": request.id} | ({"info": info} if request.HasField("hello") else body)
-        return frames.encode(messages.message_class("Reply")(**fields).SerializeToString())
-
-    return far_end
 
 
 FAULTS = {

@@ -138,11 +138,11 @@ def test_faulted_operations_on_qemu(tmp_path, monkeypatch):
 
 
 def ignore_checksums(monkeypatch):
-    source = inspect.getsource(frames._decode)
+    source = inspect.getsource(frames.decode)
     planted, names = source.replace("== _checksum(payload)", "!= b''"), dict(vars(frames))
     assert planted != source
     exec(planted, names)
-    monkeypatch.setattr(frames, "_decode", names["_decode"])
+    monkeypatch.setattr(frames, "decode", names["decode"])
 
 
 PLANTED = {
