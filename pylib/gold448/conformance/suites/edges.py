@@ -82,6 +82,17 @@ def _scalar_range(forger: _Forger) -> Iterator[Case]:
     yield forger.case("S = L, with A and R the identity", INVALID, identity, identity, L)
 
 
+def _taken_for_small(forger: _Forger, name: str, which: str, encoding: bytes) -> Case:
+    """A bad encoding, in a signature that holds if it is read as a point of small order."""
+    if which == "R":
+        return forger.replacing(name, INVALID, which, encoding, True)
+    # Without the cofactor, the equation needs challenge*A = 0, so seek a multiple of 4.
+    nonce, point = forger.nonce, forger.r_point
+    while curve.hash_to_scalar(encode(point) + encoding + forger.message) % 4:
+        nonce, point = nonce + 1, curve.add(point, BASE)
+    return forger.case(f"A {name}", INVALID, encoding, encode(point), nonce % L)
+
+
 def _encodings(forger: _Forger) -> Iterator[Case]:
     off_curve = next(y for y in itertools.count(2) if curve.decode(y) is None)
     on_curve = [y for y in range(2, 40) if curve.decode(y)][:2]
@@ -103,7 +114,7 @@ def _encodings(forger: _Forger) -> Iterator[Case]:
             "with x = -0 and y = -1": P - 1 | 1 << 455,
             "off the curve": off_curve,
         }.items():
-            yield forger.replacing(name, INVALID, which, little(value, _SIZE), True)
+            yield _taken_for_small(forger, name, which, little(value, _SIZE))
         for y in *on_curve, largest:
             yield _unreduced(forger, which, y, off_curve)
 
@@ -248,12 +259,18 @@ def _peers(algorithm: Algorithm, a: int, base: int) -> dict[str, int]:
     return peers
 
 
+def _without_spare_bits(algorithm: Algorithm, peer: bytes) -> bytes:
+    """They have cases of their own. Elsewhere they would make a failure depend on the seed."""
+    return little(number(peer) % 2 ** algorithm.prime.bit_length(), algorithm.key_size)
+
+
 def _agreement(subject: Subject, algorithm: Algorithm) -> Iterator[Case]:
     assert algorithm.montgomery
     bits, size = algorithm.prime.bit_length(), algorithm.key_size
     a, cofactor, order, base = algorithm.montgomery
     generator, top = subject.generator(algorithm.id), bits - 1
-    secret, peer = generator.randbytes(size), generator.randbytes(size)
+    secret = generator.randbytes(size)
+    peer = _without_spare_bits(algorithm, generator.randbytes(size))
     public, shared = public_key(algorithm), exchange(algorithm)
 
     for name, u in _peers(algorithm, a, base).items():
@@ -290,7 +307,8 @@ def _zero_bytes(subject: Subject) -> Iterator[Case]:
 
     for algorithm in serving(Purpose.AGREEMENT):
         size, ends = algorithm.key_size, {0, algorithm.output_size - 1}
-        yield from search(exchange(algorithm), "secret", size, ends, peer=fixed[:size])
+        peer = _without_spare_bits(algorithm, fixed)
+        yield from search(exchange(algorithm), "secret", size, ends, peer=peer)
         yield from search(public_key(algorithm), "secret", size, ends)
     ends = {0, _SIZE - 2}  # The last byte of a point has only a sign, and that of S is always zero.
     yield from search(public_key(ED448), "seed", ED448.key_size, ends)
