@@ -1,9 +1,14 @@
 """The server on the host, over a table of Python functions. It is a singleton, as the server is."""
 
+import contextlib
 import ctypes
 import enum
 import functools
+import os
 import re
+import select
+import threading
+import tty
 from pathlib import Path
 
 import buildsys
@@ -74,6 +79,30 @@ class SmallPort:
     def feed(self, data):
         for byte in data:
             self.library.gold448_server_receive(byte)
+
+    @contextlib.contextmanager
+    def on_pty(self):
+        """Serve from a thread, and yield the path for a host."""
+        ours, theirs = os.openpty()
+        tty.setraw(theirs)
+        stop = threading.Event()
+
+        def serve():
+            while not stop.is_set():
+                if select.select([ours], [], [], 0.02)[0]:
+                    self.sent.clear()
+                    self.feed(os.read(ours, 4096))
+                    os.write(ours, self.sent)
+
+        thread = threading.Thread(target=serve)
+        thread.start()
+        try:
+            yield os.ttyname(theirs)
+        finally:
+            stop.set()
+            thread.join()
+            os.close(ours)
+            os.close(theirs)
 
     def raw(self, payload):
         self.sent.clear()

@@ -86,6 +86,9 @@ class DeviceBackend(abc.ABC):
 
     def _content(self, message: Message, context: bytes, *, signing: bool) -> dict[str, Any]:
         if limit := min(self.message_limit(signing=signing), self.max_chunk):
+            # A file that knows its size is refused unread, so that no transfer is announced.
+            if (getattr(message, "size", None) or 0) > limit:
+                raise self._too_long(limit, signing)
             message = _head(message, limit + 1)
             if len(message) > limit:
                 raise self._too_long(limit, signing)

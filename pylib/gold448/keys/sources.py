@@ -198,11 +198,11 @@ class _FileStream:
 class _WatchedStream:
     def __init__(self, stream: Stream, size: int | None, watch: Watch) -> None:
         self._stream = stream
-        self._size = size
+        self.size = size
         self._watch = watch
 
     def chunks(self) -> Iterator[bytes]:
-        return self._watch(self._stream.chunks(), self._size)
+        return self._watch(self._stream.chunks(), self.size)
 
 
 class _PipeStream:
