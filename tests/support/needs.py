@@ -17,6 +17,13 @@ def program(name: str) -> str:
     return shutil.which(name) or _missing(f"{name} is not installed")
 
 
+def header(name: str) -> None:
+    """A header of a system library, as the host's compiler finds it."""
+    command = [program("cc"), "-E", "-include", name, "-x", "c", os.devnull]
+    if subprocess.run(command, capture_output=True).returncode:
+        _missing(f"<{name}> is not installed")
+
+
 def shared(name: str) -> Path:
     """A public test file or folder in `shared`, beside the checkout."""
     path = _SHARED / name

@@ -12,7 +12,11 @@ from support import needs
 
 # An STM32F405, whose USART2 is the second port. The F411's memory and peripherals fit within it.
 _STM32F4 = ["-M", "netduinoplus2", "-serial", "null"]
-MACHINES = {"stm32f407": _STM32F4, "nucleo-f411re": _STM32F4, "mps2-an505": ["-M", "mps2-an505"]}
+MACHINES = {
+    "stm32f407": _STM32F4,
+    "nucleo-f411re": _STM32F4,
+    **{name: ["-M", name] for name in ("mps2-an386", "mps2-an505")},
+}
 
 
 @contextlib.contextmanager

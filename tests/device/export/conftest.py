@@ -9,3 +9,11 @@ def export(tmp_path_factory):
     folder = tmp_path_factory.mktemp("export") / "gold448"
     export_sources(folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def kit(tmp_path_factory):
+    """An export with the server. Tests only read it."""
+    folder = tmp_path_factory.mktemp("kit") / "with a space"
+    export_sources(folder, server=True)
+    return folder

@@ -1,6 +1,7 @@
 """`gold448 firmware export` writes everything or nothing."""
 
 import errno
+import importlib.metadata
 import os
 import re
 import zipfile
@@ -9,12 +10,14 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from buildsys import ROOT
+from buildsys import ROOT, nanopb
+from gold448.firmware.shipped import firmware_path
 from gold448_cli.main import main
 
 
-def export_to(folder):
-    return CliRunner().invoke(main, ["firmware", "export", str(folder)], catch_exceptions=False)
+def export_to(folder, *options):
+    words = ["firmware", "export", str(folder), *options]
+    return CliRunner().invoke(main, words, catch_exceptions=False)
 
 
 def tree(folder):
@@ -28,7 +31,32 @@ def test_it_holds_the_library_and_nothing_for_the_host(export):
     files = tree(export)
     assert files["gold448.h"] == (ROOT / "device/core/gold448.h").read_bytes()
     assert {"CMakeLists.txt", "example/boot.c", "src/gold448_m4_field.S"} <= set(files)
-    assert [name for name in files if re.search(r"\.py$|prepared|claim|ifma", name)] == []
+    assert [
+        name for name in files if re.search(r"\.py$|prepared|claim|ifma|server|pb|ports", name)
+    ] == []
+
+
+def test_the_server_only_adds_files(export, tmp_path):
+    assert export_to(tmp_path, "--server").exit_code == 0
+    plain, files = tree(export), tree(tmp_path)
+    assert {name: files[name] for name in plain} == plain
+    assert {name.split("/")[0] for name in files.keys() - plain} == {"server", "ports"}
+    assert files["server/NANOPB-LICENSE.txt"] == (nanopb.runtime() / "LICENSE.txt").read_bytes()
+    for name in "gold448.proto", "gold448.options":
+        assert files[f"server/proto/{name}"] == (ROOT / "proto" / name).read_bytes()
+    assert all(b"altered by gold448" in files[name] for name in files if "/gold448_pb" in name)
+    assert [name for name, data in files.items() if data and re.search(rb"@[A-Z_]+@", data)] == []
+
+
+def test_it_carries_the_version_that_the_firmware_reports(export):
+    macros = dict(re.findall(r'#define (\w+) "(.*)"', (export / "gold448_version.h").read_text()))
+    version = importlib.metadata.version("gold448")
+    assert macros["GOLD448_VERSION"] == version
+    assert re.fullmatch(rf"{re.escape(version)}\+[0-9a-f]{{8}}", macros["GOLD448_SOURCE_VERSION"])
+    assert macros["GOLD448_SOURCE_VERSION"].encode() in firmware_path().read_bytes()
+    assert version.startswith(
+        re.search(r"gold448 VERSION (\S+)", (export / "CMakeLists.txt").read_text())[1]
+    )
 
 
 @pytest.mark.parametrize("name", ["new", "in/a new/place", "."])

@@ -85,8 +85,9 @@ def check_four_operations(folder):
     assert run(programs / "gold448", "firmware", "path", cwd=folder).startswith(str(folder))
     for sim in "sim:profile=fast", "sim:profile=compact":
         run(programs / "gold448", "device", "info", "--device", sim, cwd=folder)
-    run(programs / "gold448", "firmware", "export", "exported", cwd=folder)
-    assert (folder / "exported/src/gold448_m4_field.S").is_file()
+    run(programs / "gold448", "firmware", "export", "exported", "--server", cwd=folder)
+    for name in "src/gold448_m4_field.S", "server/src/gold448_pb.h", "ports/mps2-an386/link.ld":
+        assert (folder / "exported" / name).is_file()
     shutil.rmtree(folder / "env")  # Hundreds of megabytes, which pytest would keep.
 
 
