@@ -57,4 +57,5 @@ def _now_passing(plan: Plan, suite: str, case: Case, line: Line) -> Finding:
     is_exact = line.pattern == f"{suite}: {case.name}"
     advice = f"remove {line}" if is_exact else f"remove {line}, or narrow it to the cases that fail"
     replay = plan.replay(suite, case.name, "--known-failures", str(line.path))
-    return Finding(case.name, {}, "a known failure", "it now passes", replay, advice=advice)
+    actual = f"it now passes, with seed {plan.seed}"  # Some cases fail only with some seeds.
+    return Finding(case.name, {}, "a known failure", actual, replay, advice=advice)

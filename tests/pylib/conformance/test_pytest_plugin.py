@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from release.installation import TODAY
+from support.campaigns import sampled
 
 USER_TESTS = """
 import sys
@@ -90,17 +91,17 @@ def test_the_cases_share_a_port_with_the_fixture_and_stop_when_it_is_lost(tmp_pa
     assert "the device is lost" in output and "1 failed, 1 passed" in output
 
 
+MISUSES = {
+    "--gold448-seed=0": "no effect without --gold448-conform",
+    "--gold448-conform --gold448-scratch-slot=0": "--gold448-scratch-slot needs a key store",
+    "--gold448-conform --gold448-device=./absent": "there is no port",
+    "--gold448-conform -n2": "add -n 0",
+}
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("options", "message"),
-    [
-        ("--gold448-seed=0", "no effect without --gold448-conform"),
-        ("--gold448-conform --gold448-scratch-slot=0", "--gold448-scratch-slot needs a key store"),
-        ("--gold448-conform --gold448-device=./absent", "there is no port"),
-        ("--gold448-conform -n2", "add -n 0"),
-    ],
-)
-def test_what_cannot_take_effect_is_a_usage_error(tmp_path, options, message):
+@pytest.mark.parametrize("options", sampled(MISUSES, *list(MISUSES)[:2]))
+def test_what_cannot_take_effect_is_a_usage_error(tmp_path, options):
     output = run_pytest(tmp_path, *options.split())
-    assert "ERROR: " in output and message in output
+    assert "ERROR: " in output and MISUSES[options] in output
     assert "Traceback" not in output and "passed" not in output

@@ -10,12 +10,14 @@ from xml.etree import ElementTree
 
 import pytest
 
+import buildsys
 from gold448.conformance import runner
 from gold448.conformance.rawlink import RawLink
 from gold448.conformance.reports import OPENING_SIZE, is_report
 from gold448.device import listing, spec
 from gold448.errors import DeviceError
 from gold448.link.channel import RefusedError
+from support.patching import patched_tree
 
 REPORTS = "--json json --junit xml --html html"
 ONE_CASE = "--suite rfc --case 'x448 public: X448 Alice'"
@@ -94,6 +96,16 @@ def test_a_frame_without_a_reply_fails_its_case_alone(device, plant):
     report = runner.run(device, runner.Plan(1, suites=["protocol"]))
     failed = [each.case for each in report.suites[0].failures]
     assert (report.aborted, failed) == (None, ["frames: not protobuf", "frames: id 0"])
+
+
+@pytest.mark.slow
+@pytest.mark.campaign
+def test_so_does_a_request_that_crashes_the_firmware(conform, tmp_path):
+    crash = r"if (peer[0] == 0xe6) __builtin_trap(); \g<0>"  # the first byte of vector 1's peer
+    root = patched_tree(tmp_path, "core/xdh/x25519.c", r"fe_from_bytes\(&x, peer\);", crash)
+    elf = buildsys.firmware(variant=buildsys.Variant(root=root))
+    output = conform(f"--device sim:elf={elf} --suite rfc", 1)
+    assert "rfc: x25519: X25519 vector 1" in output and "57 passed, 1 failed" in output
 
 
 def test_messages_keep_within_a_devices_limits(device, plant):

@@ -244,7 +244,7 @@ def _one_shot_scripts(limit: int, max_chunk: int) -> Iterator[tuple[str, _Script
     yield "a stream, which it cannot take", lambda s: s.send(prepare(s, None)[0], _UNSUPPORTED)
     yield "a repeated id without a stream", repeated
     yield "its longest message", longest
-    if limit < _LONGEST_TRIED:
+    if limit <= _LONGEST_TRIED:
         yield "a message past its limit", too_long
 
 
