@@ -18,8 +18,7 @@ static inline size_t largest_chunk(const gold448_server_port *port)
     return port->buffer_size - GOLD448_SERVER_BUFFER_SIZE(0);
 }
 
-/* `request` starts as zeros. Afterwards its spans point into `payload`, and none exceeds `chunk`.
- */
+/* `request` starts as zeros. Then its spans, of up to `chunk` bytes, point into `payload`. */
 bool gold448_server_request_decode(gold448_Request *request, const uint8_t *payload, size_t size,
                                    size_t chunk);
 

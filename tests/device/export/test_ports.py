@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,8 @@ from click.testing import CliRunner
 
 import gold448
 from buildsys import ROOT
+from gold448.device.conversation import Conversation
+from gold448.link.channel import RefusedError
 from gold448_cli.main import main
 from support import needs, qemu
 from support.building import quietly
@@ -95,6 +98,25 @@ def test_a_port_conforms(kit, built, port, level):
     assert sum(suite["passed"] for suite in report["suites"]) > 250
     version = re.search(r'SOURCE_VERSION "(.*)"', (kit / "gold448_version.h").read_text())[1]
     assert report["device"]["build"].endswith(version)
+
+
+@pytest.mark.slow
+def test_each_boards_tick_keeps_a_key_for_a_while_and_then_forgets_it(built):
+    def sign_after(seconds, device):
+        operation = device.request("public_key", load_signer={"secret": bytes(57)}).id
+        time.sleep(seconds)
+        device.request("signature", sign={"operation": operation, "content": {"message": b""}})
+
+    def check(program):
+        with served(program) as path, contextlib.closing(Conversation.open(path)) as device:
+            sign_after(2, device)
+            with pytest.raises(RefusedError, match="no such operation"):
+                # On a busy computer, QEMU's timer loses ticks.
+                sign_after(1.5 * device.info.idle_timeout_ms / 1000, device)
+
+    programs = [built("posix"), built("mps2-an386")]
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(check, programs))
 
 
 @pytest.mark.campaign
