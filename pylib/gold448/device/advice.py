@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from pathlib import Path
 from typing import NamedTuple
 
@@ -35,7 +34,7 @@ class Advice:
     def __init__(self, device: Conversation) -> None:
         self._device = device
         self._where = device.spec.text
-        self._option = f"--device {shlex.quote(self._where)}"
+        self._option = device.spec.option
 
     # What the caller asked for cannot be done.
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ipaddress
 import os
 import re
+import shlex
 from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
@@ -76,6 +77,13 @@ class Spec:
     def baud(self) -> int:
         """The rate that the line has if all goes well."""
         return self.faster_baud or self.fixed_baud or BAUD_RATE
+
+    @property
+    def option(self) -> str:
+        """What reaches this device in a suggested command."""
+        rate = f"@{self.fixed_baud}:fixed" if self.fixed_baud else ""
+        lines = "".join(f",{line}={on:d}" for line, on in self.lines)
+        return f"--device {shlex.quote(self.text + rate + lines)}"
 
     @property
     def files(self) -> list[Path]:

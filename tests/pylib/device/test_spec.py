@@ -142,3 +142,8 @@ def test_a_line_is_never_set_to_the_other_state(pty, monkeypatch, end, dtr, rts)
 def test_the_lines_reach_a_url_s_port():
     with contextlib.closing(open_port(parse("loop://,dtr=0,rts=1"))) as port:
         assert (port.dsr, port.cts) == (False, True)
+
+
+def test_a_suggested_command_keeps_what_it_takes_to_reach_the_device():
+    option = parse("/dev/my port@9600:fixed,rts=on,dtr=off").option
+    assert option == "--device '/dev/my port@9600:fixed,dtr=0,rts=1'"

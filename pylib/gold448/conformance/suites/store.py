@@ -39,7 +39,7 @@ def check_slot(subject: Subject) -> None:
             "has none",
             "leave out --scratch-slot, or name a device that stores keys, such as sim",
         )
-    listing = f"to find an empty slot, run: gold448 device keys --device {device.spec.text}"
+    listing = f"to find an empty slot, run: gold448 device keys {device.spec.option}"
     if not 0 <= slot < device.info.slots:
         raise InputError(
             f"{device.name} has no slot {slot}: it has {device.info.slots}, numbered from 0",
@@ -175,7 +175,7 @@ class _Slot:
         self._may_hold_a_key = False
 
     def _warn(self) -> None:
-        command = f"gold448 device delete slot:{self.number} --device {self.device.spec.text}"
+        command = f"gold448 device delete slot:{self.number} {self.device.spec.option}"
         text = f"slot {self.number} may still hold a test key; to remove it, run: {command}"
         warnings.warn(text, RuntimeWarning, stacklevel=1)
 
