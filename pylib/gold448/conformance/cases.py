@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from gold448.algorithms import ALGORITHMS, ED448
 from gold448.backends.base import Backend
+from gold448.backends.reference import REFERENCE
 from gold448.conformance.choices import Level
 from gold448.conformance.operations import Inputs, Operation
 from gold448.device.conversation import Conversation
@@ -132,6 +133,10 @@ class Subject:
             lambda: operation.answer(self.backend, inputs),
             operation.needs,
         )
+
+    def by_reference(self, name: str, operation: Operation, **inputs: bytes) -> Case:
+        """A case whose right answer is that of `cryptography`."""
+        return self.case(name, operation, operation.answer(REFERENCE, inputs), **inputs)
 
 
 class KnownAnswer(NamedTuple):

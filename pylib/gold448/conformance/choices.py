@@ -6,14 +6,17 @@ from typing import NamedTuple
 
 # Modules of `suites`, in the order that they run. Kernels come first: a fault there would also
 # fail later suites, which cannot say where it is.
-SUITE_NAMES = ("kernels", "rfc", "acvp", "edges", "protocol", "random", "timing", "store")
+SUITE_NAMES = (
+    *("kernels", "rfc", "acvp", "edges", "rare", "hardened"),
+    *("protocol", "random", "timing", "store"),
+)
 
 
 class Level(NamedTuple):
     """How much of each open-ended kind of test to do."""
 
-    examples: int  # for each Hypothesis property
-    operands: int  # for the field multiply and square
+    examples: int  # for each Hypothesis property, and of each kind of patterned input
+    operands: int  # for the field square; each other routine has a share of that
     secrets: int  # for each timed operation
     rounds: int  # of RFC 7748's iterated key agreement
 

@@ -83,3 +83,12 @@ def diagnose(
     request = {"routine": f"ROUTINE_{routine.upper()}"} | dict(zip("abc", operands, strict=False))
     reply = device.request("result", "diagnostics", diagnose=request, count_cycles=count_cycles)
     return bytes(reply.result), reply.cycles
+
+
+def has_routine(device: Conversation, routine: str) -> bool:
+    """Ask with no operands. A device that has the routine finds their lengths wrong."""
+    try:
+        diagnose(device, routine)
+    except RefusedError as error:
+        return error.code != "UNSUPPORTED"
+    return True

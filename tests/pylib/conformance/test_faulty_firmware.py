@@ -44,12 +44,32 @@ FAULTS = {
         r"(gold448_m4_sqr:.*?)umaal (\w+), (\w+), (\w+), \w+ +// r11",
         r"\1add.w \2, \2, \3\nmov.w \3, #0\nadds.w \2, \2, \4\nadc \3, \3, #0 // r11",
     ),
+    # The next two fail about one honest signature in 100,000.
+    "lost carry in the product with a word": (
+        "kernels",
+        "kernels/portable32/convert.c",
+        r"wide_product\(a->limb\[i\], word\) \+ carry;",
+        r"\g<0> if (i == 5 && (uint32_t)column < carry) column -= (uint64_t)1 << 32;",
+    ),
+    "wrong shift for a large quotient": (
+        "kernels",
+        "core/edwards/fraction.c",
+        r"1 << \(gap - 1\) % 32",
+        "1 << (gap + 1) % 32",
+    ),
+    "a zero test that skips a word": (
+        "rare",
+        "core/p448/field.c",
+        r"any \|= words\[i\];",
+        "any |= i == 9 ? 0 : words[i];",
+    ),
     "no final reduction": (
         "kernels",
         "kernels/portable32/convert.c",
         r"too_large \+= fold\(words, folded, 1\);",
         "",
     ),
+    "wrong blinding on the twist": ("hardened", "core/hardened/x448.c", "0x0335dc16", "0x0335dc17"),
     "no check of S < L": (
         "edges",
         "core/ed448/verify.c",
@@ -182,3 +202,20 @@ def test_the_fault_is_caught_and_can_be_replayed(fault, tmp_path):
     replay = shlex.split(failure["replay"])[1:]
     assert conform(replay).exit_code == 1
     assert conform([word.replace(f"sim:elf={elf}", "sim") for word in replay]).exit_code == 0
+
+
+RARE = {
+    "lost carry in the product with a word": "an R whose d*y^2 carries through word 5",
+    "wrong shift for a large quotient": "a challenge with a quotient past 2^31",
+    "a zero test that skips a word": "x448: a result with only word 9 set",
+}
+
+
+@pytest.mark.parametrize("fault", RARE)
+def test_a_rare_fault_is_caught_without_diagnostics(fault, tmp_path):
+    _, *patch = FAULTS[fault]
+    elf = buildsys.firmware(variant=buildsys.Variant(root=patched_tree(tmp_path, *patch)))
+    options = ["--device", f"sim:elf={elf}", "--level", "quick", "--fail-fast"]
+    result = conform(["conform", *options, "--suite", "rfc", "--suite", "rare"])
+    assert (result.exit_code, "FAIL in rare" in result.output) == (1, True), result.output
+    assert RARE[fault] in result.output

@@ -1,0 +1,67 @@
+"""Each use of a private key in the hardened mode, whose code no other request runs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from gold448.algorithms import CONTEXT_MAX, DIGEST_SIZE, ED448, Purpose, serving
+from gold448.backends.reference import REFERENCE
+from gold448.conformance import curve
+from gold448.conformance.cases import Case, Skip, Subject
+from gold448.conformance.operations import PRIVATE_INPUT, exchange, public_key, sign
+from gold448.device.conversation import Conversation
+
+
+def cases(subject: Subject) -> Iterator[Case | Skip]:
+    device = subject.device
+    if device is None or not subject.offers("hardened"):
+        yield Skip("all cases", "needs a device that offers the hardened mode")
+        return
+    for case in _plain_cases(subject, device):
+        yield _hardened(device, case)
+
+
+def _plain_cases(subject: Subject, device: Conversation) -> Iterator[Case]:
+    generator = subject.generator("hardened")
+    agreements = [each for each in serving(Purpose.AGREEMENT) if each.hardened]
+    for algorithm in ED448, *agreements:
+        inputs = {PRIVATE_INPUT[algorithm.purpose]: generator.randbytes(algorithm.key_size)}
+        yield subject.by_reference("any key", public_key(algorithm), **inputs)
+
+    seed = generator.randbytes(ED448.key_size)
+    public = REFERENCE.signer(seed).public()
+    for name, field, size in (
+        ("a short message", "message", 1),
+        ("a stream", "message", min(device.max_chunk, 1 << 14) + 1),
+        ("a digest", "digest", DIGEST_SIZE),
+    ):
+        signed, context = generator.randbytes(size), generator.randbytes(CONTEXT_MAX)
+        prehash = field == "digest"
+        signature = curve.sign(seed, public, signed, context, prehash).hex()
+        inputs = {"seed": seed, "context": context, field: signed}
+        yield subject.case(name, sign(prehash=prehash), signature, **inputs)
+
+    # A scalar is blinded with the order of the peer's curve, which the twist does not share.
+    for algorithm in agreements:
+        operation, size = exchange(algorithm), algorithm.key_size
+        peers = {"of low order": 1}
+        while len(peers) < 3:
+            u = generator.randrange(algorithm.prime)
+            peers["on the twist" if curve.is_on_twist(algorithm, u) else "on the curve"] = u
+        for name, u in sorted(peers.items()):
+            inputs = {"secret": generator.randbytes(size), "peer": curve.little(u, size)}
+            yield subject.by_reference(f"a peer {name}", operation, **inputs)
+
+
+def _hardened(device: Conversation, case: Case) -> Case:
+    plain = case.ask
+
+    def ask() -> str:
+        usual, device.channel.mode = device.channel.mode, {"hardened": True}
+        try:
+            return plain()
+        finally:
+            device.channel.mode = usual
+
+    case.ask = ask
+    return case
