@@ -1,11 +1,12 @@
 # Every target sets up what it needs, in .venv. See docs/building.md.
 PYTHON ?= python3
 FUZZ_SECONDS ?= 600
+SEED ?= 1
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -n 2
 C_FILES = $(shell find device pylib tests -name '*.[ch]' -not -path '*/nanopb-runtime/*')
 
-.PHONY: build setup demo test test-slow test-campaigns test-full fuzz leakage skips lint format generate prove record-release figures host-figures dist clean
+.PHONY: build setup demo test test-slow test-campaigns test-full fuzz leakage mutants skips lint format generate prove record-release figures host-figures dist clean
 
 build: setup
 	@$(BIN)/python -m buildsys
@@ -40,6 +41,9 @@ fuzz: build
 
 leakage: build
 	PYTHONPATH=tests $(BIN)/python -m hardening.leakage docs/leakage.svg
+
+mutants: build
+	PYTHONPATH=tests $(BIN)/python -m mutation.campaign $(SEED)
 
 skips: build
 	PYTHONPATH=tests $(BIN)/python -m hardening.skips
