@@ -69,7 +69,7 @@ def test_firmware_with_only_x25519_is_tested_and_measured(tmp_path):
         return json.loads(result.stdout)
 
     suites = report("conform", "--level", "quick", "--json", "-")["suites"]
-    assert [each["name"] for each in suites if not each["passed"]] == ["acvp", "store"]
+    assert [each["name"] for each in suites if not each["passed"]] == ["acvp", "hardened", "store"]
     for name, row in report("bench", "--json", "--profile")["operations"].items():
         figures = row["cycles"], row["stack_bytes"], row["profile"]
         assert list(map(bool, figures)) == [name.startswith("x25519")] * 3
@@ -124,4 +124,5 @@ def test_qemu_passes():
     with qemu.serve() as path, contextlib.closing(Conversation.open(path)) as device:
         report = runner.run(device, runner.Plan(1, "quick"))
     assert report.ok, report
-    assert {suite.name for suite in report.suites if suite.skips} <= {"acvp", "timing", "store"}
+    skipped = {suite.name for suite in report.suites if suite.skips}
+    assert skipped <= {"acvp", "hardened", "timing", "store"}

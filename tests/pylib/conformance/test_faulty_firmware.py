@@ -44,7 +44,7 @@ FAULTS = {
         r"(gold448_m4_sqr:.*?)umaal (\w+), (\w+), (\w+), \w+ +// r11",
         r"\1add.w \2, \2, \3\nmov.w \3, #0\nadds.w \2, \2, \4\nadc \3, \3, #0 // r11",
     ),
-    # The next two fail about one honest signature in 100,000.
+    # Each of the next two fails one honest signature in 100,000, or fewer.
     "lost carry in the product with a word": (
         "kernels",
         "kernels/portable32/convert.c",
@@ -54,8 +54,8 @@ FAULTS = {
     "wrong shift for a large quotient": (
         "kernels",
         "core/edwards/fraction.c",
-        r"1 << \(gap - 1\) % 32",
-        "1 << (gap + 1) % 32",
+        r"quotient( \* small->cofactor)",
+        r"(quotient >> (quotient >= 1u << 23))\1",
     ),
     "a zero test that skips a word": (
         "rare",

@@ -45,7 +45,7 @@ def test_the_host_passes_and_skips_what_needs_a_device():
     report = run(level="quick")
     assert report.ok
     skipped = {suite.name for suite in report.suites if suite.skips and not suite.passed}
-    assert skipped == {"acvp", "kernels", "protocol", "timing", "store"}
+    assert skipped == {"acvp", "kernels", "hardened", "protocol", "timing", "store"}
 
 
 def test_skips_alone_are_no_pass():

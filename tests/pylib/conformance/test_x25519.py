@@ -74,7 +74,7 @@ def test_a_wrong_scalar_fails_every_suite(plant, known):
 
     plant(NativeExchanger, "__init__", bind)
     found = failed_cases(level="quick", vectors=known)
-    assert set(found) == {"rfc", "acvp", "edges", "random"}
+    assert set(found) == {"rfc", "acvp", "edges", "rare", "random"}
     for cases in found.values():
         assert {case.partition(":")[0] for case in cases} == {"x25519", "x25519 public"}
     assert "x25519: iterated to round 1" in found["rfc"]
