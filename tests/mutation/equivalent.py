@@ -68,7 +68,7 @@ EQUIVALENT = {
     "it differs only for a key or a request that was damaged in memory": [
         "mask_if_intact+*: orrs *",
     ],
-    "the masks stay random, and no result depends on them": [
+    "it weakens the masks, on which no result depends": [
         "gold448_masks_word+*: cmp r1, #0x22, with 33",
         "gold448_masks_word+*: and.w r0, r0, r1, lsl #2, by *",
     ],

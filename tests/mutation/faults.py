@@ -36,7 +36,7 @@ def faults(instruction, *, tests_for_zero):
     words = struct.unpack(f"<{instruction.size // 2}H", instruction.bytes)
     yield from (_narrow if len(words) == 1 else _wide)(*words, tests_for_zero)
     yield from _branches(instruction, words)
-    if instruction.mnemonic in ("umaal", "smlal"):  # so not in an IT block
+    if instruction.mnemonic in ("umaal", "smlal", "umlal"):  # so not in an IT block
         yield from _products(instruction.mnemonic, *words)
 
 
@@ -72,6 +72,10 @@ def _narrow(h, tests_for_zero):
             yield Fault(COMPARISON, "inverted", halves(h ^ 0x10 ^ 15 & -2 * (mask & -mask)))
 
 
+def _with_amount(g, amount):
+    return g & ~0x70C0 | amount >> 2 << 12 | amount % 4 << 6
+
+
 def _wide(h, g, tests_for_zero):
     shifted, constant = h >> 9 == 0b1110101, h & 0xFA00 == 0xF000 and not g & 0x8000
     opcode, n = h >> 5 & 15, h & 15
@@ -83,7 +87,12 @@ def _wide(h, g, tests_for_zero):
         yield Fault(SHIFT, "without the sign", halves(h, g ^ 0x30))
     elif shifted and amount:
         for new in _off_by_one(amount):
-            yield Fault(SHIFT, f"by {new}", halves(h, g & ~0x70C0 | new >> 2 << 12 | new % 4 << 6))
+            yield Fault(SHIFT, f"by {new}", halves(h, _with_amount(g, new)))
+    if h & 0xFF70 == 0xF340 and not g & 0x8000:  # ubfx and sbfx
+        new = abs(amount - 1)
+        yield Fault(SHIFT, f"from bit {new}", halves(h, _with_amount(g, new)))
+    if constant and h & 0x1F0 == 0x1B0 and g & 0xF00 == 0xF00:  # cmp
+        yield Fault(COMPARISON, "with the next constant", halves(h, g ^ 1))
     if h & 0xFF80 == 0xFA00 and g & 0xF0F0 == 0xF000:  # a shift by a register
         yield Fault(SHIFT, "the other way", halves(h & ~0x60 | (h & 0x60 == 0) << 5, g))
     if shifted and opcode == 0b0010 and n != 15 and tests_for_zero:  # orr
@@ -122,6 +131,7 @@ def _products(mnemonic, h, g):
         # add low, low, high; mov high, #0; umaal. If one addend is small, this carry is rare.
         code = halves(0xEB00 | low, low << 8 | high, 0xF04F, high << 8, h, g)
         yield Fault(CARRY, "without the carry of its two addends", code, detour=True)
-    else:  # smmla high, n, m, high; mla low, n, m, low
-        code = halves(0xFB50 | n, high * 0x1100 | m, 0xFB00 | n, low * 0x1100 | m)
+    else:  # push {low}; mov low, #0; the instruction; pop {low}; mla low, n, m, low
+        code = halves(0xF84D, low << 12 | 0xD04, 0xF04F, low << 8, h, g)
+        code += halves(0xF85D, low << 12 | 0xB04, 0xFB00 | n, low * 0x1100 | m)
         yield Fault(CARRY, "without the carry from its low word", code, detour=True)

@@ -30,7 +30,13 @@ FAULTS = {
     "7ff45baf": ["bne.w #0xffffffba", "nop; nop", "b.w #0xffffffba"],
     "d1b3": ["cbz r1, #0x178", "nop", "b #0x178"],
     "e8fb6276": ["umaal r7, r6, r8, r2", "add.w r7, r7, r6; mov.w r6, #0; umaal r7, r6, r8, r2"],
-    "c9fb0b42": ["smlal r4, r2, sb, fp", "smmla r2, sb, fp, r2; mla r4, sb, fp, r4"],
+    "c9fb0b42": [
+        "smlal r4, r2, sb, fp",
+        "str r4, [sp, #-0x4]!; mov.w r4, #0; smlal r4, r2, sb, fp; "
+        "ldr r4, [sp], #4; mla r4, sb, fp, r4",
+    ],
+    "b8f1e00f": ["cmp.w r8, #0xe0", "cmp.w r8, #0xe1"],
+    "c1f3c002": ["ubfx r2, r1, #3, #1", "ubfx r2, r1, #2, #1"],
 }
 # From the sample: one of each kind, and one that only the hardened mode runs.
 CAUGHT = {
