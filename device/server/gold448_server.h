@@ -54,7 +54,7 @@ typedef struct {
 typedef gold448_server_status gold448_server_entry(const gold448_server_call *call);
 
 /* Each comment below names the members of the call that the entry gets. Leave out what the library
- * lacks: the device then does not offer it. */
+ * lacks: the device then does not offer it. `exchange` and `sign` each need their `public_key`. */
 typedef struct {
     gold448_server_entry *public_key; /* secret -> output */
     gold448_server_entry *exchange;   /* secret, public_key -> output */

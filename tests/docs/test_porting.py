@@ -11,6 +11,7 @@ void my_x448_base(uint8_t *, const uint8_t *);
 bool my_x448(uint8_t *, const uint8_t *, const uint8_t *);
 bool my_verify(const uint8_t *, const uint8_t *, const uint8_t *, size_t);
 bool my_uart_read(uint8_t *, unsigned);
+uint32_t my_milliseconds(void);
 void my_uart_write(const uint8_t *, size_t);
 """
 
@@ -20,4 +21,4 @@ def test_the_example_port_compiles(tmp_path):
     assert len(blocks) == 2
     (tmp_path / "port.c").write_text(THEIRS + "".join(blocks))
     flags = ["-std=c11", "-Wall", "-Wextra", "-Werror", f"-I{ROOT}/device/server"]
-    quietly("gcc", *flags, "-fsyntax-only", tmp_path / "port.c")
+    quietly("gcc", *flags, f"-I{ROOT}/device/ports/posix", "-fsyntax-only", tmp_path / "port.c")

@@ -149,7 +149,8 @@ def command(
     if report.aborted == runner.INTERRUPTED:
         raise KeyboardInterrupt
     if report.aborted:
-        console.error(report.aborted, "check the device, reset it, and run this again")
+        advice = report.suites[-1].failures[-1].advice
+        console.error(report.aborted, advice or "check the device, reset it, and run this again")
         raise click.exceptions.Exit(Status.DEVICE_FAILED)
     if not report.ok:
         raise click.exceptions.Exit(Status.REJECTED)

@@ -16,7 +16,8 @@ from gold448.device.conversation import Conversation
 from gold448.errors import DeviceError
 
 _VERIFY = f"{ED448.id}_verify"
-_HOST_OFFERS = {*(each.capability for each in ALGORITHMS), _VERIFY, "ed448ph", "strict_verify"}
+COMPUTATIONS = (*(each.capability for each in ALGORITHMS), _VERIFY)  # capabilities
+_HOST_OFFERS = {*COMPUTATIONS, "ed448ph", "strict_verify"}
 _AS_DOCUMENTED = "the documented reply to each request"
 
 

@@ -21,7 +21,7 @@ def judge(subject: Subject, plan: Plan, suite: str, case: Case | Skip) -> CaseRe
     if reason := subject.obstacle(case):
         return CaseResult(case.name, Outcome.SKIPPED, note=reason)
     start = time.monotonic()
-    actual, lost = _ask(subject, case)
+    actual, error = _ask(case)
     result = CaseResult(case.name, Outcome.PASSED, time.monotonic() - start, cycles=case.cycles)
     line = next((each for each in plan.known_failures if each.matches(suite, case.name)), None)
 
@@ -33,24 +33,25 @@ def judge(subject: Subject, plan: Plan, suite: str, case: Case | Skip) -> CaseRe
 
     inputs = {name: value.hex() for name, value in case.inputs.items()}
     finding = Finding(case.name, inputs, case.expected, actual, plan.replay(suite, case.name))
-    if lost:
-        return replace(result, outcome=Outcome.FAILED, finding=finding, lost=lost)
-    if case.second_opinion:
+    if error:
+        finding = replace(finding, advice="; ".join(error.hints))
+        if subject.device and not RawLink.can_reach(subject.device):
+            return replace(result, outcome=Outcome.FAILED, finding=finding, lost=str(error))
+    elif case.second_opinion:
         host, advice = case.second_opinion(actual)
         finding = replace(finding, host=host, advice=advice)
     outcome = Outcome.KNOWN if line else Outcome.FAILED
     return replace(result, outcome=outcome, finding=finding, can_be_listed=True)
 
 
-def _ask(subject: Subject, case: Case) -> tuple[str, str]:
-    """Return the answer, and how the device was lost if it was."""
+def _ask(case: Case) -> tuple[str, Gold448Error | None]:
+    """Return the answer, and the error if there was none."""
     try:
-        return case.ask(), ""
+        return case.ask(), None
     except Gold448Error as error:
         if refused := refusal(error):
-            return refused, ""
-        is_lost = subject.device is not None and not RawLink.can_reach(subject.device)
-        return f"no usable answer: {error}", str(error) if is_lost else ""
+            return refused, None
+        return f"no usable answer: {error}", error
 
 
 def _now_passing(plan: Plan, suite: str, case: Case, line: Line) -> Finding:

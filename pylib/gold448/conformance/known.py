@@ -42,8 +42,8 @@ def load(path: Path) -> tuple[Line, ...]:
     data = read_capped(path, _MAX_FILE_SIZE, "a list of known failures", _FORM)
     lines = []
     for number, written in enumerate(text.decode(data).split("\n"), 1):
-        line = Line(path, number, " ".join(written.split()))
-        if not line.pattern or line.pattern.startswith("#"):
+        line = Line(path, number, " ".join(written.partition("#")[0].split()))
+        if not line.pattern:
             continue
         if "\ufffd" in line.pattern or not line.pattern.isprintable():
             raise InputError(f"{line} is not UTF-8 text", "save the file as plain text in UTF-8")

@@ -13,7 +13,7 @@ import pytest
 
 from gold448.conformance import runner
 from gold448.conformance.pytest_plugin import explained
-from gold448.conformance.results import Outcome, Report
+from gold448.conformance.results import REQUIRED, Outcome, Report
 from gold448.device.connection import Device
 from gold448.device.conversation import Conversation, printable
 from gold448.device.slots import Slots
@@ -34,6 +34,7 @@ class Conformance:
         self._cleanup = ExitStack()
         self._suites: dict[str, Iterator[runner.Step]] = {}
         self._facts: dict[str, str] = {}
+        self._ran = self._checked = False
 
     def device(self) -> Device:
         """The connection that the cases use, under a cross-check for the user's own tests."""
@@ -88,6 +89,17 @@ class Conformance:
             for name, steps in self._suites.items():
                 root.members.append(_Suite.from_parent(root, name=name, steps=steps))
             report.result.append(root)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.when == "call" and report.nodeid.startswith(f"{_ROOT}::"):
+            self._ran = True
+            is_case = not report.nodeid.startswith(f"{_ROOT}::{REQUIRED}::")
+            self._checked |= is_case and (not report.skipped or hasattr(report, "wasxfail"))
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if self._ran and not self._checked and not session.exitstatus:
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
+            self._facts["FAIL"] = "nothing could be checked"
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         if self._facts:

@@ -1,13 +1,15 @@
-"""The capabilities that --require insists on."""
+"""The capabilities that a run insists on: those of --require, and at least one algorithm."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
-from gold448.conformance.cases import Subject
+from gold448.conformance.cases import COMPUTATIONS, Subject
 from gold448.conformance.results import CaseResult, Finding, Outcome
 from gold448.errors import InputError
 from gold448.link import messages
+
+ANY_ALGORITHM = "any algorithm"
 
 
 def capability(name: str) -> str:
@@ -28,3 +30,11 @@ def judge(subject: Subject, name: str, command: Callable[..., str]) -> CaseResul
     replay = command("--require", name, "--suite", "rfc", "--fail-fast")
     finding = Finding(name, {}, f"the capability {name}", subject.lack(name), replay)
     return CaseResult(name, Outcome.FAILED, finding=finding)
+
+
+def no_algorithm(command: Callable[..., str]) -> CaseResult:
+    """Such a device would pass on its frames alone."""
+    expected, replay = f"one of {', '.join(COMPUTATIONS)}", command("--suite", "rfc")
+    advice = "in the server's table, an exchange or a signature also needs its public_key entry"
+    finding = Finding(ANY_ALGORITHM, {}, expected, "none is offered", replay, advice=advice)
+    return CaseResult(ANY_ALGORITHM, Outcome.FAILED, finding=finding)

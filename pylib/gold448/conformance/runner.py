@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from gold448.backends import Backend, on_host
 from gold448.conformance import judging, known, required
-from gold448.conformance.cases import Case, Subject, is_group
+from gold448.conformance.cases import COMPUTATIONS, Case, Subject, is_group
 from gold448.conformance.catalogue import Catalogue
 from gold448.conformance.choices import LEVELS, SUITE_NAMES
 from gold448.conformance.identity import identify
@@ -55,10 +55,11 @@ def prepare(backend: Backend, plan: Plan) -> dict[str, Iterator[Step]]:
                 "copy the whole replay command, or leave out --scratch-slot",
             )
     known.check(plan.known_failures, catalogue)
-    if not plan.required:
-        return suites
     judge = partial(required.judge, subject, command=plan.command)
-    return {REQUIRED: (Step(name, partial(judge, name)) for name in plan.required), **suites}
+    steps = [Step(name, partial(judge, name)) for name in plan.required]
+    if not any(map(subject.offers, COMPUTATIONS)):
+        steps.append(Step(required.ANY_ALGORITHM, partial(required.no_algorithm, plan.command)))
+    return {REQUIRED: iter(steps), **suites} if steps else suites
 
 
 def _steps(catalogue: Catalogue, plan: Plan, suite: str) -> Iterator[Step]:

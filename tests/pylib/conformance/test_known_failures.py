@@ -28,6 +28,11 @@ def listing(*lines):
     Path("known").write_text("\n".join(lines))
 
 
+def test_a_comment_may_follow_a_case(conform):
+    listing(f"{FAILING}  # no contexts")
+    assert "1 known failure" in conform(RUN)
+
+
 def test_the_terminals_list_is_a_file_that_passes_and_every_report_shows_it(conform):
     listing(conform("--suite rfc", 1).partition("--known-failures:\n")[2].partition("\n\n")[0])
     output = conform(f"{RUN} --fail-fast --json json --junit xml --html html")

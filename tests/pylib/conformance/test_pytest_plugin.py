@@ -45,7 +45,7 @@ def run_pytest(folder, *options):
     environment = {name: value for name, value in os.environ.items() if name != "GOLD448_DEVICE"}
     command = [sys.executable, "-m", "pytest", "-q", "-rs", *options]
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
-    return done.stdout + done.stderr
+    return f"{done.stdout}{done.stderr}exit status {done.returncode}"
 
 
 def test_with_a_device(tmp_path):
@@ -63,6 +63,11 @@ def test_a_missing_device_is_an_error_and_not_a_skip(tmp_path):
     assert "1 passed, 1 error" in output
     assert "hint:" in output
     assert "Traceback" not in output
+
+
+def test_a_run_of_only_skipped_cases_fails(tmp_path):
+    output = run_pytest(tmp_path, "--gold448-conform", "--gold448-suite=timing", "-k", "timing")
+    assert "FAIL: nothing could be checked" in output and output.endswith("exit status 1")
 
 
 def test_each_case_is_a_test(tmp_path):

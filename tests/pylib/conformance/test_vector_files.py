@@ -45,6 +45,7 @@ def test_a_mismatch_shows_the_hosts_answer(conform, device, plant, bad_file, bad
     [
         ({"q": "abc"}, "tgId 4, tcId 12: the ACVP field 'q' has an odd number of hex digits"),
         ({"d": "0x12"}, "tgId 4, tcId 12: the ACVP field 'd' is not hex at character 2"),
+        ({"d": "9a8f"}, "tgId 4, tcId 12: the ACVP field 'd' has 2 bytes instead of 57"),
         ({"d": 12}, "tgId 4, tcId 12: the ACVP field 'd' must be a string"),
         ({"q": None}, "tgId 4, tcId 12: the ACVP field 'q' is missing"),
         ({"tcId": None}, "tgId 4, item 1 of tests: the ACVP field 'tcId' is missing"),

@@ -41,6 +41,22 @@ def test_a_missing_capability_fails_only_if_it_is_required(conform, device):
     conform(re.search(r"replay +(.*)", output)[1], 1, device)
 
 
+def test_a_device_without_any_algorithm_fails(conform, device):
+    claim(device, capabilities=frozenset({"cycles"}))
+    output = conform("--suite protocol", 1, device)
+    assert "FAIL in required" in output and "none is offered" in output
+
+
+def test_the_links_hints_reach_the_user_in_mid_run(conform, device, plant):
+    def stolen(*_arguments, **_fields):
+        raise DeviceError("sim stopped answering", "close screen (pid 7)")
+
+    plant(device.channel, "call", stolen)
+    assert "close screen (pid 7)" in conform(ONE_CASE, 1, device)
+    plant(RawLink, "send", stolen)
+    assert "hint: close screen (pid 7)" in conform(ONE_CASE, 3, device)
+
+
 def test_require_on_the_host_and_in_the_hardened_mode(conform):
     conform(f"{ONE_CASE} --require ed448ph --require strict_verify --require x25519")
     assert "the host does not offer key_store" in conform(f"{ONE_CASE} --require key_store", 1)
@@ -94,7 +110,7 @@ def test_a_frame_without_a_reply_fails_its_case_alone(device, plant):
     claim(device, capabilities=frozenset())
     plant(RawLink, "_await_reply", deaf)
     report = runner.run(device, runner.Plan(1, suites=["protocol"]))
-    failed = [each.case for each in report.suites[0].failures]
+    failed = [each.case for each in report.suites[-1].failures]
     assert (report.aborted, failed) == (None, ["frames: not protobuf", "frames: id 0"])
 
 

@@ -134,6 +134,12 @@ class _Node(NamedTuple):
             raise self.error(f"the ACVP field '{field}' has an odd number of hex digits")
         return bytes.fromhex(digits)
 
+    def sized(self, field: str, size: int) -> bytes:
+        value = self.raw(field)
+        if len(value) != size:
+            raise self.error(f"the ACVP field '{field}' has {len(value)} bytes instead of {size}")
+        return value
+
 
 def _read(document: Any, root: _Node) -> Iterator[KnownAnswer | Skip]:
     """A server sends an array: its version, and then any number of vector sets."""
@@ -158,12 +164,7 @@ def _read_set(vector_set: _Node) -> Iterator[KnownAnswer | Skip]:
             continue
         for test in group.children("tests", "tcId"):
             case = _convert(algorithm, kind, f"{kind} {test.get('tcId', object)}", test)
-            if isinstance(case, Skip):
-                yield case
-            elif _has_right_sizes(case):
-                yield case._replace(source=f"the file ({test})")
-            else:
-                yield Skip(case.name, "the host refuses values of this length before any device")
+            yield case if isinstance(case, Skip) else case._replace(source=f"the file ({test})")
 
 
 def _algorithm(family: str, curve: str) -> Algorithm | None:
@@ -173,27 +174,19 @@ def _algorithm(family: str, curve: str) -> Algorithm | None:
     return next((each for each in candidates if re.sub(r"\D", "", each.name) in curve), None)
 
 
-def _has_right_sizes(case: KnownAnswer) -> bool:
-    algorithm = case.operation.algorithm
-    sizes = dict.fromkeys(("seed", "public", "secret", "peer"), algorithm.key_size)
-    sizes["signature"] = algorithm.output_size
-    return len(case.inputs.get("context", b"")) <= CONTEXT_MAX and all(
-        len(value) == sizes.get(name, len(value)) for name, value in case.inputs.items()
-    )
-
-
 def _convert(algorithm: Algorithm, kind: str, name: str, test: _Node) -> KnownAnswer | Skip:
-    raw = test.raw
+    raw, sized, size = test.raw, test.sized, algorithm.key_size
     if kind == "EDDSA keyGen":
-        return KnownAnswer(name, public_key(algorithm), raw("q").hex(), {"seed": raw("d")})
+        inputs = {"seed": sized("d", size)}
+        return KnownAnswer(name, public_key(algorithm), sized("q", size).hex(), inputs)
     if kind == "XECDH keyGen":
-        inputs = {"secret": raw("privateKey")}
-        return KnownAnswer(name, public_key(algorithm), raw("publicKey").hex(), inputs)
+        inputs = {"secret": sized("privateKey", size)}
+        return KnownAnswer(name, public_key(algorithm), sized("publicKey", size).hex(), inputs)
     if kind == "XECDH SSC":
         if not test.get("testPassed", bool, True):
             return Skip(name, "its shared secret is wrong on purpose")
-        inputs = {"secret": raw("privateIut"), "peer": raw("publicServer")}
-        return KnownAnswer(name, exchange(algorithm), raw("z").hex(), inputs)
+        inputs = {"secret": sized("privateIut", size), "peer": sized("publicServer", size)}
+        return KnownAnswer(name, exchange(algorithm), sized("z", size).hex(), inputs)
     if kind in ("EDDSA keyVer", "XECDH keyVer"):
         return Skip(name, f"the protocol has no request for {kind}")
     if kind not in ("EDDSA sigGen", "EDDSA sigVer"):
@@ -201,11 +194,17 @@ def _convert(algorithm: Algorithm, kind: str, name: str, test: _Node) -> KnownAn
     prehash, inputs = test.get("preHash", bool, False), {"message": raw("message")}
     if prehash:
         inputs = {"digest": hashlib.shake_256(raw("message")).digest(DIGEST_SIZE)}
-    inputs["context"] = raw("context", "")
+    is_valid = kind == "EDDSA sigGen" or test.get("testPassed", bool)
+    context, signature_size = raw("context", ""), algorithm.output_size
+    if not is_valid:  # A wrong length may be what it tests.
+        sizes = len(raw("q")), len(raw("signature"))
+        if sizes != (size, signature_size) or len(context) > CONTEXT_MAX:
+            return Skip(name, "the host refuses values of this length before any device")
+    if len(context) > CONTEXT_MAX:
+        raise test.error(f"the ACVP field 'context' has more than {CONTEXT_MAX} bytes")
+    inputs["context"], signature = context, sized("signature", signature_size)
     if kind == "EDDSA sigGen":
-        inputs["seed"] = raw("d")
-        return KnownAnswer(name, sign(prehash=prehash), raw("signature").hex(), inputs)
-    inputs |= {"public": raw("q"), "signature": raw("signature")}
-    return KnownAnswer(
-        name, verify(prehash=prehash), VALID if test.get("testPassed", bool) else INVALID, inputs
-    )
+        inputs["seed"] = sized("d", size)
+        return KnownAnswer(name, sign(prehash=prehash), signature.hex(), inputs)
+    inputs |= {"public": sized("q", size), "signature": signature}
+    return KnownAnswer(name, verify(prehash=prehash), VALID if is_valid else INVALID, inputs)
