@@ -126,7 +126,7 @@ def test_any_reply_gives_a_well_formed_result_or_our_own_error(payload):
 
 
 def test_a_reader_that_ignores_the_checksum_is_caught(monkeypatch):
-    decode = frames._decode
-    monkeypatch.setattr(frames, "_decode", lambda frame: decode(frame) or frame[1:-4])
+    decode = frames.decode
+    monkeypatch.setattr(frames, "decode", lambda frame: decode(frame) or frame[1:-4])
     with pytest.raises(AssertionError):
         test_only_what_was_framed_comes_out_and_the_reader_recovers()

@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.asymmetric import ed25519
 
 from gold448 import InputError, PasswordError, ZeroSecretError, load_private_key, load_public_key
 from gold448.algorithms import ED448, X448, X25519
-from gold448.conformance.suites import edges
+from gold448.conformance.suites.edges import agreement
 from gold448.formats import RawKey, pbes2
 from gold448.keys.encoding import public_half, read_key, write_key
 
@@ -66,7 +66,7 @@ def test_a_cose_key_is_not_taken_for_the_raw_key_of_its_length():
 
 def test_every_point_of_small_order_is_refused_in_every_encoding():
     p = X25519.prime
-    points = [0, 1, p - 1, p, p + 1, *edges._order_eight(X25519.montgomery.a, p)]
+    points = [0, 1, p - 1, p, p + 1, *agreement._order_eight(X25519.montgomery.a, p)]
     assert len(set(points)) == 7
     for u, top in itertools.product(points, (0, 2**255)):
         with pytest.raises(ZeroSecretError):
