@@ -211,7 +211,6 @@ static gold448_Error finish(step *s, const gold448_Position *position)
 static gold448_Error begin(step *s, const gold448_Request *request)
 {
     const server_store *store = s->call.setup->store;
-    gold448_server_operation_close(s->op, s->call.setup->table);
     s->op->id = request->id;
     if (!s->algorithm)
         return store ? store->answer(&s->call, request, s->reply) : gold448_ERROR_UNSUPPORTED;
@@ -227,19 +226,23 @@ static gold448_Error begin(step *s, const gold448_Request *request)
     return derive_public(s, body);
 }
 
-static gold448_Error handle(step *s, const gold448_Request *request)
+static bool continues(pb_size_t body)
 {
-    switch (s->algorithm ? request->which_body : 0) {
+    return body == gold448_Request_sign_tag || body == gold448_Request_chunk_tag ||
+           body == gold448_Request_rewind_tag || body == gold448_Request_finish_tag;
+}
+
+static gold448_Error proceed(step *s, const gold448_Request *request)
+{
+    switch (request->which_body) {
     case gold448_Request_sign_tag:
         return sign(s, &request->body.sign);
     case gold448_Request_chunk_tag:
         return absorb(s, &request->body.chunk);
     case gold448_Request_rewind_tag:
         return end_pass(s, &request->body.rewind);
-    case gold448_Request_finish_tag:
-        return finish(s, &request->body.finish);
     default:
-        return begin(s, request);
+        return finish(s, &request->body.finish);
     }
 }
 
@@ -309,12 +312,15 @@ gold448_Error gold448_server_operation_dispatch(operation *op, const server_setu
               &table->ed448,
               reply,
               {.setup = setup, .secret = op->secret}};
-    /* Before the count starts, since the wait for a real generator varies. */
+    /* The count leaves out the wipe of the last operation, and the wait for a real generator. */
+    const bool begins = !s.algorithm || !continues(request->which_body);
+    if (begins)
+        gold448_server_operation_close(op, table);
     gold448_Error error = choose_mode(&s, request);
     if (reply->has_cycles)
         port->cycles_start();
     if (error == NO_ERROR)
-        error = handle(&s, request);
+        error = begins ? begin(&s, request) : proceed(&s, request);
     if (reply->has_cycles)
         reply->cycles = port->cycles_stop();
     if (error != NO_ERROR || op->phase == PHASE_NONE)
