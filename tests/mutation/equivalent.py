@@ -24,6 +24,7 @@ EQUIVALENT = {
         "absorb_twice+0x56: bne, never taken",
         "gold448_point_add+0xfe: bne, never taken",
         "gold448_point_double+0xb4: bne, never taken",
+        "gold448_point_mul_base+0x102: lsrs r2, r0, #5, by 4",
         "gold448_equation_holds_vartime+0x24e: cmp r2, #2, with 1",
     ],
     "the counter never has the one value at which the two comparisons differ": [
@@ -42,7 +43,11 @@ EQUIVALENT = {
         "gold448_fe_invert+0x168: it ls, as lo",
         "gold448_fe_invert+0x31a: cmp r6, #0x1f, with 30",
         "gold448_fe_invert+0x376: bhi.w, as hs",
+        "gold448_fe_invert+0x9a: bhi, as hs",  # at word 0, 5 or 10
+        "gold448_fe_invert+0x25c: cmp r3, #0x1f, with 32",  # at most 30 bits
         "gold448_equation_holds_vartime+0x25c: cmp r0, #0, with 1",  # an odd digit
+        "gold448_equation_holds_vartime+0x2c8: cmp r0, #0, with 1",
+        "gold448_scalar_less_vartime+0x1e: it lo, as ls",  # The words differ.
     ],
     "both ways give the same": [
         "absorb_twice+*: it hs, as hi",  # the smaller of two equal sizes
@@ -54,12 +59,18 @@ EQUIVALENT = {
         "gold448_digits_vartime+0xca: it lo, as ls",  # word 7 of a half-size scalar, or zero
         "gold448_digits_vartime+0xce: blo, as ls",  # one more position, with no digit
         "gold448_scalar_to_fraction_vartime+0xf8: bne, always taken",  # A shift by 32 gives 0.
+        "gold448_digits_vartime+0x7e: beq, never taken",  # the same
+        "gold448_scalar_to_fraction_vartime+0xfe: *, the other way",  # a shift by 0
+        "gold448_scalar_to_fraction_vartime+0x134: blo, as ls",  # a single step for a batch
+        "gold448_shake_absorb+0x2e: it lo, as ls",  # the smaller of two equal sizes
+        "gold448_x25519_ladder+0x112: cmp r0, #2, with 1",  # a step on a zero bit, for a doubling
     ],
     "the bits that it takes are copies of the sign, like the right ones": [
         "divsteps*: and.w *, lsr #31, by 30",  # |zeta| < 2^11
         "transform*: asrs *, #0x1e, by *",  # the top of a sum below 2^61
         "gold448_fe_invert+0x1a8: asr.w r6, r3, #0x1e, by 29",  # of at most 60 bits
         "gold448_p25519_invert+0x1dc: lsls r3, r3, #0x16, by 21",
+        "gold448_equation_holds_vartime+*: and.w *, lsr #29, by 28",  # of a signed byte
     ],
     "it only tests whether a flag of 0 or 1 is zero": [
         "gold448_digits_vartime+*: lsls r?, r?, #0x1f, by 30",
@@ -69,14 +80,28 @@ EQUIVALENT = {
         "gold448_scalar_to_fraction_vartime+0x1e8: cbz, never taken",
         "gold448_scalar_to_fraction_vartime+0x20c: lsls r0, r0, #1, by 2",  # a larger divisor
     ],
+    "2^254 is not in a subgroup of prime order, so no exchange gives it": [
+        "gold448_p25519_to_bytes+0x78: orr.w *, by 2",  # The test for zero loses that bit.
+    ],
     "L is prime, so no remainder is zero": [
         "eliminate+0x4c: cbz, never taken",
     ],
     "a remainder has at least skip + 8 words, and skip <= 6": [
         "eliminate+0x10: cmp.w r3, r5, lsr #5, by 6",
+        "eliminate+0x14: bhs, as hi",
+    ],
+    "no odd word of the result starts at a limb's boundary, so this is never run": [
+        "gold448_fe_invert+0x3b8: *",
+        "gold448_fe_invert+0x3c2: *",
+    ],
+    "the sum is too small to carry": [
+        "reduce+0x216: adc r1, fp, #0, without its carry",  # word 6 or 13 of L, and a borrow
+        "gold448_m4_pair+0xc2: umaal *",  # the top word, and a carry
     ],
     "the addends have no bit in common, or one is zero": [
         "gold448_fe_invert+0x1da: adcs r6, r4, without its carry",
+        "transform+0x1e: smlal *",
+        "gold448_m4_mul+0x3c: umaal *",
         "gold448_m4_mul+0x44: umaal *",
         "gold448_m4_p25519_sqr+0x6c: umaal *",
     ],
@@ -90,6 +115,7 @@ EQUIVALENT = {
     ],
     "it differs only in a state that the server's order of steps never gives": [
         "gold448_ed448_sign_update+*: cmp r3, #2, with 3",
+        "gold448_ed448_sign_update+0xc: bhs, as hi",
         "gold448_ed448_sign_update+0x18: bne, never taken",
         "gold448_ed448_sign_rewind+*: cmp r0, #3, with 4",
         "gold448_ed448_sign_rewind+0xc: bne, never taken",
@@ -101,8 +127,9 @@ EQUIVALENT = {
     ],
     "it weakens the masks, on which no result depends": [
         "gold448_masks_word+*: cmp r1, #0x22, with *",
-        "gold448_masks_word+*: lsr.w *, the other way",
-        "gold448_masks_word+*: and.w r0, r0, r1, lsl #2, by *",
+        "gold448_masks_word+0xa: blo, as ls",
+        "gold448_masks_word+*: ls?.w *, the other way",
+        "gold448_masks_word+*: and.w *, by *",
     ],
 }
 

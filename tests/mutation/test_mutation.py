@@ -81,6 +81,13 @@ def test_a_mutant_is_caught(pattern):
 
 
 @pytest.mark.slow
+def test_a_wrong_sign_in_the_hardened_mode_is_caught_with_any_seed():
+    [mutant] = (m for m in every_mutant() if fnmatchcase(str(m), "gold448_edwards_encode+*by 6"))
+    failures = {campaign.first_failure(mutant, seed, ["hardened"]) for seed in (1, 2, 3)}
+    assert failures == {("hardened", "ed448 public: a key with an odd x")}
+
+
+@pytest.mark.slow
 def test_survivors_are_listed_and_counted(capsys):
     harmless = first("gold448_ed448_check_public+*", "comparison")
     assert campaign.first_failure(harmless, 1, ["rfc"]) is None

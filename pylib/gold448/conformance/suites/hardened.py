@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from gold448.algorithms import CONTEXT_MAX, DIGEST_SIZE, ED448, Purpose, serving
 from gold448.backends.reference import REFERENCE
 from gold448.conformance import curve
 from gold448.conformance.cases import Case, Skip, Subject
-from gold448.conformance.operations import PRIVATE_INPUT, exchange, public_key, sign
+from gold448.conformance.operations import exchange, public_key, sign
 from gold448.device.conversation import Conversation
 
 
@@ -24,11 +25,15 @@ def cases(subject: Subject) -> Iterator[Case | Skip]:
 def _plain_cases(subject: Subject, device: Conversation) -> Iterator[Case]:
     generator = subject.generator("hardened")
     agreements = [each for each in serving(Purpose.AGREEMENT) if each.hardened]
-    for algorithm in ED448, *agreements:
-        inputs = {PRIVATE_INPUT[algorithm.purpose]: generator.randbytes(algorithm.key_size)}
-        yield subject.by_reference("any key", public_key(algorithm), **inputs)
+    for algorithm in agreements:
+        secret = generator.randbytes(algorithm.key_size)
+        yield subject.by_reference("any key", public_key(algorithm), secret=secret)
 
-    seed = generator.randbytes(ED448.key_size)
+    for name, last_byte in ("an even x", 0x00), ("an odd x", 0x80):
+        seeds = iter(partial(generator.randbytes, ED448.key_size), None)
+        seed = next(each for each in seeds if REFERENCE.signer(each).public()[-1] == last_byte)
+        yield subject.by_reference(f"a key with {name}", public_key(ED448), seed=seed)
+
     public = REFERENCE.signer(seed).public()
     for name, field, size in (
         ("a short message", "message", 1),
