@@ -38,7 +38,7 @@
  *   KERNEL_HAS_FRACTION     gold448_scalar_to_fraction_vartime           edwards/scalar.h
  *   KERNEL_HAS_KECCAK       the permutation and the form of its lanes    hash/keccak.h
  *   KERNEL_HAS_MULTIPLY_ADD signed_multiply_add, inline in kernel.h      field/divsteps.h
- *   KERNEL_HAS_BATCHES      gold448_verify_many and gold448_x448_many    only on the host
+ *   KERNEL_HAS_BATCHES      gold448_take_roots and gold448_x448_many     only on the host
  *
  * A kernel that says nothing about 2^255 - 19 gets the core's C, on eight 32-bit words. It may
  * define KERNEL_X25519_STACK, the depth of X25519's wipe, and leave out parts of that C:

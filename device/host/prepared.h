@@ -23,6 +23,13 @@ typedef struct {
 
 GOLD448_MUST_CHECK
 int gold448_prepared_verify(const gold448_claim *claim);
+
+/* Initialises `key`, which must be the claim's, and verifies: the two points are decoded at once.
+ */
+GOLD448_MUST_CHECK
+int gold448_prepared_first_verify(gold448_prepared_key *key, const uint8_t public_key[57],
+                                  const gold448_claim *claim);
+
 void gold448_verify_many(int *statuses, const gold448_claim *claims, size_t count);
 
 /* Each array holds `count` values of 56 bytes. */
