@@ -9,7 +9,7 @@ from pathlib import Path
 from fpga import register_map
 from fpga.forms import FORMS
 
-from . import tables
+from . import lanes, tables
 from .assembly import Assembly
 from .avr import field as avr_field
 from .avr import keccak as avr_keccak
@@ -36,6 +36,8 @@ ASSEMBLY: dict[str, Callable[[], Assembly]] = {
 OUTPUTS: dict[str, Callable[[], str | Assembly]] = {
     "core/edwards/tables.h": tables.header,
     "core/edwards/tables.c": tables.source,
+    "kernels/lanes/comb_table.h": lanes.header,
+    "kernels/lanes/comb_table.c": lanes.table,
     "kernels/m4/comb_table.c": lookup.table,
     "kernels/avr/field.S": avr_field.source,
     "kernels/avr/rows.S": avr_rows.source,

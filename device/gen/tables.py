@@ -144,12 +144,17 @@ def _comb_shape(combs: Combs) -> str:
     return "".join(f"#define {name} {value}\n" for name, value in zip(names, combs, strict=True))
 
 
-def _combs(combs: Combs) -> str:
+def comb_offset(combs: Combs) -> str:
+    """The C initialiser of (2^n - 1) / 2 (mod L), where the combs cover n bits."""
     bits = combs.rows * combs.teeth * combs.spacing
     if not 449 <= bits <= 480:
         raise ValueError("the combs must cover a 448-bit scalar plus the offset, in 15 words")
+    return f"{{{_words((2**bits - 1) * pow(2, -1, L) % L)}}}"
+
+
+def _combs(combs: Combs) -> str:
     return (
-        f"const scalar gold448_comb_offset = {{{_words((2**bits - 1) * pow(2, -1, L) % L)}}};\n"
+        f"const scalar gold448_comb_offset = {comb_offset(combs)};\n"
         f"#ifndef KERNEL_HAS_SCAN\n{comb_table(comb_entries(combs))}#endif\n"
     )
 

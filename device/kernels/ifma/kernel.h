@@ -1,37 +1,27 @@
-/* The kernel for AVX-512 IFMA. core/config.h explains these declarations.
- *
- * Single elements are portable64's. The ladder runs as four products at a time (fe4.h), points as
- * two of four coordinates (pair.h), and batches as eight ladders or square roots (fe8.h). */
+/* The kernel for AVX-512 IFMA. core/config.h and lanes/vector_kernel.h explain these declarations.
+ */
 #ifndef GOLD448_IFMA_KERNEL_H
 #define GOLD448_IFMA_KERNEL_H
 
-#define GOLD448_KERNEL_IFMA 1
+#define GOLD448_KERNEL_IFMA 1 /* brings in this folder */
+#define GOLD448_P25519_AVX2 1 /* and avx2/p25519.c */
 
-#ifdef GOLD448_EMULATE_IFMA /* see vector.h; its vectors live on the stack */
+#ifdef GOLD448_EMULATE_IFMA
 #define KERNEL_NAME "ifma-emulated"
-#define KERNEL_LADDER_STACK 81920
-#define KERNEL_SIGNING_STACK 65536
+#define KERNEL_IS_EMULATED 1
 #else
 #define KERNEL_NAME "ifma"
 #define KERNEL_LADDER_STACK 18432
 #define KERNEL_SIGNING_STACK 12288
+#define KERNEL_X25519_STACK 4096
 #endif
-#define KERNEL_X25519_STACK 2048
 
-#define KERNEL_BASE_WINDOW 7
-#define KERNEL_WORD_BITS 64
-#define KERNEL_VECTOR_BYTES 16
-#define KERNEL_ABSORBS_BLOCKS 1
+#define KERNEL_P448_LANES "../ifma/p448.h"
+#define KERNEL_P25519_LANES "../avx2/p25519.h"
+#define KERNEL_BATCH_LANES 8
+#define KERNEL_FEWEST_LADDERS 4
+#define KERNEL_FEWEST_ROOTS 2
 
-#define KERNEL_HAS_LADDER 1
-#define KERNEL_HAS_COMB 1
-#define KERNEL_HAS_STRAUS 1
-#define KERNEL_HAS_BATCHES 1
-#define KERNEL_HAS_P25519_ELEMENT 1
-
-#ifndef __ASSEMBLER__
-#include "../portable64/fe.h"
-#include "../portable64/p25519.h"
-#endif
+#include "../lanes/vector_kernel.h"
 
 #endif

@@ -59,5 +59,6 @@ HOST_KERNELS = (
         features=(*_AVX512, "avx512ifma", "bmi", "bmi2", "adx"),
         flags=("-mprefer-vector-width=512",),
     ),
+    HostKernel("avx2", "_native_avx2", "AVX2", setting="avx2", features=(*_AVX2, "bmi", "bmi2")),
     BASELINE,
 )

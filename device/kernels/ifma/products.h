@@ -1,4 +1,4 @@
-/* Multiplication of eight field elements at once.
+/* IFMA's products modulo p = 2^448 - 2^224 - 1, which products4.c and products8.c compile.
  *
  * With phi = 2^224 and x = 2^45, x^5 = 2*phi. The halves' products are P0 = a0*b0, P1 = a1*b1 and
  * Pm = (a0 + a1)*(b0 + b1), ten columns each, and a*b = (P0 + P1) + (Pm - P0)*phi.
@@ -8,13 +8,11 @@
  * next column times 2^7. Columns i and i + 5 hold five products between them: for P0 and P1 less
  * than 5*(2^52 + 2^53) < 2^56, and for Pm less than 5*(2^52 + 2^55) < 2^57.5. So a result limb
  * loses less than 2^57, which 2^14*p makes up for, and ends below 2^61. Its carry is below 2^16,
- * and a limb receives at most two doubled carries, far less than the 2^30 that FE8_UNIT allows. */
-#include "../../core/config.h"
+ * and a limb receives at most two doubled carries, far less than the 2^30 that FEV_UNIT allows. */
+#ifndef GOLD448_IFMA_PRODUCTS_H
+#define GOLD448_IFMA_PRODUCTS_H
 
-#ifdef GOLD448_KERNEL_IFMA
-
-#include "../../core/p448/chain.h"
-#include "fe8.h"
+#include "p448.h"
 
 #define ZERO ((vec){0})
 
@@ -49,21 +47,18 @@ GOLD448_INLINE vec square_column(const vec a[5], unsigned column)
 }
 
 /* r = the low 45 bits of each limb, plus the carries of the limbs below. */
-GOLD448_INLINE void join(fe8 *r, const vec limbs[FE8_LIMBS], const vec carries[FE8_LIMBS])
+GOLD448_INLINE void join(fev *r, const vec limbs[FEV_LIMBS], const vec carries[FEV_LIMBS])
 {
-    GOLD448_UNROLL
-    for (unsigned i = 0; i < FE8_LIMBS; i++) {
+    EACH_LIMB (i) {
         const vec wrapped = i == 0 ? carries[9] : carries[9] + carries[4]; /* phi^2 = phi + 1 */
-        r->limb[i] = (limbs[i] & FE8_MASK) + (i % 5 == 0 ? wrapped + wrapped : carries[i - 1]);
+        r->limb[i] = (limbs[i] & FEV_MASK) + (i % 5 == 0 ? wrapped + wrapped : carries[i - 1]);
     }
-    fe8_gives(r, 1);
 }
 
-GOLD448_INLINE void multiply(fe8 *r, const fe8 *a, const fe8 *b, int square)
+GOLD448_INLINE void multiply(fev *r, const fev *a, const fev *b, int square)
 {
     const vec *a0 = a->limb, *a1 = a0 + 5, *b0 = b->limb, *b1 = b0 + 5;
-    vec a_sum[5], b_sum[5], limbs[FE8_LIMBS], carries[FE8_LIMBS];
-    fe8_needs(a, FE8_MAX_FACTOR), fe8_needs(b, FE8_MAX_FACTOR);
+    vec a_sum[5], b_sum[5], limbs[FEV_LIMBS], carries[FEV_LIMBS];
     GOLD448_UNROLL
     for (unsigned i = 0; i < 5; i++) {
         a_sum[i] = a0[i] + a1[i];
@@ -75,86 +70,38 @@ GOLD448_INLINE void multiply(fe8 *r, const fe8 *a, const fe8 *b, int square)
         const vec plain = COLUMN(a0, b0, i), wrapped = COLUMN(a_sum, b_sum, i + 5);
         const vec low = plain + COLUMN(a1, b1, i) + 2 * (wrapped - COLUMN(a0, b0, i + 5));
         const vec high = COLUMN(a_sum, b_sum, i) - plain + 2 * (wrapped + COLUMN(a1, b1, i + 5));
-        limbs[i] = low + (fe8_modulus_limb(i) << 14);
-        limbs[i + 5] = high + (fe8_modulus_limb(i + 5) << 14);
+        limbs[i] = low + (modulus_limb(i) << 14);
+        limbs[i + 5] = high + (modulus_limb(i + 5) << 14);
     }
-    GOLD448_UNROLL
-    for (unsigned i = 0; i < FE8_LIMBS; i++)
+    EACH_LIMB (i)
         carries[i] = limbs[i] >> 45;
     join(r, limbs, carries);
 }
 
-void gold448_fe8_mul(fe8 *r, const fe8 *a, const fe8 *b)
+void FEV_NAME(mul)(fev *r, const fev *a, const fev *b)
 {
     multiply(r, a, b, 0);
 }
 
-GOLD448_NOINLINE void gold448_fe8_sqr(fe8 *r, const fe8 *a)
+void FEV_NAME(sqr)(fev *r, const fev *a)
 {
     multiply(r, a, a, 1);
 }
 
-void gold448_fe8_mul_word(fe8 *r, const fe8 *a, uint32_t word)
+/* A limb times a factor is below 2^66, so its carry is below 2^21. */
+void FEV_NAME(mul_small)(fev *r, const fev *a, const vec *factors)
 {
-    vec limbs[FE8_LIMBS], carries[FE8_LIMBS];
-    fe8_needs(a, FE8_MAX_FACTOR);
-    GOLD448_UNROLL
-    for (unsigned i = 0; i < FE8_LIMBS; i++)
-        limbs[i] = limb_times_word(&carries[i], a->limb[i], word);
+    vec limbs[FEV_LIMBS], carries[FEV_LIMBS];
+    EACH_LIMB (i) {
+        limbs[i] = add_product_low(ZERO, a->limb[i], *factors);
+        carries[i] = (limbs[i] >> 45) + (add_product_high(ZERO, a->limb[i], *factors) << 7);
+    }
     join(r, limbs, carries);
 }
 
-static void sqr_times(fe8 *r, const fe8 *a, unsigned times)
+void FEV_NAME(lane)(fe *r, const fev *a, unsigned lane)
 {
-    for (; times > 0; times--, a = r)
-        gold448_fe8_sqr(r, a);
-}
-
-void gold448_fe8_inverse_sqrt(fe8 *r, const fe8 *a)
-{
-    INVERSE_SQRT_CHAIN(fe8, r, a, gold448_fe8_mul, sqr_times);
-}
-
-void gold448_fe8_from_rows(fe8 *r, vec rows[LANES])
-{
-    const vec lane = {0, 1, 2, 3, 4, 5, 6, 7};
-    GOLD448_UNROLL
-    for (unsigned level = 0; level < 3; level++) { /* transpose */
-        const unsigned step = 1u << level;
-        const vec from = lane + (lane >> level & 1) * (LANES - step);
-        GOLD448_UNROLL
-        for (unsigned i = 0; i < LANES; i++) {
-            if (i & step)
-                continue;
-            const vec a = rows[i], b = rows[i + step];
-            rows[i] = mix(a, b, from);
-            rows[i + step] = mix(a, b, from + step);
-        }
-    }
-    GOLD448_UNROLL
-    for (unsigned i = 0; i < FE8_LIMBS; i++) {
-        const unsigned at = i / 5 * 224 + i % 5 * 45, width = i % 5 == 4 ? 44 : 45;
-        vec bits = rows[at / 64] >> at % 64;
-        if (at % 64 + width > 64)
-            bits |= rows[at / 64 + 1] << (64 - at % 64);
-        r->limb[i] = bits & (((uint64_t)1 << width) - 1);
-    }
-    fe8_gives(r, 1);
-}
-
-void gold448_fe8_from_elements(fe8 *r, const fe *const elements[LANES])
-{
-    vec rows[LANES];
-    for (unsigned i = 0; i < LANES; i++) {
-        uint32_t words[2 * LANES] = {0};
-        fe_to_words(words, elements[i]);
-        __builtin_memcpy(&rows[i], words, sizeof words);
-    }
-    gold448_fe8_from_rows(r, rows);
-}
-
-void gold448_fe8_lane(fe *r, const fe8 *a, unsigned lane)
-{
+    fev_needs(a, broadcast(1));
     for (unsigned half = 0; half < 2; half++) {
         unsigned __int128 pending = a->limb[5 * half][lane];
         for (unsigned i = 1; i < 5; i++) {

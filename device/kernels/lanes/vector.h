@@ -1,0 +1,83 @@
+/* Vectors of 64-bit lanes: four, unless the file has defined LANES first. The compiler's vector
+ * extension supplies + - & | ^ << >>, and finds the instructions for constant shuffles. */
+#ifndef GOLD448_LANES_VECTOR_H
+#define GOLD448_LANES_VECTOR_H
+
+#include "../../core/common/words.h"
+
+#ifndef KERNEL_IS_EMULATED
+#include <immintrin.h>
+#endif
+
+#pragma GCC diagnostic ignored "-Wpsabi" /* no vector crosses a call by value */
+
+#ifndef LANES
+#define LANES 4
+#endif
+
+typedef uint64_t vec __attribute__((vector_size(8 * LANES)));
+typedef int32_t dwords __attribute__((vector_size(8 * LANES))); /* the low and the high halves */
+
+#define EACH(i, count) GOLD448_UNROLL for (int i = 0; i < (count); i++)
+
+/* As HIDE_VALUE. */
+#if defined(KERNEL_IS_EMULATED) || defined(GOLD448_MSAN)
+#define HIDE_VECTOR(variable) ((variable) = (volatile __typeof__(variable)[]){variable}[0])
+#else
+#define HIDE_VECTOR(variable) __asm__("" : "+v"(variable))
+#endif
+
+GOLD448_INLINE vec broadcast(uint64_t value)
+{
+    return (vec){0} + value;
+}
+
+/* mask ? a : b in each bit. */
+GOLD448_INLINE vec choose(vec a, vec b, vec mask)
+{
+    return b ^ (mask & (a ^ b));
+}
+
+/* `count` bits from bit `start` on, of the numbers whose bits 64*i and up are in words[i]. */
+GOLD448_INLINE vec bits_of(const vec *words, unsigned start, unsigned count)
+{
+    vec bits = words[start / 64] >> start % 64;
+    if (start % 64 + count > 64)
+        bits |= words[start / 64 + 1] << (64 - start % 64);
+    return bits & (((uint64_t)1 << count) - 1);
+}
+
+#if LANES == 4
+
+/* Four lanes out of the eight of a and b. The numbers are constants. */
+GOLD448_INLINE vec mix(vec a, vec b, int first, int second, int third, int fourth)
+{
+#define LANE(i) ((i) < 4 ? a : b)[(i) % 4]
+    return (vec){LANE(first), LANE(second), LANE(third), LANE(fourth)};
+#undef LANE
+}
+
+/* What `permute` takes for these lanes, modulo 4. */
+GOLD448_INLINE dwords permutation(vec lanes)
+{
+    return (dwords)((lanes << 1 | lanes << 33) + ((uint64_t)1 << 32));
+}
+
+/* Each half lane i is half lane from[i] % 8 of a. `from` may be secret, as this moves data only
+ * between registers, in fixed time. */
+GOLD448_INLINE vec permute(vec a, dwords from)
+{
+#ifdef KERNEL_IS_EMULATED
+    dwords r = {0};
+#pragma GCC unroll 1
+    for (int i = 0; i < 8; i++)
+        r |= ((from & 7) == i) & ((dwords)a)[i];
+    return (vec)r;
+#else
+    return (vec)_mm256_permutevar8x32_epi32((__m256i)a, (__m256i)from);
+#endif
+}
+
+#endif
+
+#endif

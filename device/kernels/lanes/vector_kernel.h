@@ -1,0 +1,41 @@
+/* What the kernel.h of every vector kernel ends with. Single elements are portable64's, and this
+ * folder has the algorithms, so such a kernel is only its fields (see fev.h). It defines:
+ *
+ *   KERNEL_P448_LANES       the header of its fev for one prime, as a path from this folder
+ *   KERNEL_P25519_LANES     and for the other
+ *   KERNEL_BATCH_LANES      the lanes of a batch, 4 or 8. Everything else has 4
+ *   KERNEL_FEWEST_LADDERS   how many ladders are quicker in a batch than one at a time
+ *   KERNEL_FEWEST_ROOTS     the same for square roots
+ *   KERNEL_IS_EMULATED      if plain C is to replace its instructions, for tests on any processor
+ */
+#ifndef GOLD448_LANES_VECTOR_KERNEL_H
+#define GOLD448_LANES_VECTOR_KERNEL_H
+
+#define GOLD448_KERNEL_LANES 1 /* brings in this folder */
+
+#ifdef KERNEL_IS_EMULATED /* its vectors live on the stack */
+#define KERNEL_LADDER_STACK 81920
+#define KERNEL_SIGNING_STACK 65536
+#define KERNEL_X25519_STACK 32768
+#endif
+
+#define KERNEL_BASE_WINDOW 7
+#define KERNEL_WORD_BITS 64
+#define KERNEL_VECTOR_BYTES 16
+#define KERNEL_ABSORBS_BLOCKS 1
+
+#define KERNEL_HAS_LADDER 1
+#define KERNEL_HAS_X25519_LADDER 1
+#define KERNEL_HAS_COMB 1
+#define KERNEL_HAS_STRAUS 1
+#define KERNEL_HAS_BATCHES 1
+#define KERNEL_HAS_P25519_ELEMENT 1
+
+#include "../../core/common/wipe_vectors.h"
+
+#ifndef __ASSEMBLER__
+#include "../portable64/fe.h"
+#include "../portable64/p25519.h"
+#endif
+
+#endif
