@@ -18,19 +18,23 @@
 #define WIPE_16_TO_23(X) X(16) X(17) X(18) X(19) X(20) X(21) X(22) X(23)
 #define WIPE_24_TO_31(X) X(24) X(25) X(26) X(27) X(28) X(29) X(30) X(31)
 
+/* The braces serve both AT&T's syntax and Intel's. */
+#define WIPE_TWICE(name) "{%%|}" name ", {%%|}" name
+#define WIPE_BY_XOR(op, name) __asm__ volatile(op " {%%|}" name ", " WIPE_TWICE(name) : : : name);
+
 /* With AVX or SVE, a write to the low 128 bits clears the rest of the register. */
 #if defined(__aarch64__)
 #define WIPE_VECTOR(n) __asm__ volatile("movi v" #n ".2d, #0" : : : "v" #n);
 #elif defined(__AVX512VL__)
-#define WIPE_VECTOR(n) __asm__ volatile("vpxord %%xmm" #n ", %%xmm" #n ", %%xmm" #n : : : "xmm" #n);
+#define WIPE_VECTOR(n) WIPE_BY_XOR("vpxord", "xmm" #n)
 #elif defined(__AVX512F__)
-#define WIPE_VECTOR(n) __asm__ volatile("vpxord %%zmm" #n ", %%zmm" #n ", %%zmm" #n : : : "xmm" #n);
+#define WIPE_VECTOR(n) WIPE_BY_XOR("vpxord", "zmm" #n)
 #elif defined(__AVX__)
-#define WIPE_VECTOR(n) __asm__ volatile("vxorps %%xmm" #n ", %%xmm" #n ", %%xmm" #n : : : "xmm" #n);
+#define WIPE_VECTOR(n) WIPE_BY_XOR("vxorps", "xmm" #n)
 #else
-#define WIPE_VECTOR(n) __asm__ volatile("xorps %%xmm" #n ", %%xmm" #n : : : "xmm" #n);
+#define WIPE_VECTOR(n) __asm__ volatile("xorps " WIPE_TWICE("xmm" #n) : : : "xmm" #n);
 #endif
-#define WIPE_MASK(n) __asm__ volatile("kxorw %%k" #n ", %%k" #n ", %%k" #n : : : "k" #n);
+#define WIPE_MASK(n) WIPE_BY_XOR("kxorw", "k" #n)
 
 static inline void wipe_hardware(void)
 {

@@ -11,6 +11,8 @@
 #define KERNEL_BASE_WINDOW 6
 #define KERNEL_WORD_BITS 32
 
+#include "../../core/common/wipe_vectors.h"
+
 #ifndef __ASSEMBLER__
 #include "fe.h"
 #endif

@@ -15,6 +15,8 @@
 
 #define KERNEL_HAS_P25519_ELEMENT 1
 
+#include "../../core/common/wipe_vectors.h"
+
 #ifndef __ASSEMBLER__
 #include "fe.h"
 #include "p25519.h"

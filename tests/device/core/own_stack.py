@@ -4,7 +4,7 @@ import ctypes
 
 from support import c_helpers
 
-_STACK_SIZE, _ARENA_SIZE = 0x2_0000, 0x2000
+_STACK_SIZE, _ARENA_SIZE = 0x4_0000, 0x2000
 
 
 class OnOwnStack:
@@ -33,3 +33,7 @@ class OnOwnStack:
     def leftovers(self):
         assert self._stack.raw.strip(b"\xa5"), "the call ran on another stack"
         return self._stack.raw
+
+    def vector_state(self):
+        """The XSAVE area after the last call. Zeros, on other processors than x86-64."""
+        return (ctypes.c_char * 4096).in_dll(c_helpers.beside(__file__), "vector_state").raw

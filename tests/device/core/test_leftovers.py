@@ -1,19 +1,24 @@
-"""After any function returns, nothing on the stack depends on a secret."""
+"""After any function returns, nothing on the stack or in a vector register depends on a secret."""
 
 import ctypes
-import random
+import platform
+import sys
+from importlib import import_module
 
 import pytest
+from elftools.elf.elffile import ELFFile
 
 import buildsys
 from buildsys import Variant
+from device.core.leftovers import PEER, leaking, leaks, left_behind
 from device.core.own_stack import OnOwnStack
-from gold448.backends.kernel import ffi, lib
+from gold448.backends.host_kernels import HOST_KERNELS
+from gold448.backends.kernel import cpu_features
 from gold448.firmware.profiles import PROFILES
 from support import kernels, needs
 from support.patching import patched_tree
 
-MESSAGE, PEER, SIGNATURE = bytes(range(150)) * 2, (5).to_bytes(56, "little"), bytes(114)
+MEMCPY = buildsys.ROOT / "pylib/native/memcpy.c"
 COMPACT, PORTABLE = ("GOLD448_COMPACT",), ("GOLD448_KERNEL_C32",)
 WIPES = ("ladder", "x25519", "signing", "hardened")
 # As users of the export would build it.
@@ -26,61 +31,44 @@ OTHER_BUILDS = {
 }
 
 
-def on_the_host(variant):
-    library = ctypes.CDLL(str(buildsys.host_library(variant)))
+def on_the_host(variant, extra=()):
+    library = ctypes.CDLL(str(buildsys.host_library(variant, extra=extra)))
     return OnOwnStack(lambda symbol: ctypes.cast(library[symbol], ctypes.c_void_p).value)
 
 
-def stacks(library, secret):
-    """What each call that handles a secret leaves behind."""
-    found, fresh = {}, (secret * 2)[:64]
-
-    def run(name, *arguments):
-        output = library.call(f"gold448_{name}", *arguments)[1][0]
-        found[len(found), name] = library.leftovers()
-        return output
-
-    run("x25519", bytes(32), secret[:32], PEER[:32])
-    run("x25519_public", bytes(32), secret[:32])
-    for mode, *randomness in [("",), ("_hardened", fresh)]:
-        run(f"x448{mode}", bytes(56), secret[:56], PEER, *randomness)
-        run(f"x448_public{mode}", bytes(56), secret[:56], *randomness)
-        key = run(f"ed448_key_init{mode}", bytes(256), secret, *randomness)
-        run(f"ed448_sign{mode}", SIGNATURE, key, MESSAGE, len(MESSAGE), 0, 0, *randomness)
-        run(f"ed448ph_sign{mode}", SIGNATURE, key, MESSAGE, 0, 0, *randomness)
-        signer = run("ed448_sign_init", bytes(2048), key, MESSAGE, 100)
-        signer = run("ed448_sign_update", signer, MESSAGE, len(MESSAGE))
-        signer = run(f"ed448_sign_rewind{mode}", signer, *randomness)
-        signer = run("ed448_sign_update", signer, MESSAGE, len(MESSAGE))
-        run(f"ed448_sign_final{mode}", signer, SIGNATURE, *randomness)
-    if isinstance(library, OnOwnStack):
-        for count in 2, 8:  # one at a time, and in a vector's lanes
-            run("x448_many", bytes(32), bytes(56 * 8), secret[:56] * 8, PEER * 8, count)
-    return found
+def of_a_kernel(kernel, root=buildsys.ROOT):
+    """A vector kernel is never exported, so it always has the modules' memcpy."""
+    return on_the_host(kernels.variant(kernel, root=root), [MEMCPY] * (kernel in kernels.VECTOR))
 
 
-def leaks(library):
-    """For each function that leaves any, the depths between which secrets stay."""
-    one, other = (stacks(library, random.Random(seed).randbytes(57)) for seed in (1, 2))
-    found = {}
-    for (number, name), stack in one.items():
-        if stack != other[number, name]:
-            pairs = enumerate(zip(stack, other[number, name], strict=True))
-            depths = [len(stack) - at for at, (a, b) in pairs if a != b]
-            found[name] = min(depths), max(depths)
-    return found
+def every_function(library):
+    return {name for name, *_ in left_behind(library, bytes(57))}
 
 
-def test_the_extension_that_python_uses():
+@pytest.mark.parametrize("kernel", HOST_KERNELS, ids=lambda kernel: kernel.module)
+def test_each_module_that_ships(kernel):
+    if not kernel.runs_on(cpu_features()):
+        pytest.skip("this processor cannot run it; cross/test_bochs.py does")
+    module = import_module(f"gold448.{kernel.module}")
+
     def address_of(symbol):
-        return int(ffi.cast("uintptr_t", ffi.addressof(lib, symbol)))
+        return int(module.ffi.cast("uintptr_t", module.ffi.addressof(module.lib, symbol)))
 
     assert leaks(OnOwnStack(address_of)) == {}
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads an ELF")
+def test_no_module_lends_a_secret_to_the_c_library():
+    """The registers that it uses depend on the processor, so the test above may miss this."""
+    for module in buildsys.ROOT.glob("pylib/gold448/_native*.so"):
+        with module.open("rb") as file:
+            symbols = ELFFile(file).get_section_by_name(".dynsym").iter_symbols()
+            assert {each.name for each in symbols if "mem" in each.name} == {"memset"}
+
+
 @pytest.mark.parametrize("kernel", kernels.ON_THE_HOST)
 def test_each_kernel_of_the_host(kernel):
-    assert leaks(on_the_host(kernels.variant(kernel))) == {}
+    assert leaks(of_a_kernel(kernel)) == {}
 
 
 @pytest.mark.parametrize("kernel", kernels.ON_ARM)
@@ -120,5 +108,14 @@ def test_a_library_that_wipes_no_stack_is_caught(kernel, tmp_path):
     wipe = r"GOLD448_INLINE void wipe_work.*"
     idle = "".join(f"void gold448_wipe_{name}_stack(void) {{}}\n" for name in WIPES)
     root = patched_tree(tmp_path, "core/common/wipe.c", wipe, idle)
-    library = on_the_host(kernels.variant(kernel, root=root))
-    assert set(leaks(library)) == {name for _, name in stacks(library, bytes(57))}
+    library = of_a_kernel(kernel, root)
+    assert leaking(leaks(library), "stack") == every_function(library)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="only XSAVE shows the registers")
+def test_a_library_that_clears_no_register_is_caught(tmp_path):
+    root = patched_tree(tmp_path, "core/common/wipe.c", r"wipe_hardware\(\);", "")
+    found = leaks(of_a_kernel("portable64", root))
+    assert {"x448", "ed448_key_init", "ed448_sign"} <= leaking(found, "xmm0-15")
+    assert leaking(found, "stack") == set()
