@@ -4,7 +4,7 @@
 
 #include "../core/edwards/edwards.h"
 
-#define MOST_ROOTS 8
+#define MOST_ROOTS 4
 
 /* Sets each decoder's x to gold448_fe_inverse_sqrt of its radicand. 1 <= count <= MOST_ROOTS. */
 void gold448_take_roots(decoder *decoders, unsigned count);

@@ -16,7 +16,8 @@
 #endif
 
 #define KERNEL_P448_LANES "../avx2/p448.h"
-#define KERNEL_P25519_LANES "../avx2/p25519.h"
+#define KERNEL_P448_SCALING "../avx2/p448_scaling.h"
+#define KERNEL_P25519_SCALING "../avx2/p25519_scaling.h"
 #define KERNEL_BATCH_LANES 4
 #define KERNEL_FEWEST_LADDERS 3
 #define KERNEL_FEWEST_ROOTS 2

@@ -5,8 +5,6 @@
 
 #include "p25519.h"
 
-#define BIAS(i) (((uint64_t)(LIMB_MASK(i) - ((i) == 0 ? 18 : 0)) << 36) + LIMB_HALF(i))
-
 GOLD448_INLINE void unpack(vec limbs[10], const fev *a)
 {
     EACH (i, 5) {
@@ -22,9 +20,7 @@ GOLD448_INLINE void finish(fev *r, vec columns[10])
         columns[i + 6] += columns[i + 5] >> LIMB_BITS(i + 5);
     }
     const vec top = columns[9] >> 25;
-    vec sixteen = top << 4;
-    HIDE_VECTOR(sixteen);
-    columns[0] = (columns[0] & LIMB_MASK(0)) + top + (top + top) + sixteen;
+    columns[0] = (columns[0] & LIMB_MASK(0)) + top + times_18(top);
     columns[5] = (columns[5] & LIMB_MASK(5)) + (columns[4] >> 26);
     EACH (i, 5) {
         const row mask = pack(broadcast(LIMB_MASK(i)), broadcast(LIMB_MASK(i + 5)));
@@ -43,11 +39,12 @@ void gold448_fev25519_mul(fev *r, const fev *a, const fev *b)
         t[j - 9] = product(t[j + 1], &nineteen);
     unpack(x, a);
     EACH (half, 2) {
-        EACH (n, 5) {
-            const int i = 2 * n + 1 - half;
-            columns[i] = broadcast(BIAS(i));
-            EACH (j, 10)
-                columns[i] = accumulate(columns[i], 1, x[j], &t[i - j]);
+        EACH (j, 10) {
+            EACH (n, 5) {
+                const int i = 2 * n + 1 - half;
+                const vec sum = j == 0 ? broadcast(BIAS(i)) : columns[i];
+                columns[i] = accumulate(sum, 1, x[j], &t[i - j]);
+            }
         }
         EACH (n, 5)
             x[2 * n + 1] += x[2 * n + 1];

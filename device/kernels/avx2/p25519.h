@@ -16,6 +16,7 @@
 #define LIMB_BITS(i) (26 - (i) % 2)
 #define LIMB_MASK(i) ((1 << LIMB_BITS(i)) - 1)
 #define LIMB_HALF(i) (1 << (LIMB_BITS(i) - 1))
+#define BIAS(i) (((uint64_t)(LIMB_MASK(i) - ((i) == 0 ? 18 : 0)) << 36) + LIMB_HALF(i))
 #define FEV_UNIT(i) (LIMB_HALF(i) + (1 << 17))
 
 GOLD448_INLINE int row_within(row limbs, unsigned i, vec magnitudes)
@@ -24,6 +25,14 @@ GOLD448_INLINE int row_within(row limbs, unsigned i, vec magnitudes)
 }
 
 #include "../lanes/fev.h"
+
+/* For numbers too wide for `product`. */
+GOLD448_INLINE vec times_18(vec a)
+{
+    vec sixteen = a << 4;
+    HIDE_VECTOR(sixteen); /* or the compiler multiplies, in two halves */
+    return sixteen + (a + a);
+}
 
 GOLD448_INLINE fev limbs_from_words(const vec words[FEV_WORDS])
 {

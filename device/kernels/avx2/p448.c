@@ -5,11 +5,6 @@
 
 #include "p448.h"
 
-GOLD448_INLINE row centred(vec low, vec high)
-{
-    return (pack(low, high) & FEV_MASK) - HALF;
-}
-
 /* Carries columns `from` to `to` of each half into the next. */
 GOLD448_INLINE void carry(vec low[8], vec high[8], int from, int to)
 {
@@ -35,8 +30,8 @@ GOLD448_INLINE void finish(fev *r, vec low[8], vec high[8])
 /* y += sign * T v, for the 4 x 4 matrix with T[i][j] = t[i - j]. */
 GOLD448_INLINE void toeplitz(vec y[4], int sign, const vec *t, const vec v[4])
 {
-    EACH (i, 4)
-        EACH (j, 4)
+    EACH (j, 4)
+        EACH (i, 4)
             y[i] = accumulate(y[i], sign, v[j], &t[i - j]);
 }
 
@@ -77,10 +72,12 @@ void gold448_fev_mul(fev *r, const fev *a, const fev *b)
             w[j] = high_limbs(a->limb[4 - from + j]);
             both[j] = v[j] + w[j];
         }
-        EACH (i, 4) {
+        EACH (i, 4)
             shared[i] = product(both[0], &d[from - 8 + i]);
-            EACH (j, 3)
+        EACH (j, 3)
+            EACH (i, 4)
                 shared[i] = accumulate(shared[i], 1, both[j + 1], &d[from - 9 + i - j]);
+        EACH (i, 4) {
             low[from + i] += sign > 0 ? shared[i] : -shared[i];
             high[from + i] += sign > 0 ? shared[i] : -shared[i];
         }
@@ -148,22 +145,6 @@ void gold448_fev_mul_small(fev *r, const fev *a, const vec *factors)
     }
     carry(low, high, 0, 7);
     finish(r, low, high);
-}
-
-void gold448_fev_scaling(scaling *s, const fev *u)
-{
-    int32_t limbs[16];
-    EACH (i, 16)
-        limbs[i] = u->limb[i % 8][i / 8];
-    for (int n = 0; n < 16; n++) {
-        EACH (j, 4)
-            s->multiples[n][j] = (vec){limbs[j], limbs[j + 8], limbs[j + 4], limbs[j + 12]};
-        const int32_t top = limbs[15];
-        EACH (i, 15)
-            limbs[15 - i] = limbs[14 - i];
-        limbs[0] = top;
-        limbs[8] += top;
-    }
 }
 
 void gold448_fev_lane(fe *r, const fev *a, unsigned lane)

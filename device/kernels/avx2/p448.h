@@ -25,6 +25,11 @@ GOLD448_INLINE int row_within(row limbs, unsigned i, vec magnitudes)
 
 #include "../lanes/fev.h"
 
+GOLD448_INLINE row centred(vec low, vec high)
+{
+    return (pack(low, high) & FEV_MASK) - HALF;
+}
+
 /* Each half has seven words of 32 bits, and the high one starts in the middle of words[3]. */
 GOLD448_INLINE fev limbs_from_words(const vec words[FEV_WORDS])
 {
@@ -55,53 +60,6 @@ GOLD448_INLINE fev fev_to_factor(fev a)
     }
     fev_gives(&a, broadcast(2));
     return a;
-}
-
-#define FEV_HAS_SCALING
-
-typedef struct {
-    vec multiples[16][4];
-} scaling;
-
-void gold448_fev_scaling(scaling *s, const fev *u);
-
-GOLD448_INLINE void carry_across(vec z[4])
-{
-    EACH (j, 3)
-        z[j + 1] += z[j] >> 28;
-    const vec top = z[3] >> 28;
-    z[0] = (z[0] & FEV_MASK) + mix(top, top, 3, 2, 0, 1) + mix(top, (vec){0}, 4, 3, 4, 4);
-}
-
-GOLD448_INLINE fev fev_scale(const fev *a, uint32_t word, const scaling *s)
-{
-    const vec factor = broadcast(word);
-    vec second[4], fourth[4];
-    fev r;
-    fev_needs(a, broadcast(FEV_MAX_FACTOR));
-    EACH (j, 4) {
-        const vec limbs =
-            mix((vec)a->limb[j], (vec)a->limb[j + 4], 1, 1, 5, 5) >> (vec){0, 32, 0, 32};
-        fourth[j] = BIAS - (vec){0, j == 0 ? BIAS_AT_8 : 0};
-        second[j] = accumulate(fourth[j], 1, limbs, &factor);
-    }
-    carry_across(second);
-    COMPILER_FENCE(a);
-    EACH (n, 16) {
-        const vec digit = (vec)((row){0} + a->limb[n / 2][6 + n % 2]);
-        EACH (j, 4)
-            fourth[j] = accumulate(fourth[j], 1, digit, &s->multiples[n / 2 + n % 2 * 8][j]);
-    }
-    carry_across(fourth);
-    EACH (j, 4) {
-        row both = (pack(fourth[j], second[j]) & FEV_MASK) - HALF;
-        if (j == 1)
-            both += pack(fourth[0] >> 28, second[0] >> 28);
-        r.limb[j] = (row)permute((vec)both, (dwords){1, 3, 1, 3, 0, 2, 0, 2});
-        r.limb[j + 4] = (row)permute((vec)both, (dwords){5, 7, 5, 7, 4, 6, 4, 6});
-    }
-    fev_gives(&r, broadcast(1));
-    return r;
 }
 
 #endif

@@ -70,6 +70,14 @@ GOLD448_INLINE vec high_limbs(row a)
     return r;
 }
 
+/* The low (0) or the high (1) limb of one lane, in all of them. */
+GOLD448_INLINE vec limb_everywhere(const row *a, int lane, int which)
+{
+    vec r = (vec)((row){0} + (*a)[2 * lane + which]);
+    HIDE_VECTOR(r);
+    return r;
+}
+
 /* A row of the low halves of two vectors' lanes. */
 GOLD448_INLINE row pack(vec low, vec high)
 {

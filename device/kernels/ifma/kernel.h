@@ -17,10 +17,11 @@
 #endif
 
 #define KERNEL_P448_LANES "../ifma/p448.h"
-#define KERNEL_P25519_LANES "../avx2/p25519.h"
+#define KERNEL_P448_SCALING "../ifma/p448_scaling.h"
+#define KERNEL_P25519_SCALING "../avx2/p25519_scaling.h"
 #define KERNEL_BATCH_LANES 8
 #define KERNEL_FEWEST_LADDERS 4
-#define KERNEL_FEWEST_ROOTS 2
+#define KERNEL_FEWEST_ROOTS 1
 
 #include "../lanes/vector_kernel.h"
 

@@ -2,7 +2,7 @@
 
 #ifdef GOLD448_KERNEL_LANES
 
-#include KERNEL_P25519_LANES
+#include KERNEL_P25519_SCALING
 
 #include "ladder.h"
 

@@ -2,7 +2,7 @@
 
 #ifdef GOLD448_KERNEL_LANES
 
-#include KERNEL_P448_LANES
+#include KERNEL_P448_SCALING
 
 #include "ladder.h"
 

@@ -3,11 +3,11 @@
 
 #ifdef GOLD448_KERNEL_LANES
 
-#define LANES KERNEL_BATCH_LANES
-
 #include "../../core/p448/chain.h"
 #include "../../host/roots.h"
 #include KERNEL_P448_LANES
+
+_Static_assert(MOST_ROOTS <= LANES, "each root needs a lane");
 
 static void sqr_times(fev *r, const fev *a, unsigned times)
 {
@@ -28,14 +28,12 @@ static void roots_in_lanes(decoder *decoders, unsigned count)
 
 void gold448_take_roots(decoder *decoders, unsigned count)
 {
-    while (count >= KERNEL_FEWEST_ROOTS) {
-        const unsigned lanes = count < LANES ? count : LANES;
-        roots_in_lanes(decoders, lanes);
-        decoders += lanes;
-        count -= lanes;
+    if (count < KERNEL_FEWEST_ROOTS) {
+        for (unsigned i = 0; i < count; i++)
+            gold448_fe_inverse_sqrt(&decoders[i].x, &decoders[i].radicand);
+    } else {
+        roots_in_lanes(decoders, count);
     }
-    for (unsigned i = 0; i < count; i++)
-        gold448_fe_inverse_sqrt(&decoders[i].x, &decoders[i].radicand);
 }
 
 #endif
