@@ -16,9 +16,9 @@
 #endif
 
 #define KERNEL_P448_LANES "../avx2/p448.h"
+#define KERNEL_P448_BATCH KERNEL_P448_LANES
 #define KERNEL_P448_SCALING "../avx2/p448_scaling.h"
 #define KERNEL_P25519_SCALING "../avx2/p25519_scaling.h"
-#define KERNEL_BATCH_LANES 4
 #define KERNEL_FEWEST_LADDERS 3
 #define KERNEL_FEWEST_ROOTS 2
 

@@ -19,9 +19,9 @@
 #define BIAS(i) (((uint64_t)(LIMB_MASK(i) - ((i) == 0 ? 18 : 0)) << 36) + LIMB_HALF(i))
 #define FEV_UNIT(i) (LIMB_HALF(i) + (1 << 17))
 
-GOLD448_INLINE int row_within(row limbs, unsigned i, vec magnitudes)
+GOLD448_INLINE int limb_within(int32_t limb, unsigned i, unsigned slot, uint64_t magnitude)
 {
-    return limbs_within(limbs, magnitudes, FEV_UNIT(i), FEV_UNIT(i + 5));
+    return is_within(limb, (int64_t)magnitude * FEV_UNIT(i + slot % 2 * 5));
 }
 
 #include "../lanes/fev.h"

@@ -38,14 +38,15 @@ GOLD448_INLINE fev scale(const fev *a, const scaling *s)
     }
     EACH (i, 5) {
         const vec small = product(permute((vec)a->limb[i], (dwords){2, 2, 3, 3, 2, 2, 3, 3}), &a24);
-        const vec halves = columns[i] + mix(columns[i], columns[i], 2, 3, 0, 1);
-        columns[i] = BY_LANE(BIAS, i) + mix(small, halves, 0, 1, 6, 7);
+        const vec halves = columns[i] + MIX(columns[i], columns[i], 2, 3, 0, 1);
+        columns[i] = BY_LANE(BIAS, i) + MIX(small, halves, 0, 1, 6, 7);
     }
 
     EACH (i, 4)
         columns[i + 1] += columns[i] >> BY_LANE(LIMB_BITS, i);
-    const vec top = columns[4] >> BY_LANE(LIMB_BITS, 4), wrapped = mix(top, top, 1, 0, 3, 2);
-    columns[0] = (columns[0] & BY_LANE(LIMB_MASK, 0)) + wrapped + (times_18(wrapped) & MASK(1, 0, 1, 0));
+    const vec top = columns[4] >> BY_LANE(LIMB_BITS, 4), wrapped = MIX(top, top, 1, 0, 3, 2);
+    columns[0] =
+        (columns[0] & BY_LANE(LIMB_MASK, 0)) + wrapped + (times_18(wrapped) & MASK(1, 0, 1, 0));
     EACH (i, 5) {
         vec limbs = (columns[i] & BY_LANE(LIMB_MASK, i)) - BY_LANE(LIMB_HALF, i);
         if (i == 1)

@@ -17,10 +17,10 @@
 #define FEV_MAX_FACTOR 3
 #define FEV_INPUT 2
 
-GOLD448_INLINE int row_within(row limbs, unsigned i, vec magnitudes)
+GOLD448_INLINE int limb_within(int32_t limb, unsigned i, unsigned slot, uint64_t magnitude)
 {
-    (void)i;
-    return limbs_within(limbs, magnitudes, FEV_UNIT, FEV_UNIT);
+    (void)i, (void)slot;
+    return is_within(limb, (int64_t)magnitude * FEV_UNIT);
 }
 
 #include "../lanes/fev.h"

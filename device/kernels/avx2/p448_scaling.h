@@ -42,9 +42,9 @@ GOLD448_INLINE void carry_across(vec rows[2], vec columns[2][2])
     vec odd[2], up[2];
     EACH (half, 2) {
         odd[half] = columns[half][1] + (columns[half][0] >> 28);
-        up[half] = mix(odd[half] >> 28, (vec){0}, 3, 0, 1, 2);
+        up[half] = MIX(odd[half] >> 28, (vec){0}, 3, 0, 1, 2);
     }
-    const vec low = (columns[0][0] & FEV_MASK) + mix(up[0], up[1], 4, 1, 2, 3);
+    const vec low = (columns[0][0] & FEV_MASK) + MIX(up[0], up[1], 4, 1, 2, 3);
     const vec high = (columns[1][0] & FEV_MASK) + up[1] + (up[0] & MASK(1, 0, 0, 0));
     rows[0] = (vec)centred(low, high);
     rows[1] = (vec)(centred(odd[0], odd[1]) + pack(low >> 28, high >> 28));
@@ -107,7 +107,7 @@ GOLD448_INLINE fev scale(const fev *a, const scaling *s)
         vec x = broadcast(second[i % 2][i / 2]), y = broadcast(fourth[i % 2][i / 2]);
         HIDE_VECTOR(x);
         HIDE_VECTOR(y);
-        r.limb[i] = (row)mix(x, y, 0, 1, 6, 7);
+        r.limb[i] = (row)MIX(x, y, 0, 1, 6, 7);
     }
     fev_gives(&r, broadcast(1));
     return r;

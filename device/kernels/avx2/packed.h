@@ -54,10 +54,15 @@ GOLD448_INLINE vec accumulate(vec sum, int sign, vec a, const vec *b)
     return sum;
 }
 
-GOLD448_INLINE row row_negate_where(row limbs, unsigned i, vec mask)
+GOLD448_INLINE row row_negate_where(row limbs, unsigned i, row mask)
 {
     (void)i;
-    return times_signs(limbs, (row)mask | 1);
+    return times_signs(limbs, mask | 1);
+}
+
+GOLD448_INLINE row row_permute(row limbs, row from)
+{
+    return (row)permute((vec)limbs, from);
 }
 
 /* The high limbs, where a product takes them from. From memory this is only a load. */
@@ -78,22 +83,19 @@ GOLD448_INLINE vec limb_everywhere(const row *a, int lane, int which)
     return r;
 }
 
-/* A row of the low halves of two vectors' lanes. */
-GOLD448_INLINE row pack(vec low, vec high)
+/* Takes the low half of each lane. */
+GOLD448_INLINE row pack(vec first, vec second)
 {
-    const row a = (row)low, b = (row)high;
+    const row a = (row)first, b = (row)second;
     return (row){a[0], b[0], a[2], b[2], a[4], b[4], a[6], b[6]};
 }
 
-/* Whether each limb is at most its lane's magnitude times its unit, in absolute value. */
-GOLD448_INLINE int limbs_within(row limbs, vec magnitudes, int64_t low_unit, int64_t high_unit)
+/* As row_mix, for columns. */
+#define MIX(a, b, ...) ((vec)row_mix((row)(a), (row)(b), __VA_ARGS__))
+
+GOLD448_INLINE int is_within(int64_t limb, int64_t most)
 {
-    for (unsigned i = 0; i < 2 * LANES; i++) {
-        const int64_t most = (int64_t)magnitudes[i / 2] * (i % 2 ? high_unit : low_unit);
-        if (limbs[i] < -most || limbs[i] > most)
-            return 0;
-    }
-    return 1;
+    return -most <= limb && limb <= most;
 }
 
 #endif

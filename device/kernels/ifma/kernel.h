@@ -16,10 +16,10 @@
 #define KERNEL_X25519_STACK 4096
 #endif
 
-#define KERNEL_P448_LANES "../ifma/p448.h"
-#define KERNEL_P448_SCALING "../ifma/p448_scaling.h"
+#define KERNEL_P448_LANES "../ifma/four.h"
+#define KERNEL_P448_BATCH "../ifma/eight.h"
+#define KERNEL_P448_SCALING "../ifma/scaling.h"
 #define KERNEL_P25519_SCALING "../avx2/p25519_scaling.h"
-#define KERNEL_BATCH_LANES 8
 #define KERNEL_FEWEST_LADDERS 4
 #define KERNEL_FEWEST_ROOTS 1
 

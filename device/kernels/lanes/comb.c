@@ -34,7 +34,7 @@ static void recode(uint32_t m[WORDS_448 + 2], const scalar *k)
  * the others make the mask that keeps one group. */
 GOLD448_INLINE void scan(vec chosen[3][FEV_WORDS], const lane_comb_row *from, vec index)
 {
-    const dwords within = permutation(index);
+    const dwords within = (dwords)(index << 1 | index << 33) | (dwords){0, 1, 0, 1, 0, 1, 0, 1};
     vec masks[LANE_COMB_GROUPS];
     EACH (group, LANE_COMB_GROUPS) {
         masks[group] = (vec)(index >> 2 == broadcast(group));

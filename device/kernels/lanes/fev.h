@@ -3,14 +3,17 @@
  *
  * The kernel's header for the prime includes this file, after it has defined:
  *
- *   row, FEV_LIMBS       an fev is FEV_LIMBS vectors of this type, and a sum is theirs
+ *   row, FEV_LIMBS       an fev is FEV_LIMBS vectors of this type, and a sum is theirs. A row has
+ *                        eight slots, so with four lanes each element has two limbs in it
  *   FEV_NAME(routine)    the external name of a routine
  *   FEV_MAX_FACTOR       the largest magnitude of a factor
  *   FEV_INPUT            the magnitude that fev_from_words gives
  *   FEV_NEGATED          that of -a, for an a of magnitude 1
  *   FEV_MAX_NEGATED      the largest that can be negated; it grows by FEV_NEGATED - 1
- *   row_within(limbs, i, magnitudes)    whether row i keeps to each lane's magnitude
- *   row_negate_where(limbs, i, mask)    row i of mask ? -a : a
+ *   pack(first, second)                     a row with these vectors' lanes in each lane's slots
+ *   limb_within(limb, i, slot, magnitude)   whether that limb of row i keeps to the magnitude
+ *   row_negate_where(limbs, i, mask)        row i of mask ? -a : a
+ *   row_permute(limbs, from)                as `permute`, by slots; only with four lanes
  *
  * Bounds: products have magnitude 1, and magnitudes add in sums. Under -DGOLD448_CHECK_BOUNDS one
  * more row takes each lane's magnitude through every sum, shuffle and selection. So that build
@@ -34,27 +37,33 @@ typedef struct {
     row limb[FEV_ROWS];
 } fev;
 
+#define SLOTS_IN_LANE (SLOTS / LANES)
+
 /* fev_needs asserts that no lane's magnitude is above `most`, and returns them. fev_gives records a
  * result's. Both do nothing in an unchecked build. */
 #ifdef GOLD448_CHECK_BOUNDS
 GOLD448_NOINLINE __attribute__((unused)) static void fev_check(const fev *a, const vec *most)
 {
-    const vec magnitudes = (vec)a->limb[FEV_LIMBS];
-    for (unsigned lane = 0; lane < LANES; lane++)
-        GOLD448_ASSERT(magnitudes[lane] <= (*most)[lane]);
-    for (unsigned i = 0; i < FEV_LIMBS; i++)
-        GOLD448_ASSERT(row_within(a->limb[i], i, magnitudes));
+    for (unsigned slot = 0; slot < SLOTS; slot++) {
+        const uint64_t magnitude = (uint64_t)a->limb[FEV_LIMBS][slot];
+        GOLD448_ASSERT(magnitude <= (*most)[slot / SLOTS_IN_LANE]);
+        for (unsigned i = 0; i < FEV_LIMBS; i++)
+            GOLD448_ASSERT(limb_within(a->limb[i][slot], i, slot, magnitude));
+    }
 }
 
 GOLD448_INLINE vec fev_needs(const fev *a, vec most)
 {
+    vec magnitudes = {0};
     fev_check(a, &most);
-    return (vec)a->limb[FEV_LIMBS];
+    EACH (lane, LANES)
+        magnitudes[lane] = (uint64_t)a->limb[FEV_LIMBS][lane * SLOTS_IN_LANE];
+    return magnitudes;
 }
 
 GOLD448_INLINE void fev_gives(fev *r, vec magnitudes)
 {
-    r->limb[FEV_LIMBS] = (row)magnitudes;
+    r->limb[FEV_LIMBS] = pack(magnitudes, magnitudes);
     fev_check(r, &magnitudes);
 }
 #else
@@ -111,7 +120,7 @@ GOLD448_INLINE void fev_mul_small(fev *r, const fev *a, vec factors)
 /* Numbers below 2^17, of magnitude 1. */
 GOLD448_INLINE fev fev_small(vec values)
 {
-    fev r = {{(row)values}};
+    fev r = {{pack(values, broadcast(0))}};
     fev_gives(&r, broadcast(1));
     return r;
 }
@@ -158,9 +167,9 @@ GOLD448_INLINE fev fev_add(fev a, fev b)
 /* mask ? -a : a in each lane. */
 GOLD448_INLINE fev fev_negate_where(fev a, vec mask)
 {
-    const vec magnitudes = fev_needs(&a, choose(broadcast(FEV_MAX_NEGATED), broadcast(-1), mask));
+    const vec magnitudes = fev_needs(&a, CHOOSE(broadcast(FEV_MAX_NEGATED), broadcast(-1), mask));
     EACH_LIMB (i)
-        a.limb[i] = row_negate_where(a.limb[i], i, mask);
+        a.limb[i] = row_negate_where(a.limb[i], i, pack(mask, mask));
     fev_gives(&a, magnitudes + (mask & (FEV_NEGATED - 1)));
     return a;
 }
@@ -174,19 +183,24 @@ GOLD448_INLINE fev fev_sub(fev a, fev b)
 GOLD448_INLINE fev fev_select(fev a, fev b, vec mask)
 {
     EACH_ROW (i)
-        a.limb[i] = (row)choose((vec)a.limb[i], (vec)b.limb[i], mask);
+        a.limb[i] = CHOOSE(a.limb[i], b.limb[i], pack(mask, mask));
     return a;
 }
 
 #if LANES == 4
 
-#define MASK(first, second, third, fourth) (-(vec){first, second, third, fourth})
+/* Four lanes out of the eight of a and b. The numbers are constants. */
+GOLD448_INLINE row row_mix(row a, row b, int first, int second, int third, int fourth)
+{
+#define LANE(i) ((i) < 4 ? a : b)[(i) % 4 * 2], ((i) < 4 ? a : b)[(i) % 4 * 2 + 1]
+    return (row){LANE(first), LANE(second), LANE(third), LANE(fourth)};
+#undef LANE
+}
 
-/* See `mix`. */
 GOLD448_INLINE fev fev_mix(fev a, fev b, int first, int second, int third, int fourth)
 {
     EACH_ROW (i)
-        a.limb[i] = (row)mix((vec)a.limb[i], (vec)b.limb[i], first, second, third, fourth);
+        a.limb[i] = row_mix(a.limb[i], b.limb[i], first, second, third, fourth);
     return a;
 }
 
@@ -195,11 +209,12 @@ GOLD448_INLINE fev fev_shuffle(fev a, int first, int second, int third, int four
     return fev_mix(a, a, first, second, third, fourth);
 }
 
-/* See `permute`. */
-GOLD448_INLINE fev fev_permute(fev a, dwords from)
+/* Lane i becomes lane from[i], which may be secret. */
+GOLD448_INLINE fev fev_permute(fev a, vec from)
 {
+    const row slots = pack(2 * from, 2 * from + 1);
     EACH_ROW (i)
-        a.limb[i] = (row)permute((vec)a.limb[i], from);
+        a.limb[i] = row_permute(a.limb[i], slots);
     return a;
 }
 

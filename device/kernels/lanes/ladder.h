@@ -23,12 +23,12 @@ GOLD448_INLINE void ladder_in_lanes(fe *x, fe *z, const fe *u, const uint32_t k[
     for (unsigned position = FE_BITS; position-- > 0;) {
         /* Bit 1 of a lane's number tells the two points apart, so flipping it swaps them. */
         const uint32_t bit = bit_at(k, position);
-        const dwords swap = permutation(broadcast(2)) & (int32_t)mask_from_bit(bit ^ previous) & ~1;
+        const vec swap = broadcast(2 & mask_from_bit(bit ^ previous));
         previous = bit;
-        w = fev_sums_and_differences(state);                           /* A B C D */
-        left = fev_permute(w, permutation((vec){0, 1, 3, 2}) ^ swap);  /* A B D C */
-        right = fev_permute(w, permutation((vec){0, 1, 0, 1}) ^ swap); /* A B A B */
-        fev_mul(&m, &left, &right);                                    /* AA BB DA CB */
+        w = fev_sums_and_differences(state);              /* A B C D */
+        left = fev_permute(w, (vec){0, 1, 3, 2} ^ swap);  /* A B D C */
+        right = fev_permute(w, (vec){0, 1, 0, 1} ^ swap); /* A B A B */
+        fev_mul(&m, &left, &right);                       /* AA BB DA CB */
 
         /* With E = AA - BB, S = DA + CB and M = DA - CB: */
         w = fev_sums_and_differences(m);  /* . E S M */

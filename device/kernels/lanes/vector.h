@@ -1,4 +1,4 @@
-/* Vectors of 64-bit lanes: four, unless the file has defined LANES first. The compiler's vector
+/* Vectors of 64-bit lanes: four, unless a field's header has defined LANES. The compiler's vector
  * extension supplies + - & | ^ << >>, and finds the instructions for constant shuffles. */
 #ifndef GOLD448_LANES_VECTOR_H
 #define GOLD448_LANES_VECTOR_H
@@ -18,6 +18,8 @@
 typedef uint64_t vec __attribute__((vector_size(8 * LANES)));
 typedef int32_t dwords __attribute__((vector_size(8 * LANES))); /* the low and the high halves */
 
+#define SLOTS 8 /* of a row: see fev.h */
+
 #define EACH(i, count) GOLD448_UNROLL for (int i = 0; i < (count); i++)
 
 /* As HIDE_VALUE. */
@@ -32,11 +34,8 @@ GOLD448_INLINE vec broadcast(uint64_t value)
     return (vec){0} + value;
 }
 
-/* mask ? a : b in each bit. */
-GOLD448_INLINE vec choose(vec a, vec b, vec mask)
-{
-    return b ^ (mask & (a ^ b));
-}
+/* mask ? a : b in each bit, for any type of vector. */
+#define CHOOSE(a, b, mask) ((b) ^ ((mask) & ((a) ^ (b))))
 
 /* `count` bits from bit `start` on, of the numbers whose bits 64*i and up are in words[i]. */
 GOLD448_INLINE vec bits_of(const vec *words, unsigned start, unsigned count)
@@ -49,19 +48,7 @@ GOLD448_INLINE vec bits_of(const vec *words, unsigned start, unsigned count)
 
 #if LANES == 4
 
-/* Four lanes out of the eight of a and b. The numbers are constants. */
-GOLD448_INLINE vec mix(vec a, vec b, int first, int second, int third, int fourth)
-{
-#define LANE(i) ((i) < 4 ? a : b)[(i) % 4]
-    return (vec){LANE(first), LANE(second), LANE(third), LANE(fourth)};
-#undef LANE
-}
-
-/* What `permute` takes for these lanes, modulo 4. */
-GOLD448_INLINE dwords permutation(vec lanes)
-{
-    return (dwords)((lanes << 1 | lanes << 33) + ((uint64_t)1 << 32));
-}
+#define MASK(first, second, third, fourth) (-(vec){first, second, third, fourth})
 
 /* Each half lane i is half lane from[i] % 8 of a. `from` may be secret, as this moves data only
  * between registers, in fixed time. */

@@ -1,10 +1,10 @@
 /* What the kernel.h of every vector kernel ends with. Single elements are portable64's, and this
  * folder has the algorithms, so such a kernel is only its fields (see fev.h). It defines:
  *
- *   KERNEL_P448_LANES       the header of its fev for 2^448 - 2^224 - 1, as a path from here
+ *   KERNEL_P448_LANES       the header of its fev of four lanes, as a path from this folder
+ *   KERNEL_P448_BATCH       that of its widest fev, for ladders side by side
  *   KERNEL_P448_SCALING     the header that adds what one ladder needs (see ladder.h)
  *   KERNEL_P25519_SCALING   the same for 2^255 - 19, where there is only a ladder
- *   KERNEL_BATCH_LANES      the lanes of a batch of ladders, 4 or 8. Everything else has 4
  *   KERNEL_FEWEST_LADDERS   how many ladders are quicker in a batch than one at a time
  *   KERNEL_FEWEST_ROOTS     the same for square roots
  *   KERNEL_IS_EMULATED      if plain C is to replace its instructions, for tests on any processor

@@ -3,12 +3,10 @@
 
 #ifdef GOLD448_KERNEL_LANES
 
-#define LANES KERNEL_BATCH_LANES
-
 #include "../../core/common/wipe.h"
 #include "../../core/xdh/x448.h"
 #include "../../host/prepared.h"
-#include KERNEL_P448_LANES
+#include KERNEL_P448_BATCH
 
 /* x2 / z2 = the u of [k] (u, ...) in each lane, where k[i] holds bits 64*i and up. */
 static void ladders(fev *x2, fev *z2, const fev *u, const vec k[FEV_WORDS])

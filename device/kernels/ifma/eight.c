@@ -1,4 +1,4 @@
-/* IFMA's products modulo p = 2^448 - 2^224 - 1, which products4.c and products8.c compile.
+/* Products of eight elements at once.
  *
  * With phi = 2^224 and x = 2^45, x^5 = 2*phi. The halves' products are P0 = a0*b0, P1 = a1*b1 and
  * Pm = (a0 + a1)*(b0 + b1), ten columns each, and a*b = (P0 + P1) + (Pm - P0)*phi.
@@ -9,12 +9,11 @@
  * than 5*(2^52 + 2^53) < 2^56, and for Pm less than 5*(2^52 + 2^55) < 2^57.5. So a result limb
  * loses less than 2^57, which 2^14*p makes up for, and ends below 2^61. Its carry is below 2^16,
  * and a limb receives at most two doubled carries, far less than the 2^30 that FEV_UNIT allows. */
-#ifndef GOLD448_IFMA_PRODUCTS_H
-#define GOLD448_IFMA_PRODUCTS_H
+#include "../../core/config.h"
 
-#include "p448.h"
+#ifdef GOLD448_KERNEL_IFMA
 
-#define ZERO ((vec){0})
+#include "eight.h"
 
 /* Column `column` of a*b, for five-limb numbers. */
 GOLD448_INLINE vec product_column(const vec a[5], const vec b[5], unsigned column)
@@ -78,40 +77,31 @@ GOLD448_INLINE void multiply(fev *r, const fev *a, const fev *b, int square)
     join(r, limbs, carries);
 }
 
-void FEV_NAME(mul)(fev *r, const fev *a, const fev *b)
+void gold448_fev8_mul(fev *r, const fev *a, const fev *b)
 {
     multiply(r, a, b, 0);
 }
 
-void FEV_NAME(sqr)(fev *r, const fev *a)
+void gold448_fev8_sqr(fev *r, const fev *a)
 {
     multiply(r, a, a, 1);
 }
 
-/* A limb times a factor is below 2^66, so its carry is below 2^21. */
-void FEV_NAME(mul_small)(fev *r, const fev *a, const vec *factors)
+void gold448_fev8_mul_small(fev *r, const fev *a, const vec *factors)
 {
     vec limbs[FEV_LIMBS], carries[FEV_LIMBS];
-    EACH_LIMB (i) {
-        limbs[i] = add_product_low(ZERO, a->limb[i], *factors);
-        carries[i] = (limbs[i] >> 45) + (add_product_high(ZERO, a->limb[i], *factors) << 7);
-    }
+    EACH_LIMB (i)
+        limbs[i] = limb_times_small(&carries[i], a->limb[i], *factors);
     join(r, limbs, carries);
 }
 
-void FEV_NAME(lane)(fe *r, const fev *a, unsigned lane)
+void gold448_fev8_lane(fe *r, const fev *a, unsigned lane)
 {
+    uint64_t limbs[FEV_LIMBS];
     fev_needs(a, broadcast(1));
-    for (unsigned half = 0; half < 2; half++) {
-        unsigned __int128 pending = a->limb[5 * half][lane];
-        for (unsigned i = 1; i < 5; i++) {
-            pending += (unsigned __int128)a->limb[5 * half + i][lane] << (45 * i - 56 * (i - 1));
-            r->limb[4 * half + i - 1] = (uint64_t)(i < 4 ? pending & FE_MASK : pending);
-            pending >>= 56;
-        }
-    }
-    fe_gives(r, 3); /* the top limb of a half has a little over 57 bits */
-    fe_mul_word(r, r, 1);
+    for (unsigned i = 0; i < FEV_LIMBS; i++)
+        limbs[i] = a->limb[i][lane];
+    element_from_limbs(r, limbs);
 }
 
 #endif

@@ -1,6 +1,0 @@
-#include "../../core/config.h"
-
-#ifdef GOLD448_KERNEL_IFMA
-#define LANES 4
-#include "products.h"
-#endif
