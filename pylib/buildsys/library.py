@@ -7,15 +7,6 @@ from . import toolchain
 from .toolchain import SHIPPED, Toolchain, Variant
 
 BARE = Path(__file__).with_name("bare")
-# The processors that can select these kernels. Another's build need not compile them to nothing.
-_ONLY_FOR = {
-    "avr": ("avr",),
-    "ifma": (),
-    "m4": ("cortex-m",),
-    "msp430": ("msp430",),
-    "narrow": ("avr", "msp430"),
-    "portable64": (),
-}
 
 
 def arm_library(
@@ -86,11 +77,10 @@ def host_objects(tools: Toolchain, extra: Sequence[Path]) -> list[Path]:
 
 
 def library_objects(tools: Toolchain, suffixes: str, extra: Sequence[Path] = ()) -> list[Path]:
-    """Objects of the core and of the kernels; all but the selected one are empty."""
+    """Objects of the core, and of each kernel folder in which the selected kernel names a file."""
     device = tools.variant.root / "device"
-    sources = sorted([*device.glob("core/**/*.c"), *device.glob(f"kernels/*/*.[{suffixes}]")])
-    sources = [path for path in sources if path.parent.name != "fpga"]  # a driver, not a field
-    if tools.processor:
-        foreign = [name for name, users in _ONLY_FOR.items() if tools.processor not in users]
-        sources = [path for path in sources if path.parent.name not in foreign]
+    config = tools.expand(device / "core/config.h").replace(str(device), "")
+    kernels = device.glob(f"kernels/*/*.[{suffixes}]")
+    used = (path for path in kernels if f"/{path.parent.name}/" in config)
+    sources = sorted([*device.glob("core/**/*.c"), *used])
     return tools.compile([*sources, *extra], [device / "core"])

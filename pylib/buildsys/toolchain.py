@@ -14,6 +14,7 @@ from typing import Literal
 from gold448.firmware import profiles
 
 from .common import ROOT, BuildError, cached, digest, run
+from .object_key import object_key
 
 _COMMON = ("-std=c11", "-g0", "-ffunction-sections", "-fdata-sections")
 _WARNINGS = ("-Wall", "-Wextra", "-Wshadow", "-Wvla", "-Werror")
@@ -68,7 +69,6 @@ class Toolchain:
     variant: Variant
     compiler: tuple[str, ...]
     linker: tuple[str, ...]
-    processor: str | None = None  # of a device
 
     def compile(
         self, sources: Sequence[Path], includes: Sequence[Path], defines: Sequence[str] = ()
@@ -78,6 +78,11 @@ class Toolchain:
         preprocessor += [f"-D{name}" for name in (*self.variant.defines, *defines)]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             return list(pool.map(lambda source: self._object(source, preprocessor), sources))
+
+    def expand(self, header: Path) -> str:
+        """A header's preprocessed text, with its macros and the paths of what it includes."""
+        defines = (f"-D{name}" for name in self.variant.defines)
+        return os.fsdecode(run([*self.compiler, *defines, "-E", "-dD", header]))
 
     def link(self, name: str, inputs: Sequence[str | Path]) -> Path:
         """Link files (as paths) and flags (as strings)."""
@@ -92,9 +97,7 @@ class Toolchain:
 
     def _object(self, source: Path, preprocessor: list[str]) -> Path:
         command = [*self.compiler, *preprocessor, str(source)]
-        # The preprocessed text covers every header and macro, and only where they matter.
-        text = run([*command, "-E", "-P"])
-        key = digest(source.name, source, text, *_identity(self.compiler))
+        key = object_key(source, command, _identity(self.compiler), self.variant.root / "device")
         return cached(f"{source.stem}.o", key, lambda output: run([*command, "-c", "-o", output]))
 
 
@@ -187,7 +190,7 @@ def _bare_metal(
 ) -> Toolchain:
     flags = _flags(variant, "-O2" if processor == "cortex-m" else "-Os")
     compiler = (*driver, *flags, *_BARE, *variant.flags)
-    return Toolchain(variant, compiler, (*linker, "--gc-sections"), processor)
+    return Toolchain(variant, compiler, (*linker, "--gc-sections"))
 
 
 def _wheel_flags(variant: Variant, machine: str) -> tuple[str, ...]:
