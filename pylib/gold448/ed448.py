@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.asymmetric import ed448 as _standard
 
 from gold448.algorithms import DIGEST_SIZE, ED448
 from gold448.backends.base import Backend, Signer, Verdict
-from gold448.backends.native import NATIVE, backend_or_native, digest_of
+from gold448.backends.native import NATIVE, checked_backend, digest_of
 from gold448.keys import sources
 from gold448.keys.private import PrivateKey
 from gold448.keys.values import checked_context, frozen, sized
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from cryptography.hazmat.primitives import serialization
 
 __all__ = ["Ed448PrivateKey", "Ed448PublicKey"]
+
+_VALID = Verdict.VALID  # An enum's members are slow to look up.
 
 
 # The classes are registered with `cryptography`'s, which gain abstract methods between releases and
@@ -38,7 +40,7 @@ class Ed448PublicKey(_StandardPublicKey):
 
     def __init__(self, data: ReadableBuffer, *, backend: Backend | None = None) -> None:
         self._raw = sized(data, ED448.key_size, "an Ed448 public key")
-        self._backend = backend_or_native(backend)
+        self._backend = NATIVE if backend is None else checked_backend(backend)
         self._verifier = self._backend.verifier(self._raw)
 
     @classmethod
@@ -69,7 +71,7 @@ class Ed448PublicKey(_StandardPublicKey):
         else:
             with sources.opened(data, one_pass=self._backend is NATIVE) as message:
                 verdict = self._verifier.verify(signature, message, context)
-        if verdict is not Verdict.VALID:
+        if verdict is not _VALID:
             raise InvalidSignature(verdict.value)
 
     def verify_digest(
@@ -79,7 +81,7 @@ class Ed448PublicKey(_StandardPublicKey):
         context = checked_context(context)
         digest = sized(digest, DIGEST_SIZE, "an Ed448ph digest")
         verdict = self._verifier.verify_digest(_checked_signature(signature), digest, context)
-        if verdict is not Verdict.VALID:
+        if verdict is not _VALID:
             raise InvalidSignature(verdict.value)
 
     def public_bytes(
@@ -159,7 +161,7 @@ def _digest(data: sources.Data) -> bytes:
 
 
 def _checked_signature(signature: ReadableBuffer) -> bytes:
-    raw = frozen(signature, "the signature")
+    raw = signature if type(signature) is bytes else frozen(signature, "the signature")
     if len(raw) != ED448.output_size:
         raise InvalidSignature(f"a signature is {ED448.output_size} bytes long, not {len(raw)}")
     return raw

@@ -2,10 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from gold448.algorithms import CONTEXT_MAX, DIGEST_SIZE, ED448, Algorithm, Purpose, named, serving
+from gold448.algorithms import (
+    ALGORITHMS,
+    CONTEXT_MAX,
+    DIGEST_SIZE,
+    ED448,
+    Algorithm,
+    Purpose,
+    serving,
+)
 from gold448.backends.base import Backend, Message, Stream, Verdict, message_changed, zero_secret
 from gold448.backends.kernel import batches_are_sound, ffi, lib
 from gold448.errors import DeviceError, InputError, ZeroSecretError
@@ -20,17 +28,17 @@ _VERDICTS = {
     lib.GOLD448_ERR_S_RANGE: Verdict.S_RANGE,
 }
 
-# Parsed once: these are allocated on every call.
+# Looked up and parsed once, since every call needs some of these.
+_unpack: Callable[[Any, int], bytes] = ffi.unpack
 _KEY = ffi.typeof("gold448_ed448_key *")
 _PREPARED = ffi.typeof("gold448_prepared_key *")
-_SIGNATURE = ffi.typeof(f"uint8_t[{ED448.output_size}]")
-_ED448_PUBLIC = ffi.typeof(f"uint8_t[{ED448.key_size}]")
-_KEY_SIZE = ffi.sizeof("gold448_ed448_key")
+_OUTPUT = ffi.typeof(f"char[{max(each.output_size for each in ALGORITHMS)}]")
+_PUBLIC_SIZE, _SIGNATURE_SIZE = ED448.key_size, ED448.output_size
 
-# For each algorithm of key agreement: the type of its values, and its two functions.
+# For each algorithm of key agreement: the size of its values, and its two functions.
 _AGREEMENTS = {
     each.name: (
-        ffi.typeof(f"uint8_t[{each.key_size}]"),
+        each.key_size,
         getattr(lib, f"gold448_{each.id}_public"),
         getattr(lib, f"gold448_{each.id}"),
     )
@@ -39,7 +47,7 @@ _AGREEMENTS = {
 
 
 def _check(status: int) -> None:
-    if status == lib.GOLD448_OK:
+    if not status:
         return
     if status == lib.GOLD448_ERR_MESSAGE_CHANGED:
         raise message_changed()
@@ -61,16 +69,12 @@ def check_public(public: bytes) -> Verdict:
 def digest_of(message: Message) -> bytes:
     """Return the digest that Ed448ph signs. Reads the message once."""
     state = ffi.new("gold448_hash *")
-    digest = ffi.new("uint8_t[]", DIGEST_SIZE)
+    digest = ffi.new(_OUTPUT)
     lib.gold448_prehash_init(state)
     for chunk in (message,) if isinstance(message, bytes) else message.chunks():
         lib.gold448_prehash_update(state, chunk, len(chunk))
     lib.gold448_prehash_final(state, digest)
-    return bytes(ffi.buffer(digest))
-
-
-def _wipe_key(key: Any, wipe: Any = lib.gold448_wipe, size: int = _KEY_SIZE) -> None:
-    wipe(key, size)  # Through defaults, since the module's globals may be gone by now.
+    return _unpack(digest, DIGEST_SIZE)
 
 
 # Keys are expanded or decoded on first use, and stored only when complete. Threads that race for
@@ -78,37 +82,38 @@ def _wipe_key(key: Any, wipe: Any = lib.gold448_wipe, size: int = _KEY_SIZE) -> 
 
 
 class NativeSigner:
-    __slots__ = ("_key", "_seed")
+    __slots__ = ("_key", "_public", "_seed")
 
     def __init__(self, seed: bytes) -> None:
         self._seed = seed
         self._key: Any = None
 
     def _expand(self) -> Any:
-        key = ffi.gc(ffi.new(_KEY), _wipe_key)
-        lib.gold448_ed448_key_init(key, self._seed)
+        key, out = ffi.gc(ffi.new(_KEY), lib.gold448_glue_key_wipe), ffi.new(_OUTPUT)
+        lib.gold448_glue_key_init(key, out, self._seed)
+        self._public = _unpack(out, _PUBLIC_SIZE)
         self._key = key
         return key
 
     def public(self) -> bytes:
-        public = ffi.new(_ED448_PUBLIC)
-        lib.gold448_ed448_public(public, self._key or self._expand())
-        return bytes(ffi.buffer(public))
+        if self._key is None:
+            self._expand()
+        return self._public
 
     def sign(self, message: Message, context: bytes = b"") -> bytes:
         if not isinstance(message, bytes):
             return self._sign_stream(message, context)
-        key, out = self._key or self._expand(), ffi.new(_SIGNATURE)
+        key, out = self._key or self._expand(), ffi.new(_OUTPUT)
         _check(lib.gold448_ed448_sign(out, key, message, len(message), context, len(context)))
-        return bytes(ffi.buffer(out))
+        return _unpack(out, _SIGNATURE_SIZE)
 
     def sign_digest(self, digest: bytes, context: bytes = b"") -> bytes:
-        key, out = self._key or self._expand(), ffi.new(_SIGNATURE)
+        key, out = self._key or self._expand(), ffi.new(_OUTPUT)
         _check(lib.gold448_ed448ph_sign(out, key, digest, context, len(context)))
-        return bytes(ffi.buffer(out))
+        return _unpack(out, _SIGNATURE_SIZE)
 
     def _sign_stream(self, stream: Stream, context: bytes) -> bytes:
-        key, out = self._key or self._expand(), ffi.new(_SIGNATURE)
+        key, out = self._key or self._expand(), ffi.new(_OUTPUT)
         state = ffi.new("gold448_ed448_signer *")
 
         def one_pass() -> None:
@@ -123,7 +128,7 @@ class NativeSigner:
             _check(lib.gold448_ed448_sign_final(state, out))
         finally:
             lib.gold448_wipe(state, ffi.sizeof("gold448_ed448_signer"))
-        return bytes(ffi.buffer(out))
+        return _unpack(out, _SIGNATURE_SIZE)
 
 
 class NativeVerifier:
@@ -139,13 +144,22 @@ class NativeVerifier:
         self._key = key
         return key
 
+    def _verify(self, signature: bytes, data: bytes, context: bytes, prehashed: bool) -> Verdict:
+        if key := self._key:
+            status = lib.gold448_glue_verify(
+                key, signature, data, len(data), context, len(context), prehashed
+            )
+        else:  # Decoding the key beside the signature's R is quicker than one after the other.
+            key = ffi.new(_PREPARED)
+            status = lib.gold448_glue_first_verify(
+                key, self._public, signature, data, len(data), context, len(context), prehashed
+            )
+            self._key = key
+        return _VERDICTS[status]
+
     def verify(self, signature: bytes, message: Message, context: bytes = b"") -> Verdict:
         if isinstance(message, bytes):
-            key = self._key or self._decode()
-            status = lib.gold448_glue_verify(
-                key, signature, message, len(message), context, len(context), False
-            )
-            return _VERDICTS[status]
+            return self._verify(signature, message, context, False)
         state = ffi.new("gold448_ed448_verifier *")
         _check(lib.gold448_ed448_verify_init(state, signature, self._public, context, len(context)))
         for chunk in message.chunks():
@@ -153,33 +167,29 @@ class NativeVerifier:
         return _VERDICTS[lib.gold448_ed448_verify_final(state)]
 
     def verify_digest(self, signature: bytes, digest: bytes, context: bytes = b"") -> Verdict:
-        key = self._key or self._decode()
-        status = lib.gold448_glue_verify(
-            key, signature, digest, len(digest), context, len(context), True
-        )
-        return _VERDICTS[status]
+        return self._verify(signature, digest, context, True)
 
 
 class NativeExchanger:
-    __slots__ = ("_agree", "_algorithm", "_derive_public", "_secret", "_value")
+    __slots__ = ("_agree", "_algorithm", "_derive_public", "_secret", "_size")
 
     def __init__(self, algorithm: Algorithm, secret: bytes) -> None:
         self._algorithm, self._secret = algorithm, secret
-        self._value, self._derive_public, self._agree = _AGREEMENTS[algorithm.name]
+        self._size, self._derive_public, self._agree = _AGREEMENTS[algorithm.name]
 
     def public(self) -> bytes:
-        public = ffi.new(self._value)
+        public = ffi.new(_OUTPUT)
         self._derive_public(public, self._secret)
-        return bytes(ffi.buffer(public))
+        return _unpack(public, self._size)
 
     def exchange(self, peer: bytes) -> bytes:
-        shared = ffi.new(self._value)
+        shared = ffi.new(_OUTPUT)
         try:
-            if self._agree(shared, self._secret, peer) != lib.GOLD448_OK:
+            if self._agree(shared, self._secret, peer):
                 raise zero_secret(self._algorithm)
-            return bytes(ffi.buffer(shared))
+            return _unpack(shared, self._size)
         finally:
-            lib.gold448_wipe(shared, len(shared))
+            lib.gold448_wipe(shared, self._size)
 
 
 def verify_batch(
@@ -190,9 +200,8 @@ def verify_batch(
     if prehash:
         messages = tuple(map(digest_of, messages))
     if not batches_are_sound():
-        single = NativeVerifier.verify_digest if prehash else NativeVerifier.verify
         items = zip(verifiers, signatures, messages, strict=True)
-        return [single(key, signature, message, context) for key, signature, message in items]
+        return [key._verify(signature, data, context, prehash) for key, signature, data in items]
     statuses = ffi.new("int[]", len(claims))
     lib.gold448_glue_verify_many(
         statuses,
@@ -208,33 +217,30 @@ def verify_batch(
     return [_VERDICTS[status] for status in statuses]
 
 
-def exchange_batch(
-    items: Sequence[tuple[Algorithm, bytes, bytes]],
-) -> list[bytes | ZeroSecretError]:
-    """Agree a secret for each (algorithm, private key, peer), likewise."""
-    pairs: dict[str, list[tuple[bytes, bytes]]] = {}
-    for algorithm, secret, peer in items:
-        pairs.setdefault(algorithm.name, []).append((secret, peer))
-    results = {name: iter(_exchanges(named(name), alike)) for name, alike in pairs.items()}
-    return [next(results[algorithm.name]) for algorithm, _, _ in items]
+def exchange_batch(pairs: Sequence[tuple[NativeExchanger, bytes]]) -> list[bytes | ZeroSecretError]:
+    """Agree a secret for each (private key, peer), likewise."""
+    names = [key._algorithm.name for key, _ in pairs]
+    results = {
+        name: iter(_exchanges([pair for pair in pairs if pair[0]._algorithm.name == name]))
+        for name in set(names)
+    }
+    return [next(results[name]) for name in names]
 
 
-def _exchanges(
-    algorithm: Algorithm, pairs: Sequence[tuple[bytes, bytes]]
-) -> list[bytes | ZeroSecretError]:
-    count, size = len(pairs), algorithm.key_size
+def _exchanges(pairs: Sequence[tuple[NativeExchanger, bytes]]) -> list[bytes | ZeroSecretError]:
+    """The keys are all of one algorithm."""
+    keys, peers = zip(*pairs, strict=True)
+    algorithm, size, count = keys[0]._algorithm, keys[0]._size, len(keys)
     many = getattr(lib, f"gold448_{algorithm.id}_many", None)
     statuses, shared = ffi.new("int[]", count), ffi.new("uint8_t[]", size * count)
-    secrets = ffi.new("uint8_t[]", size * count)  # Unlike joined bytes, this can be wiped.
+    # Unlike joined bytes, this can be wiped.
+    secrets = ffi.from_buffer(bytearray().join([key._secret for key in keys]))
     try:
         if many and batches_are_sound():
-            for i, (secret, _) in enumerate(pairs):
-                secrets[size * i : size * (i + 1)] = secret
-            many(statuses, shared, secrets, b"".join([peer for _, peer in pairs]), count)
+            many(statuses, shared, secrets, b"".join(peers), count)
         else:
-            _, _, agree = _AGREEMENTS[algorithm.name]
-            for i, (secret, peer) in enumerate(pairs):
-                statuses[i] = agree(shared + size * i, secret, peer)
+            for i, (key, peer) in enumerate(pairs):
+                statuses[i] = key._agree(shared + size * i, key._secret, peer)
         view = ffi.buffer(shared)
         return [
             zero_secret(algorithm) if status else view[size * i : size * (i + 1)]
@@ -247,21 +253,15 @@ def _exchanges(
 
 class NativeBackend:
     name = "the host"
-
-    def signer(self, seed: bytes) -> NativeSigner:
-        return NativeSigner(seed)
-
-    def verifier(self, public: bytes) -> NativeVerifier:
-        return NativeVerifier(public)
-
-    def exchanger(self, algorithm: Algorithm, secret: bytes) -> NativeExchanger:
-        return NativeExchanger(algorithm, secret)
+    signer = NativeSigner
+    verifier = NativeVerifier
+    exchanger = NativeExchanger
 
 
-NATIVE = NativeBackend()
+NATIVE: Backend = NativeBackend()
 
 
-def backend_or_native(backend: Backend | None) -> Backend:
+def checked_backend(backend: Backend) -> Backend:
     if isinstance(backend, str):
         raise TypeError("backend must be an open device: pass what gold448.connect(name) returns")
-    return NATIVE if backend is None else backend
+    return backend

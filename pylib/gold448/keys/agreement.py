@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Protocol, TypeVar
+import functools
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from typing import Any, ClassVar, Protocol, TypeVar
 
+from gold448.algorithms import named
 from gold448.backends.base import Backend, Exchanger
 from gold448.keys.private import PrivateKey
 from gold448.keys.values import sized
@@ -16,17 +21,38 @@ class Peer(Protocol):
 _Public = TypeVar("_Public", bound=Peer)
 
 
+@functools.cache
+def _from_public_bytes(name: str) -> Callable[[bytes], Any]:
+    """`cryptography`'s method, which spends half its time asking whether OpenSSL has the curve.
+
+    So it asks once, and then the private function behind it is used, if that gives the same key.
+    """
+    algorithm = named(name)
+    method: Callable[[bytes], Any] = algorithm.standard_public.from_public_bytes
+    raw = bytes(range(algorithm.key_size))
+    expected = method(raw)
+    with suppress(Exception):  # Another version may have anything in its place.
+        bindings = import_module("cryptography.hazmat.bindings._rust").openssl
+        direct = getattr(bindings, algorithm.id).from_public_bytes
+        if direct(raw) == expected:
+            method = direct
+    return method
+
+
 class AgreementKey(PrivateKey[Exchanger, _Public]):
     """Its public keys are `cryptography`'s own class, whose `exchange` refuses any other."""
 
     __slots__ = ()
+
+    # The class of the last peer that was accepted, since asking an abstract class is slow.
+    _peer_class: ClassVar[type | None] = None
 
     def _bind(self, secret: bytes) -> Exchanger:
         return self._backend.exchanger(self._ALGORITHM, secret)
 
     @classmethod
     def _public_key_from(cls, public: bytes, backend: Backend | None) -> _Public:
-        key: _Public = cls._ALGORITHM.standard_public.from_public_bytes(public)
+        key: _Public = _from_public_bytes(cls._ALGORITHM.name)(public)
         return key
 
     def exchange(self, peer_public_key: _Public) -> bytes:
@@ -39,6 +65,12 @@ class AgreementKey(PrivateKey[Exchanger, _Public]):
 
     def _peer_bytes(self, peer: _Public) -> bytes:
         algorithm = self._ALGORITHM
-        if not isinstance(peer, algorithm.standard_public):
-            raise TypeError(f"the peer must be an {algorithm}PublicKey, not {type(peer).__name__}")
-        return sized(peer.public_bytes_raw(), algorithm.key_size, f"an {algorithm.name} public key")
+        if type(peer) is not self._peer_class:
+            if not isinstance(peer, algorithm.standard_public):
+                kind = type(peer).__name__
+                raise TypeError(f"the peer must be an {algorithm}PublicKey, not {kind}")
+            type(self)._peer_class = type(peer)
+        raw = peer.public_bytes_raw()
+        if type(raw) is not bytes or len(raw) != algorithm.key_size:
+            raw = sized(raw, algorithm.key_size, f"an {algorithm} public key")
+        return raw

@@ -49,7 +49,7 @@ def verify_many(
         key, signature, data = item
         if not isinstance(key, Ed448PublicKey):
             raise TypeError(f"the key must be gold448's Ed448PublicKey, not {_kind(key)}")
-        if isinstance(data, bytearray | memoryview):
+        if type(data) is not bytes and isinstance(data, bytearray | memoryview):
             with memoryview(data) as view:
                 data = view.tobytes() if view.nbytes <= sources.CHUNK_SIZE else data
         if key._backend is native.NATIVE and type(data) is bytes:
@@ -91,11 +91,12 @@ def exchange_many(
 
     def begin(item: Any) -> Any:
         key, peer = item
+        bound = getattr(key, "_bound", None)
+        if type(bound) is native.NativeExchanger:
+            return bound, key._peer_bytes(peer)
         if not isinstance(key, AgreementKey):
             classes = either(f"{each}PrivateKey" for each in serving(Purpose.AGREEMENT))
             raise TypeError(f"the key must be gold448's {classes}, not {_kind(key)}")
-        if key._backend is native.NATIVE:
-            return key._ALGORITHM, key._secret, key._peer_bytes(peer)
         return key.exchange(peer)
 
     return _run(items, begin, native.exchange_batch, threads, return_exceptions)

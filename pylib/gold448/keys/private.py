@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, Self, TypeVa
 
 from gold448.algorithms import Algorithm
 from gold448.backends.base import Backend, Exchanger, Signer
-from gold448.backends.native import backend_or_native
+from gold448.backends.native import NATIVE, checked_backend
 from gold448.errors import InputError
 from gold448.keys.values import sized
 
@@ -26,10 +26,12 @@ class PrivateKey(abc.ABC, Generic[_Bound, _Public]):
     _ALGORITHM: ClassVar[Algorithm]
 
     def __init__(self, data: ReadableBuffer, *, backend: Backend | None = None) -> None:
-        secret = sized(data, self._ALGORITHM.key_size, f"an {self._ALGORITHM.name} private key")
-        self._secret: bytes | None = secret
-        self._backend = backend_or_native(backend)
-        self._bound = self._bind(secret)
+        size = self._ALGORITHM.key_size
+        if type(data) is not bytes or len(data) != size:
+            data = sized(data, size, f"an {self._ALGORITHM} private key")
+        self._secret: bytes | None = data
+        self._backend = NATIVE if backend is None else checked_backend(backend)
+        self._bound = self._bind(data)
         self._public_key: _Public | None = None
 
     @abc.abstractmethod

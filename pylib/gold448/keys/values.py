@@ -24,14 +24,14 @@ def frozen(value: ReadableBuffer, what: str) -> bytes:
 
 
 def sized(value: ReadableBuffer, size: int, what: str) -> bytes:
-    raw = frozen(value, what)
+    raw = value if type(value) is bytes else frozen(value, what)
     if len(raw) != size:
         raise InputError(f"{what} is {size} bytes long, not {len(raw)}")
     return raw
 
 
 def checked_context(context: ReadableBuffer) -> bytes:
-    raw = frozen(context, "the context")
+    raw = context if type(context) is bytes else frozen(context, "the context")
     if len(raw) > CONTEXT_MAX:
         raise InputError(
             f"the context is {len(raw)} bytes; the most is {CONTEXT_MAX}",
