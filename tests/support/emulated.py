@@ -1,4 +1,4 @@
-"""The package as a processor with every feature would load it, with the instructions in plain C."""
+"""The package as a processor with every feature would load it."""
 
 import os
 import shutil
@@ -8,14 +8,18 @@ from support import kernels
 
 
 def vector_environment(folder):
-    """Copy the package into `folder`, and return the environment in which Python finds that copy.
+    """Return an environment in which Python can use every kernel.
 
-    Only the CPU check and the vector kernels' instructions differ from what ships.
+    If this processor lacks any, the package is copied into `folder`. There those kernels have their
+    instructions in plain C, and the CPU check finds every feature. All else is as it ships.
     """
+    environment = {**os.environ, "GOLD448_KERNEL": "auto"}
+    lacking = [name for name in kernels.VECTOR if not kernels.runs_here(name)]
+    if not lacking:
+        return environment
     package = shutil.copytree(buildsys.ROOT / "pylib/gold448", folder / "gold448")
     baseline = buildsys.Variant(defines=("GOLD448_ASSUME_EVERY_FEATURE",))
     shutil.copy(buildsys.extension(baseline), package)
-    for name, kernel in kernels.VECTOR.items():
-        emulated = buildsys.Variant(defines=(kernels.emulation(name),)).with_kernel(name)
-        shutil.copy(buildsys.extension(emulated, kernel.module), package)
-    return {**os.environ, "PYTHONPATH": str(folder), "GOLD448_KERNEL": "auto"}
+    for name in lacking:
+        shutil.copy(buildsys.extension(kernels.variant(name), kernels.VECTOR[name].module), package)
+    return {**environment, "PYTHONPATH": str(folder)}

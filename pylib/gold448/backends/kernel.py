@@ -8,20 +8,16 @@ import warnings
 from importlib import import_module
 from typing import Any
 
-from gold448.backends.host_kernels import BASELINE, HOST_KERNELS, HostKernel
-from gold448.errors import InputError
+from gold448.algorithms import either
+from gold448.backends.host_kernels import BASELINE, FEATURES, HOST_KERNELS, HostKernel
+from gold448.errors import DeviceError, InputError
+
+_UNSET = "unset it to get the fastest kernel that works on this processor"
 
 
-def _candidates() -> tuple[HostKernel, ...]:
-    """The kernels that GOLD448_KERNEL allows."""
-    wanted = os.environ.get("GOLD448_KERNEL") or "auto"
-    starts = {"auto": 0} | {each.setting: i for i, each in enumerate(HOST_KERNELS) if each.setting}
-    if wanted not in starts:
-        raise InputError(
-            f"GOLD448_KERNEL is {wanted!r}, which is neither {' nor '.join(map(repr, starts))}",
-            "unset it to get the fastest kernel that this processor can run",
-        )
-    return HOST_KERNELS[starts[wanted] :]
+def setting(kernel: HostKernel) -> str:
+    """The kernel's name in GOLD448_KERNEL, and in `bench`."""
+    return kernel.setting or kernel.folder
 
 
 def _load(kernel: HostKernel) -> Any:
@@ -34,6 +30,12 @@ def cpu_features() -> int:
     registers = baseline.ffi.new("uint32_t[3]")
     baseline.lib.gold448_cpu_features(registers)
     return sum(register << 32 * i for i, register in enumerate(registers))
+
+
+def runnable() -> list[HostKernel]:
+    """The kernels for this processor. Even loading another may run instructions that it lacks."""
+    cpu = cpu_features()
+    return [kernel for kernel in HOST_KERNELS if kernel.runs_on(cpu)]
 
 
 def _defect(kernel: HostKernel) -> str | None:
@@ -50,28 +52,45 @@ def _defect(kernel: HostKernel) -> str | None:
     return wrong and f"failed its self-test of {wrong}"
 
 
-def _choose() -> HostKernel:
-    cpu, refused = cpu_features(), {}
-    for kernel in _candidates():
-        if kernel.runs_on(cpu):  # Even loading its module may run instructions that this CPU lacks.
-            if not (defect := _defect(kernel)):
-                break
-            refused[kernel] = defect
+def _fastest() -> HostKernel:
+    refused = {}
+    for kernel in runnable():
+        if not (defect := _defect(kernel)):
+            break
+        refused[kernel] = defect
     for each, defect in refused.items():
-        _warn(each, defect, f"the {kernel.title} one")
+        _warn(each, defect, f"the {kernel.title} one", kernel)
     return kernel
 
 
-def _warn(kernel: HostKernel, defect: str, instead: str) -> None:
+def _named(wanted: str) -> HostKernel:
+    """Exactly the kernel that was asked for: another in its place would mislead."""
+    given, known = f"GOLD448_KERNEL is {wanted!r}", {setting(each): each for each in HOST_KERNELS}
+    if wanted not in known:
+        raise InputError(f"{given}, but it must be {either(map(repr, ['auto', *known]))}", _UNSET)
+    kernel, cpu = known[wanted], cpu_features()
+    if lacking := [name for name in kernel.features if FEATURES[name] & ~cpu]:
+        raise InputError(
+            f"{given}, but this processor or its system lacks what that kernel needs: "
+            + ", ".join(lacking),
+            f"{_UNSET}, or set it to {either(repr(setting(each)) for each in runnable())}",
+        )
+    if defect := _defect(kernel):
+        raise DeviceError(f"{given}, but that kernel {defect}", _UNSET, "please report this")
+    return kernel
+
+
+def _warn(kernel: HostKernel, defect: str, instead: str, sound: HostKernel) -> None:
     warnings.warn(
         f"gold448's {kernel.title} kernel {defect}, so gold448 uses {instead}. Please report this; "
-        f"GOLD448_KERNEL={BASELINE.setting} avoids the warning",
+        f"GOLD448_KERNEL={setting(sound)} avoids the warning",
         RuntimeWarning,
         stacklevel=2,
     )
 
 
-_chosen = _choose()
+_wanted = os.environ.get("GOLD448_KERNEL") or "auto"
+_chosen = _fastest() if _wanted == "auto" else _named(_wanted)
 ffi, lib = _load(_chosen).ffi, _load(_chosen).lib
 NAME: str = ffi.string(lib.gold448_kernel_name()).decode()
 
@@ -84,5 +103,5 @@ def batches_are_sound() -> bool:
     from gold448.backends import selftest
 
     if wrong := selftest.batches(ffi, lib):
-        _warn(_chosen, f"failed its self-test of {wrong}", "single calls")
+        _warn(_chosen, f"failed its self-test of {wrong}", "single calls", BASELINE)
     return not wrong

@@ -21,27 +21,43 @@ SHARED = bytes.fromhex(
     "1557dedabe5c130ec340ed6f58927255997302ac3ed6b5e59a52d206ae38d20909f81ea30d41"
     "2dc92de97fc3cdfb48ab268a4accdc0312ca"
 )
+PUBLIC_448 = bytes.fromhex(
+    "3c6fd1d02960e0d9e93308fc65736141c30db307977f81b7b10996e51e53f573e5c86621205f"
+    "f491209d3b7cd7933428177ba4defae14dc1"
+)
 # Of the first 32 bytes of SECRET and PEER.
 SHARED_25519 = bytes.fromhex("122c1133eb22cf38c90990d3812bbabf39629e0d5ed1842c71399269cd303478")
+PUBLIC_25519 = bytes.fromhex("8f40c5adb68f25624ae5b214ea767a6ec94d829d3d7b5e1ad1ba6f3e2138285f")
 _FORGED = MESSAGE.upper()
-_LANES = 8
+_LANES = 8  # a multiple of every kernel's
 
 
 def single_calls(ffi: Any, lib: Any) -> str | None:
+    """Reach both ladders, the comb, the shared square roots and the verification's sum."""
     out, key = ffi.new("uint8_t[114]"), ffi.new("gold448_ed448_key *")
-    if lib.gold448_x448(out, SECRET, PEER) or ffi.buffer(out)[:56] != SHARED:
+
+    def gave(answer: bytes, status: int | None) -> bool:
+        return not status and ffi.buffer(out)[: len(answer)] == answer
+
+    if not gave(SHARED, lib.gold448_x448(out, SECRET, PEER)):
         return "X448"
-    if lib.gold448_x25519(out, SECRET, PEER) or ffi.buffer(out)[:32] != SHARED_25519:
+    if not gave(PUBLIC_448, lib.gold448_x448_public(out, SECRET)):
+        return "X448 public keys"
+    if not gave(SHARED_25519, lib.gold448_x25519(out, SECRET, PEER)):
         return "X25519"
-    lib.gold448_ed448_key_init(key, SEED)
-    status = lib.gold448_ed448_sign(out, key, MESSAGE, len(MESSAGE), b"", 0)
-    if status or ffi.buffer(out)[:] != SIGNATURE:  # This depends on the public key too.
+    if not gave(PUBLIC_25519, lib.gold448_x25519_public(out, SECRET)):
+        return "X25519 public keys"
+    lib.gold448_ed448_key_init(key, SEED)  # The signature depends on the public key too.
+    if not gave(SIGNATURE, lib.gold448_ed448_sign(out, key, MESSAGE, len(MESSAGE), b"", 0)):
         return "signing"
-    public = _prepared(ffi, lib)
-    for message, expected in (MESSAGE, lib.GOLD448_OK), (_FORGED, lib.GOLD448_ERR_MISMATCH):
-        if lib.gold448_glue_verify(public, SIGNATURE, message, len(message), b"", 0, 0) != expected:
-            return "verification"
-    return None
+    public, rest = ffi.new("gold448_prepared_key *"), (len(MESSAGE), b"", 0, 0)
+    statuses = [
+        lib.gold448_glue_first_verify(public, PUBLIC, SIGNATURE, MESSAGE, *rest),
+        lib.gold448_glue_verify(public, SIGNATURE, MESSAGE, *rest),
+        lib.gold448_glue_verify(public, SIGNATURE, _FORGED, *rest),
+    ]
+    expected = [lib.GOLD448_OK, lib.GOLD448_OK, lib.GOLD448_ERR_MISMATCH]
+    return None if statuses == expected else "verification"
 
 
 def batches(ffi: Any, lib: Any) -> str | None:
@@ -52,17 +68,12 @@ def batches(ffi: Any, lib: Any) -> str | None:
     expected = [lib.GOLD448_OK] * good + [lib.GOLD448_ERR_ZERO_SECRET]
     if list(statuses) != expected or ffi.buffer(shared)[:] != SHARED * good + bytes(56):
         return "exchange_many"
-    keys = [_prepared(ffi, lib)] * _LANES
+    key = ffi.new("gold448_prepared_key *")
+    lib.gold448_prepared_key_init(key, PUBLIC)
     messages = [ffi.from_buffer(message) for message in [MESSAGE] * good + [_FORGED]]
     sizes = [len(MESSAGE)] * _LANES
     lib.gold448_glue_verify_many(
-        statuses, keys, SIGNATURE * _LANES, messages, sizes, _LANES, b"", 0, 0
+        statuses, [key] * _LANES, SIGNATURE * _LANES, messages, sizes, _LANES, b"", 0, 0
     )
     expected[-1] = lib.GOLD448_ERR_MISMATCH
     return None if list(statuses) == expected else "verify_many"
-
-
-def _prepared(ffi: Any, lib: Any) -> Any:
-    key = ffi.new("gold448_prepared_key *")
-    lib.gold448_prepared_key_init(key, PUBLIC)
-    return key

@@ -1,10 +1,11 @@
-"""The choice of kernel at import, its self-test, and the vector kernel through Python."""
+"""The choice of kernel at import, its self-test, and each kernel through Python."""
 
 import os
 import re
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,15 +13,21 @@ from buildsys import ROOT
 from buildsys.toolchain import zig
 from gold448.backends import kernel, selftest
 from gold448.backends.host_kernels import FEATURES, HOST_KERNELS
+from support import kernels
 from support.emulated import vector_environment
 
+KERNELS = {kernel.setting(each): each for each in HOST_KERNELS}
+OTHERS = [name for name in KERNELS if name != kernel.NAME]  # The rest of the suite has that one.
 NAME = "from gold448.backends import kernel; print(kernel.NAME)"
-# Wraps one C function of the vector module, so that it gives a wrong status.
+COMMAND = "from gold448_cli.main import main; main(['keygen', '--help'])"
+# Replaces one C function of a kernel's module by one that does nothing, and reports success.
 PLANT = """
-import types, gold448._native_ifma as module
+import types, gold448._native_{} as module
 module.lib = types.SimpleNamespace(**{{n: getattr(module.lib, n) for n in dir(module.lib)}})
-module.lib.{} = lambda *arguments: 0
+module.lib.gold448_{} = lambda *arguments: 0
 """
+# Makes a feature one that no processor has.
+WITHOUT = "from gold448.backends.host_kernels import FEATURES; FEATURES['{}'] = 1 << 96\n"
 # Puts two more records before the baseline: one that this processor lacks, and one that it has.
 TWO_MORE = """
 import sys, gold448._native as module
@@ -30,7 +37,7 @@ known.FEATURES["absent"] = 1 << 96
 known.HOST_KERNELS = (
     known.HostKernel("far", "_native_far", "far", features=("absent",)),
     known.HostKernel("lost", "_native_lost", "lost"),
-    known.HostKernel("new", "_native_new", "new", setting="new"),
+    known.HostKernel("new", "_native_new", "new"),
     known.BASELINE,
 )
 from gold448.backends import kernel
@@ -45,23 +52,35 @@ def python(environment, *arguments, status=0):
     return done
 
 
-def run_tests(environment, *arguments, before=""):
+def choosing(setting, environment=os.environ):
+    return {**environment, "GOLD448_KERNEL": setting}
+
+
+def name_of(setting):
+    """What a kernel calls itself in `everywhere`."""
+    emulated = setting in kernels.VECTOR and not kernels.runs_here(setting)
+    return f"{setting}-emulated" if emulated else setting
+
+
+def run_batch_tests(environment, setting, *arguments, before=""):
     """The kernel is imported before pytest puts the checkout first on the path."""
-    code = f"{before}\n{NAME}\nimport pytest; raise SystemExit(pytest.main({['-q', *arguments]}))"
-    done = python(environment, "-c", code)
-    assert done.stdout.startswith("ifma-emulated\n")
+    options = ["-q", "tests/pylib/keys/test_batches.py", *arguments]
+    code = f"{before}\n{NAME}\nimport pytest; raise SystemExit(pytest.main({options}))"
+    done = python(choosing(setting, environment), "-c", code)
+    assert done.stdout.startswith(f"{name_of(setting)}\n")
     return done
 
 
 @pytest.fixture(scope="module")
-def ifma(tmp_path_factory):
-    return vector_environment(tmp_path_factory.mktemp("ifma"))
+def everywhere(tmp_path_factory):
+    return vector_environment(tmp_path_factory.mktemp("kernels"))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc/cpuinfo")
 def test_the_choice_agrees_with_the_system():
-    expected = "ifma" if "avx512ifma" in Path("/proc/cpuinfo").read_text() else "portable"
-    done = python({**os.environ, "GOLD448_KERNEL": ""}, "-c", NAME)
+    flags = Path("/proc/cpuinfo").read_text().split()
+    expected = "ifma" if "avx512ifma" in flags else "avx2" if "avx2" in flags else "portable"
+    done = python(choosing(""), "-c", NAME)
     assert (done.stdout, done.stderr) == (f"{expected}\n", "")
 
 
@@ -74,7 +93,7 @@ def test_the_choice_agrees_with_the_system():
     ],
 )
 def test_a_kernel_is_one_more_record(setting, chosen, warnings):
-    done = python({**os.environ, "GOLD448_KERNEL": setting}, "-c", TWO_MORE)
+    done = python(choosing(setting), "-c", TWO_MORE)
     assert done.stdout == f"{chosen}\n"
     pattern = r"gold448's (\w+) kernel ([\w ]+) \(.*so gold448 uses the (\w+) one"
     assert re.findall(pattern, done.stderr) == warnings
@@ -88,26 +107,39 @@ def test_each_feature_has_the_bit_that_the_compiler_gives_it():
         assert bits % 2**64 in (int(bit, 16), int(bit, 16) << 32), name
 
 
-def test_ifma_needs_exactly_these_bits():
-    """As Intel's manual places them: leaf 1's ECX, leaf 7's EBX and XCR0."""
-    [ifma] = (each for each in HOST_KERNELS if each.folder == "ifma")
-    needed = 0x3098_1201 | 0xC02B_0128 << 32 | 0xE6 << 64
-    assert ifma.runs_on(needed)
-    assert [bit for bit in range(96) if needed >> bit & 1 and ifma.runs_on(needed ^ 1 << bit)] == []
+@pytest.mark.parametrize(
+    ("name", "leaf_1_ecx", "leaf_7_ebx", "xcr0"),
+    [("ifma", 0x3098_1201, 0xC02B_0128, 0xE6), ("avx2", 0x1098_0201, 0x0000_0128, 0x06)],
+)
+def test_a_kernel_needs_exactly_these_bits(name, leaf_1_ecx, leaf_7_ebx, xcr0):
+    """As Intel's manual places them."""
+    runs_on, needed = KERNELS[name].runs_on, leaf_1_ecx | leaf_7_ebx << 32 | xcr0 << 64
+    assert runs_on(needed)
+    assert [bit for bit in range(96) if needed >> bit & 1 and runs_on(needed ^ 1 << bit)] == []
 
 
 @pytest.mark.parametrize("argument", ["bench", "--help"])
 def test_a_bad_setting_is_explained(argument):
-    environment = {**os.environ, "GOLD448_KERNEL": "fast"}
-    done = python(environment, "-m", "gold448_cli", argument, status=2)
-    assert "GOLD448_KERNEL is 'fast', which is neither 'auto' nor 'portable'" in done.stderr
+    done = python(choosing("fast"), "-m", "gold448_cli", argument, status=2)
+    assert "is 'fast', but it must be 'auto', 'ifma', 'avx2' or 'portable'\n" in done.stderr
     assert "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("name", kernels.VECTOR)
+def test_a_kernel_that_the_processor_lacks_is_an_error(name):
+    done = python(choosing(name), "-c", WITHOUT.format("avx2") + COMMAND, status=2)
+    error, hint = done.stderr.splitlines()
+    assert re.search(rf"is '{name}', but this processor .* lacks .*\bavx2\b", error)
+    assert "unset it" in hint and hint.endswith("or set it to 'portable'")
 
 
 @pytest.mark.parametrize(
     ("answer", "single", "batch"),
     [
         ("SHARED", "X448", "exchange_many"),
+        ("PUBLIC_448", "X448 public keys", None),
+        ("SHARED_25519", "X25519", None),
+        ("PUBLIC_25519", "X25519 public keys", None),
         ("SIGNATURE", "signing", "verify_many"),
         ("PUBLIC", "verification", "verify_many"),
     ],
@@ -119,27 +151,52 @@ def test_the_self_test_notices_each_wrong_answer(monkeypatch, answer, single, ba
     assert [test(kernel.ffi, kernel.lib) for test in tests] == [single, batch]
 
 
+@pytest.mark.parametrize("function", ["glue_first_verify", "glue_verify"])
+@pytest.mark.parametrize("status", ["GOLD448_OK", "GOLD448_ERR_MISMATCH"])
+def test_the_self_test_notices_a_fixed_verdict(function, status):
+    lib = SimpleNamespace(**{name: getattr(kernel.lib, name) for name in dir(kernel.lib)})
+    setattr(lib, f"gold448_{function}", lambda *_: getattr(lib, status))
+    assert selftest.single_calls(kernel.ffi, lib) == "verification"
+
+
 @pytest.mark.slow
-class TestWithEmulatedIfma:
-    def test_it_is_chosen_unless_portable_is_forced(self, ifma):
-        done = python(ifma, "-c", f"{NAME}; print(kernel.batches_are_sound())")
-        assert (done.stdout, done.stderr) == ("ifma-emulated\nTrue\n", "")
-        assert python({**ifma, "GOLD448_KERNEL": "portable"}, "-c", NAME).stdout == "portable\n"
+class TestEveryKernel:
+    """With its own instructions where this processor has them, and otherwise emulated."""
 
-    def test_it_conforms(self, ifma):
-        python(ifma, "-W", "error::RuntimeWarning", "-m", "gold448_cli", "conform", "--seed", "1")
+    @pytest.mark.parametrize(
+        ("setting", "chosen"), [("auto", "ifma"), *zip(KERNELS, KERNELS, strict=True)]
+    )
+    def test_it_alone_is_loaded_beside_the_baseline(self, everywhere, setting, chosen):
+        code = f"""{NAME}; import sys; print(kernel.batches_are_sound())
+print(*sorted(name for name in vars(sys.modules["gold448"]) if name.startswith("_native")))"""
+        done = python(choosing(setting, everywhere), "-c", code)
+        modules = sorted({"_native", KERNELS[chosen].module})
+        assert (done.stdout.split(), done.stderr) == ([name_of(chosen), "True", *modules], "")
 
-    def test_its_batches_match_single_calls(self, ifma):
-        run_tests(ifma, "-Werror::RuntimeWarning", "tests/pylib/keys/test_batches.py")
+    @pytest.mark.parametrize("setting", OTHERS)
+    def test_it_conforms(self, everywhere, setting):
+        python(choosing(setting, everywhere), "-m", "gold448_cli", "conform", "--seed", "1")
 
-    @pytest.mark.parametrize("function", ["x448", "ed448_sign", "glue_verify"])
-    def test_a_wrong_kernel_is_refused(self, ifma, function):
-        done = python(ifma, "-c", PLANT.format(f"gold448_{function}") + NAME)
-        assert done.stdout == "portable\n" and "failed its self-test" in done.stderr
+    @pytest.mark.parametrize("setting", OTHERS)
+    def test_its_batches_match_single_calls(self, everywhere, setting):
+        run_batch_tests(everywhere, setting, "-Werror::RuntimeWarning", "-k", "not devices")
 
-    def test_wrong_batch_code_gives_way_to_single_calls(self, ifma):
-        before = PLANT.format("gold448_glue_verify_many")
-        done = run_tests(
-            ifma, "tests/pylib/keys/test_batches.py", "-k", "17 or prehash", before=before
-        )
+    @pytest.mark.parametrize(
+        ("wrong", "chosen"), [(["ifma"], "avx2"), (["ifma", "avx2"], "portable")]
+    )
+    def test_a_wrong_kernel_gives_way_to_the_next(self, everywhere, wrong, chosen):
+        plants = "".join(PLANT.format(name, "x448") for name in wrong)
+        done = python(everywhere, "-c", plants + NAME)
+        assert done.stdout == f"{name_of(chosen)}\n"
+        pattern = r"(\w+) kernel failed its self-test of X448.*GOLD448_KERNEL=(\w+) avoids"
+        assert re.findall(pattern, done.stderr) == [(name.upper(), chosen) for name in wrong]
+
+    def test_a_wrong_kernel_that_was_asked_for_is_an_error(self, everywhere):
+        code = PLANT.format("avx2", "ed448_sign") + COMMAND
+        done = python(choosing("avx2", everywhere), "-c", code, status=3)
+        assert "is 'avx2', but that kernel failed its self-test of signing" in done.stderr
+
+    def test_wrong_batch_code_gives_way_to_single_calls(self, everywhere):
+        before = PLANT.format("avx2", "glue_verify_many")
+        done = run_batch_tests(everywhere, "avx2", "-k", "17 or prehash", before=before)
         assert "failed its self-test of verify_many" in done.stdout

@@ -9,6 +9,7 @@ from cryptography.hazmat.primitives.asymmetric import ed448, x448
 
 import gold448
 from gold448.algorithms import X448, X25519
+from gold448.backends.base import Verdict
 
 as_peer = gold448.X448PublicKey.from_public_bytes
 
@@ -77,6 +78,26 @@ def test_context_and_prehash(prehash):
     options = {"context": b"label", "prehash": prehash}
     kinds = set(check_claims(list(claims(150, **options)), **options))
     assert None in kinds and len(kinds) == 10  # six verdicts, a length and two types
+
+
+@pytest.mark.parametrize("prehash", [False, True])
+def test_a_keys_first_verification_is_like_any_other(prehash):
+    """It takes another path, which must leave the key whole whatever the verdict."""
+    options, verdicts = {"context": b"label", "prehash": prehash}, set()
+    signer, off_curve = gold448.Ed448PrivateKey(bytes(57)), (2).to_bytes(57, "little")
+    good = signer.sign(b"m", **options)
+    r, s = good[:57], good[57:]
+    signatures = [good, r + bytes(57), r + b"\xff" * 57, bytes(57) + s, off_curve + s]
+    for public in signer.public_key().public_bytes_raw(), bytes(57), off_curve:
+        # Only a batch decodes a key by itself.
+        items = [(gold448.Ed448PublicKey(public), each, b"m") for each in signatures]
+        expected = check_claims(items, **options)
+        verdicts |= set(expected)
+        for signature, verdict in zip(signatures, expected, strict=True):
+            key = gold448.Ed448PublicKey(public)
+            assert outcome(key.verify, signature, b"m", **options) == verdict
+            assert check_claims([(key, good, b"m")], **options) == expected[:1]
+    assert len(verdicts) == len(Verdict)
 
 
 def test_more_items_than_one_share():

@@ -1,6 +1,7 @@
 import copy
 import datetime
 import pickle
+from types import SimpleNamespace
 
 import pytest
 from cryptography import x509
@@ -9,6 +10,8 @@ from cryptography.hazmat.primitives.asymmetric import ed448, x448, x25519
 
 import gold448
 from gold448 import Ed448PrivateKey, Ed448PublicKey, InvalidSignature, X448PrivateKey, X448PublicKey
+from gold448.backends import kernel, native
+from gold448.keys import agreement
 
 SEED = bytes(range(57))
 
@@ -95,3 +98,39 @@ def test_small_order_keys_are_refused(backend):
         X448PrivateKey.generate(backend=backend).exchange(
             X448PublicKey.from_public_bytes(bytes(56))
         )
+
+
+def test_an_accepted_peer_opens_the_way_for_no_other():
+    class Short:
+        def public_bytes_raw(self):
+            return bytes(31)
+
+    x25519.X25519PublicKey.register(Short)
+    alice, carol = X448PrivateKey.generate(), gold448.X25519PrivateKey.generate()
+    for _ in range(2):
+        alice.exchange(alice.public_key())
+        with pytest.raises(TypeError, match="must be an X25519PublicKey, not X448PublicKey"):
+            carol.exchange(alice.public_key())
+        with pytest.raises(gold448.InputError, match="public key is 32 bytes long, not 31"):
+            carol.exchange(Short())
+
+
+@pytest.mark.parametrize("x448_module", [None, SimpleNamespace(from_public_bytes=bytes)])
+def test_cryptographys_private_bindings_may_change(monkeypatch, x448_module):
+    changed = SimpleNamespace(openssl=SimpleNamespace(x448=x448_module))
+    monkeypatch.setattr(agreement, "import_module", lambda _: changed)
+    assert agreement._from_public_bytes.__wrapped__("X448") == X448PublicKey.from_public_bytes
+
+
+def test_an_expanded_key_is_wiped_with_its_object(monkeypatch):
+    memory = kernel.ffi.new("gold448_ed448_key *")
+
+    def new(kind):
+        return memory if kind is kernel.ffi.typeof(memory) else kernel.ffi.new(kind)
+
+    monkeypatch.setattr(native, "ffi", SimpleNamespace(new=new, gc=kernel.ffi.gc))
+    key = Ed448PrivateKey(SEED)
+    key.public_key()
+    assert any(kernel.ffi.buffer(memory)[:])
+    del key
+    assert not any(kernel.ffi.buffer(memory)[:])
