@@ -20,7 +20,6 @@
 #define KERNEL_P448_SCALING "../avx2/p448_scaling.h"
 #define KERNEL_P25519_SCALING "../avx2/p25519_scaling.h"
 #define KERNEL_FEWEST_LADDERS 3
-#define KERNEL_FEWEST_ROOTS 2
 
 #include "../lanes/vector_kernel.h"
 

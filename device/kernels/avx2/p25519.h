@@ -9,7 +9,7 @@
 
 #define FEV_NAME(routine) gold448_fev25519_##routine
 #define FEV_LIMBS 5
-#define FEV_MAX_FACTOR 3
+#define FEV_MAX_FACTOR 2
 #define FEV_INPUT 2
 
 #define LIMB_START(i) ((51 * (i) + 1) / 2)

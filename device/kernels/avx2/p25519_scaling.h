@@ -23,21 +23,21 @@ static void scaling_init(scaling *s, const fev *u)
 
 #define BY_LANE(property, i) ((vec){property(i), property((i) + 5), property(i), property((i) + 5)})
 
-/* A column has ten products of less than 3 * 2^50.1, so the bounds of p25519.c hold. */
+/* A column has ten products of less than 2^51.1, so the bounds of p25519.c hold. */
 GOLD448_INLINE fev scale(const fev *a, const scaling *s)
 {
-    static const vec a24 = {LADDER_A24, LADDER_A24, LADDER_A24, LADDER_A24};
+    const vec a24 = broadcast(LADDER_A24);
     vec columns[5];
     fev r;
     fev_needs(a, broadcast(FEV_MAX_FACTOR));
     EACH (j, 5) {
         const vec digits = permute((vec)a->limb[j], (dwords){6, 6, 6, 6, 7, 7, 7, 7});
         EACH (i, 5)
-            columns[i] = j == 0 ? product(digits, &s->multiples[j][i])
-                                : accumulate(columns[i], 1, digits, &s->multiples[j][i]);
+            columns[i] = j == 0 ? product(digits, s->multiples[j][i])
+                                : accumulate(columns[i], 1, digits, s->multiples[j][i]);
     }
     EACH (i, 5) {
-        const vec small = product(permute((vec)a->limb[i], (dwords){2, 2, 3, 3, 2, 2, 3, 3}), &a24);
+        const vec small = product(permute((vec)a->limb[i], (dwords){2, 2, 3, 3, 2, 2, 3, 3}), a24);
         const vec halves = columns[i] + MIX(columns[i], columns[i], 2, 3, 0, 1);
         columns[i] = BY_LANE(BIAS, i) + MIX(small, halves, 0, 1, 6, 7);
     }

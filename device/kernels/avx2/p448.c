@@ -1,160 +1,180 @@
-/* AVX2's products modulo p = 2^448 - 2^224 - 1. */
+/* Products modulo p = 2^448 - 2^224 - 1, by two levels of Karatsuba: 144 multiplications, not 256.
+ *
+ * Let a = a0 + a1*phi and b = b0 + b1*phi, with phi = 2^224. A term past limb 7 of a half has a
+ * factor phi, and phi^2 = phi + 1. So the columns are products with Toeplitz matrices over the
+ * sequence g = (b0 + b1, b1, b0, b1 - b0), of eight limbs each, with b0 at index 0. If G(c) is the
+ * 8 x 8 matrix of g[c + i - j]:
+ *
+ *     low = G(-8) (a0 + a1) - G(8) a0        high = G(-8) (a0 + a1) + G(0) a1
+ *
+ * Each of those splits likewise. With v = (v0, v1), and T(c) the 4 x 4 matrices:
+ *
+ *     G(c) v = (q - (T(c) - T(c - 4)) v1, q + (T(c + 4) - T(c)) v0), where q = T(c) (v0 + v1)
+ *
+ * Bounds, for limbs of at most B = FEV_MAX_FACTOR * FEV_UNIT in absolute value:
+ *
+ *   - An operand of the multiplier is a sum of at most four limbs, and must fit 32 bits, signed.
+ *     This is what limits a factor to magnitude 3.
+ *   - Sums may wrap on the way, but a finished column is that of the schoolbook. Column 8 has the
+ *     most terms: 3 from the top diagonal, and 5 from each of the other seven. So BIAS, less or
+ *     plus 38*B^2 and a carry, must lie in [0, 2^64).
+ *   - A carry is then below 2^36. Limb 8 takes two, and so passes at most 2^9 to limb 9, which is
+ *     the excess that FEV_UNIT allows. */
 #include "../../core/config.h"
 
 #ifdef GOLD448_P448_AVX2
 
 #include "p448.h"
 
-/* Carries columns `from` to `to` of each half into the next. */
-GOLD448_INLINE void carry(vec low[8], vec high[8], int from, int to)
+#define LARGEST ((uint64_t)FEV_MAX_FACTOR * FEV_UNIT)
+#define LARGEST_COLUMN (38 * LARGEST * LARGEST + ((uint64_t)1 << 36))
+_Static_assert(4 * LARGEST <= INT32_MAX, "an operand would overflow");
+_Static_assert(LARGEST_COLUMN <= BIAS - BIAS_AT_8 && LARGEST_COLUMN <= UINT64_MAX - BIAS,
+               "a column would overflow");
+
+/* r = the biased columns, carried. Since 2^448 = phi + 1, the top carry goes to limbs 0 and 8. */
+GOLD448_INLINE void carry(fev *r, vec low[8], vec high[8])
 {
-    GOLD448_UNROLL
-    for (int i = from; i < to; i++) {
+    EACH (i, 7) {
         low[i + 1] += low[i] >> 28;
         high[i + 1] += high[i] >> 28;
     }
-}
-
-GOLD448_INLINE void finish(fev *r, vec low[8], vec high[8])
-{
-    const vec wrapped = high[7] >> 28;
-    low[0] = (low[0] & FEV_MASK) + wrapped;
-    high[0] = (high[0] & FEV_MASK) + wrapped + (low[7] >> 28);
-    r->limb[0] = centred(low[0], high[0]);
-    r->limb[1] = centred(low[1], high[1]) + pack(low[0] >> 28, high[0] >> 28);
-    GOLD448_UNROLL
-    for (int i = 2; i < 8; i++)
+    low[0] = (low[0] & FEV_MASK) + (high[7] >> 28);
+    high[0] = (high[0] & FEV_MASK) + (high[7] >> 28) + (low[7] >> 28);
+    EACH_LIMB (i)
         r->limb[i] = centred(low[i], high[i]);
+    r->limb[1] += pack(low[0] >> 28, high[0] >> 28);
 }
 
-/* y += sign * T v, for the 4 x 4 matrix with T[i][j] = t[i - j]. */
-GOLD448_INLINE void toeplitz(vec y[4], int sign, const vec *t, const vec v[4])
+typedef enum { LOW, HIGH, BOTH } halves;
+
+/* A limb of a0, of a1, or of a0 + a1. */
+GOLD448_INLINE vec limb_of(row a, halves which)
 {
-    EACH (j, 4)
-        EACH (i, 4)
-            y[i] = accumulate(y[i], sign, v[j], &t[i - j]);
+    return which == LOW ? (vec)a : which == HIGH ? high_limbs(a) : (vec)a + high_limbs(a);
+}
+
+/* y += sign * T v, where T[i][j] = t[i - j], less t[i - j - 4] for a `difference`. It goes by
+ * diagonals, from the middle outwards, so that each entry is needed only once. */
+GOLD448_INLINE void add_toeplitz(vec y[4], int sign, const vec *t, int difference, const vec v[4])
+{
+    EACH (n, 7) {
+        const int k = n % 2 ? (n + 1) / 2 : -n / 2;
+        const vec entry = difference ? t[k] - t[k - 4] : t[k];
+        EACH (j, 4)
+            if (0 <= j + k && j + k < 4)
+                y[j + k] = accumulate(y[j + k], sign, v[j], entry);
+    }
+}
+
+/* y += sign * G v + bias, where G[i][j] = g[i - j], and v is made of a's halves. */
+GOLD448_INLINE void add_matrix(vec y[8], int sign, const vec *g, const fev *a, halves which,
+                               uint64_t bias)
+{
+    vec v[4], q[4];
+    COMPILER_FENCE(a); /* to load its limbs again is cheaper than to spill them */
+    EACH (j, 4) {
+        v[j] = limb_of(a->limb[j] + a->limb[j + 4], which);
+        q[j] = broadcast(bias);
+    }
+    add_toeplitz(q, 1, g, 0, v);
+    EACH (half, 2) {
+        EACH (j, 4) {
+            v[j] = limb_of(a->limb[4 - 4 * half + j], which);
+            y[4 * half + j] += sign > 0 ? q[j] : -q[j];
+        }
+        add_toeplitz(y + 4 * half, half ? sign : -sign, g + 4 * half, 1, v);
+    }
 }
 
 void gold448_fev_mul(fev *r, const fev *a, const fev *b)
 {
-    vec sequence[32], differences[32], *const g = sequence + 16, *const d = differences + 16;
-    vec v[4], w[4], both[4], low[8], high[8];
+    vec sequence[32], *const g = sequence + 16, low[8] = {{0}}, high[8];
+    ALIGN_SPILLS;
     EACH (k, 8) {
-        g[k] = (vec)b->limb[k];
-        g[k - 8] = high_limbs(b->limb[k]);
+        g[k] = limb_of(b->limb[k], LOW);
+        g[k - 8] = limb_of(b->limb[k], HIGH);
         g[k + 8] = g[k - 8] - g[k];
         g[k - 16] = g[k - 8] + g[k];
     }
-    EACH (k, 27)
-        d[k - 11] = g[k - 11] - g[k - 15];
-
-    EACH (j, 4) {
-        const row sum = a->limb[j] + a->limb[j + 4];
-        v[j] = (vec)sum;
-        w[j] = high_limbs(sum);
-        both[j] = v[j] + w[j];
-        low[j] = broadcast(BIAS);
-    }
-    toeplitz(low, 1, g - 8, both);
-    EACH (i, 4)
-        high[i] = low[i];
-    toeplitz(low, -1, g + 8, v);
-    toeplitz(high, 1, g, w);
-    EACH (i, 4)
-        low[i + 4] = low[i], high[i + 4] = high[i];
-    high[0] -= BIAS_AT_8;
-
-    EACH (half, 2) {
-        const int from = 4 * half, sign = half ? 1 : -1;
-        vec shared[4] = {{0}};
-        EACH (j, 4) {
-            v[j] = (vec)a->limb[4 - from + j];
-            w[j] = high_limbs(a->limb[4 - from + j]);
-            both[j] = v[j] + w[j];
-        }
-        EACH (i, 4)
-            shared[i] = product(both[0], &d[from - 8 + i]);
-        EACH (j, 3)
-            EACH (i, 4)
-                shared[i] = accumulate(shared[i], 1, both[j + 1], &d[from - 9 + i - j]);
-        EACH (i, 4) {
-            low[from + i] += sign > 0 ? shared[i] : -shared[i];
-            high[from + i] += sign > 0 ? shared[i] : -shared[i];
-        }
-        toeplitz(low + from, -sign, d + from + 8, v);
-        toeplitz(high + from, sign, d + from, w);
-        carry(low, high, half ? 3 : 0, from + 3);
-    }
-    finish(r, low, high);
+    add_matrix(low, 1, g - 8, a, BOTH, BIAS);
+    EACH (i, 8)
+        high[i] = low[i] - (i == 0 ? BIAS_AT_8 : 0);
+    add_matrix(low, -1, g + 8, a, LOW, 0);
+    add_matrix(high, 1, g, a, HIGH, 0);
+    carry(r, low, high);
 }
 
-/* sum + sign * column `index` of x^2. */
-GOLD448_INLINE vec add_square(vec sum, int first, const vec x[8], const vec twice[8], int index)
+/* Eight limbs, and twice those: a square counts x[j]*x[k] and x[k]*x[j] as one product. */
+typedef struct {
+    vec once[8], twice[8];
+} root;
+
+GOLD448_INLINE void load_root(root *x, const fev *a, halves which)
+{
+    COMPILER_FENCE(a);
+    EACH (i, 8) {
+        x->once[i] = limb_of(a->limb[i], which);
+        x->twice[i] = x->once[i] + x->once[i];
+    }
+}
+
+/* sum + column `index` of x^2 */
+GOLD448_INLINE vec add_square(vec sum, const root *x, int index)
 {
     EACH (j, 8) {
         const int k = index - j;
-        if (j <= k && k < 8) {
-            const vec *other = j == k ? &twice[k + 8] : &twice[k];
-            sum = first ? product(x[j], other) : accumulate(sum, 1, x[j], other);
-            first = 0;
-        }
+        if (j <= k && k < 8)
+            sum = accumulate(sum, 1, x->once[j], j == k ? x->once[k] : x->twice[k]);
     }
     return sum;
 }
 
+/* One level is best here: a^2 = (a0^2 + a1^2) + ((a0 + a1)^2 - a0^2)*phi, in 108 products. */
 void gold448_fev_sqr(fev *r, const fev *a)
 {
-    vec x[8], twice[16], low[8], high[8];
-    const vec zero = {0};
-    EACH (i, 8)
-        twice[i + 8] = x[i] = (vec)a->limb[i], twice[i] = x[i] + x[i];
+    vec low[8], high[8];
+    root x;
+    ALIGN_SPILLS;
+    load_root(&x, a, BOTH);
     EACH (i, 8) {
-        const vec plain = add_square(zero, 1, x, twice, i);
-        low[i] = BIAS + plain;
-        high[i] = BIAS - (i == 0 ? BIAS_AT_8 : 0) - plain;
-        if (i < 7)
-            low[i] -= add_square(zero, 1, x, twice, i + 8);
+        low[i] = add_square(broadcast(BIAS), &x, i + 8);
+        high[i] = add_square(low[i] - (i == 0 ? BIAS_AT_8 : 0), &x, i);
     }
-    EACH (i, 8)
-        twice[i + 8] = x[i] = high_limbs(a->limb[i]), twice[i] = x[i] + x[i];
+    load_root(&x, a, LOW);
     EACH (i, 8) {
-        low[i] = add_square(low[i], 0, x, twice, i);
-        high[i] = add_square(high[i], 0, x, twice, i + 8);
+        const vec plain = add_square(broadcast(0), &x, i);
+        low[i] += plain - add_square(broadcast(0), &x, i + 8);
+        high[i] -= plain;
+        IN_ORDER(low[i]);
+        IN_ORDER(high[i]);
     }
-    EACH (i, 8)
-        twice[i + 8] = x[i] += (vec)a->limb[i], twice[i] = x[i] + x[i];
+    load_root(&x, a, HIGH);
     EACH (i, 8) {
-        if (i < 7) {
-            const vec wrapped = add_square(zero, 1, x, twice, i + 8);
-            low[i] += wrapped;
-            high[i] += wrapped;
-        }
-        high[i] = add_square(high[i], 0, x, twice, i);
-        if (i > 0)
-            carry(low, high, i - 1, i);
+        low[i] = add_square(low[i], &x, i);
+        high[i] = add_square(high[i], &x, i + 8);
     }
-    finish(r, low, high);
+    carry(r, low, high);
 }
 
 void gold448_fev_mul_small(fev *r, const fev *a, const vec *factors)
 {
     vec low[8], high[8];
     EACH (i, 8) {
-        low[i] = BIAS + product((vec)a->limb[i], factors);
-        high[i] = BIAS - (i == 0 ? BIAS_AT_8 : 0) + product(high_limbs(a->limb[i]), factors);
+        low[i] = BIAS + product(limb_of(a->limb[i], LOW), *factors);
+        high[i] = BIAS - (i == 0 ? BIAS_AT_8 : 0) + product(limb_of(a->limb[i], HIGH), *factors);
     }
-    carry(low, high, 0, 7);
-    finish(r, low, high);
+    carry(r, low, high);
 }
 
+/* Two limbs make one of about 2^55 at most in absolute value, so adding p's leaves it positive. */
 void gold448_fev_lane(fe *r, const fev *a, unsigned lane)
 {
     fev_needs(a, broadcast(1));
     for (unsigned i = 0; i < FE_LIMBS; i++) {
-        const unsigned at = 2 * lane + i / 4;
-        const int64_t limb =
-            a->limb[2 * i % 8][at] + a->limb[2 * i % 8 + 1][at] * ((int64_t)1 << 28);
-        r->limb[i] = fe_modulus_limb(i) + (uint64_t)limb;
+        const unsigned even = 2 * i % 8, slot = 2 * lane + i / 4;
+        r->limb[i] = fe_modulus_limb(i) + (uint64_t)a->limb[even][slot] +
+                     ((uint64_t)a->limb[even + 1][slot] << 28);
     }
     fe_gives(r, 2);
     fe_mul_word(r, r, 1);

@@ -11,11 +11,13 @@
 #define FEV_LIMBS 8
 #define FEV_MASK ((1 << 28) - 1)
 #define FEV_UNIT ((1 << 27) + (1 << 10))
+#define FEV_MAX_FACTOR 3
+#define FEV_INPUT 2
+
+/* The bias of a column is 2^35 times p's limb, plus HALF. Limb 8 of p is one less than the rest. */
 #define HALF (1 << 27)
 #define BIAS (((uint64_t)FEV_MASK << 35) + HALF)
 #define BIAS_AT_8 ((uint64_t)1 << 35)
-#define FEV_MAX_FACTOR 3
-#define FEV_INPUT 2
 
 GOLD448_INLINE int limb_within(int32_t limb, unsigned i, unsigned slot, uint64_t magnitude)
 {
@@ -25,6 +27,7 @@ GOLD448_INLINE int limb_within(int32_t limb, unsigned i, unsigned slot, uint64_t
 
 #include "../lanes/fev.h"
 
+/* The row that two biased columns leave, once their carries have been passed on. */
 GOLD448_INLINE row centred(vec low, vec high)
 {
     return (pack(low, high) & FEV_MASK) - HALF;

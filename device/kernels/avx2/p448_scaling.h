@@ -36,6 +36,14 @@ static void scaling_init(scaling *s, const fev *u)
     }
 }
 
+/* One slot of a row, as a factor in every lane. */
+GOLD448_INLINE vec everywhere(const row *a, int slot)
+{
+    vec r = (vec)((row){0} + (*a)[slot]);
+    HIDE_VECTOR(r);
+    return r;
+}
+
 /* Carries biased columns. Lane k of rows[parity] becomes the limbs of row 2*k + parity. */
 GOLD448_INLINE void carry_across(vec rows[2], vec columns[2][2])
 {
@@ -52,14 +60,14 @@ GOLD448_INLINE void carry_across(vec rows[2], vec columns[2][2])
 
 GOLD448_INLINE void times_a24(vec rows[2], const fev *a, int lane)
 {
-    static const vec a24 = {LADDER_A24, LADDER_A24, LADDER_A24, LADDER_A24};
+    const vec a24 = broadcast(LADDER_A24);
     vec columns[2][2];
     EACH (parity, 2) {
         vec limbs = {0};
         EACH (k, LANES)
             limbs[k] = ((vec)a->limb[2 * k + parity])[lane];
-        columns[0][parity] = BIAS + product(limbs, &a24);
-        columns[1][parity] = BIAS - (vec){parity ? 0 : BIAS_AT_8} + product(limbs >> 32, &a24);
+        columns[0][parity] = BIAS + product(limbs, a24);
+        columns[1][parity] = BIAS - (vec){parity ? 0 : BIAS_AT_8} + product(limbs >> 32, a24);
     }
     carry_across(rows, columns);
 }
@@ -71,13 +79,13 @@ GOLD448_INLINE void times_u(vec rows[2], const fev *a, int lane, const scaling *
         vec digits[3][3]; /* the even results take the odd limbs, and the odd ones the even */
         EACH (parity, 2) {
             EACH (half, 2)
-                digits[half][parity] = limb_everywhere(&a->limb[2 * pair + 1 - parity], lane, half);
+                digits[half][parity] = everywhere(&a->limb[2 * pair + 1 - parity], 2 * lane + half);
             digits[SHARED][parity] = digits[FIRST][parity] + digits[SECOND][parity];
         }
         EACH (half, 3) {
             digits[half][SHARED] = digits[half][FIRST] + digits[half][SECOND];
             EACH (parity, 3) {
-                const vec *factor = &s->factors[pair][half][parity];
+                const vec factor = s->factors[pair][half][parity];
                 sums[half][parity] =
                     pair == 0 ? product(digits[half][parity], factor)
                               : accumulate(sums[half][parity], 1, digits[half][parity], factor);

@@ -1,6 +1,9 @@
 /* What AVX2's two fields share. A lane of a row packs two signed limbs of 32 bits, so that a sum or
- * a shuffle does two at once. A product takes one factor from the low half of each lane, and
- * ignores the high half. */
+ * a shuffle does two at once. lanes/fev.h has the contracts.
+ *
+ * AVX2 has no arithmetic shift of 64 bits. So the columns of a product start at a bias: a multiple
+ * of p that keeps them positive, plus half a limb. Taking that half off again after the carries
+ * centres the limbs on zero, so that a difference needs no correction. */
 #ifndef GOLD448_AVX2_PACKED_H
 #define GOLD448_AVX2_PACKED_H
 
@@ -11,12 +14,13 @@ typedef dwords row;
 #define FEV_NEGATED 1
 #define FEV_MAX_NEGATED 15
 
-#ifdef KERNEL_IS_EMULATED
+/* `product` multiplies the low limbs of each lane, and ignores the high ones. */
+#if defined(KERNEL_IS_EMULATED) || defined(GOLD448_MSAN)
 
-GOLD448_INLINE vec product(vec a, const vec *b)
+GOLD448_INLINE vec product(vec a, vec b)
 {
     typedef int64_t signed_vec __attribute__((vector_size(sizeof(vec))));
-    return (vec)(((signed_vec)(a << 32) >> 32) * ((signed_vec)(*b << 32) >> 32));
+    return (vec)(((signed_vec)(a << 32) >> 32) * ((signed_vec)(b << 32) >> 32));
 }
 
 GOLD448_INLINE row times_signs(row a, row signs)
@@ -28,12 +32,12 @@ GOLD448_INLINE row times_signs(row a, row signs)
 
 #else
 
-/* Left to itself, a compiler computes many products ahead and spills them. So these statements stay
- * in order, and the second factor stays in memory. */
-GOLD448_INLINE vec product(vec a, const vec *b)
+/* Left to itself, a compiler computes many products ahead and spills them. Volatile statements stay
+ * in order. */
+GOLD448_INLINE vec product(vec a, vec b)
 {
     vec r;
-    __asm__ volatile("vpmuldq %2, %1, %0" : "=x"(r) : "x"(a), "m"(*b));
+    __asm__ volatile("vpmuldq %2, %1, %0" : "=x"(r) : "x"(a), "x"(b));
     return r;
 }
 
@@ -46,12 +50,23 @@ GOLD448_INLINE row times_signs(row a, row signs)
 
 #endif
 
+/* Clang aligns a frame only for a vector whose address is taken. Otherwise its spills may straddle
+ * cache lines, which costs a tenth of the speed. */
+#define ALIGN_SPILLS COMPILER_FENCE((vec[1]){{0}})
+
 /* sum + sign*a*b, where the sign is a constant 1 or -1. */
-GOLD448_INLINE vec accumulate(vec sum, int sign, vec a, const vec *b)
+GOLD448_INLINE vec accumulate(vec sum, int sign, vec a, vec b)
 {
     sum = sign > 0 ? sum + product(a, b) : sum - product(a, b);
     IN_ORDER(sum);
     return sum;
+}
+
+/* Takes the low 32 bits of each lane. */
+GOLD448_INLINE row pack(vec first, vec second)
+{
+    const row a = (row)first, b = (row)second;
+    return (row){a[0], b[0], a[2], b[2], a[4], b[4], a[6], b[6]};
 }
 
 GOLD448_INLINE row row_negate_where(row limbs, unsigned i, row mask)
@@ -65,7 +80,7 @@ GOLD448_INLINE row row_permute(row limbs, row from)
     return (row)permute((vec)limbs, from);
 }
 
-/* The high limbs, where a product takes them from. From memory this is only a load. */
+/* The high limbs, where a product takes them from. As floats, from memory, this is only a load. */
 GOLD448_INLINE vec high_limbs(row a)
 {
     typedef float floats __attribute__((vector_size(sizeof(vec))));
@@ -73,21 +88,6 @@ GOLD448_INLINE vec high_limbs(row a)
     vec r = (vec)(floats){f[1], f[1], f[3], f[3], f[5], f[5], f[7], f[7]};
     HIDE_VECTOR(r);
     return r;
-}
-
-/* The low (0) or the high (1) limb of one lane, in all of them. */
-GOLD448_INLINE vec limb_everywhere(const row *a, int lane, int which)
-{
-    vec r = (vec)((row){0} + (*a)[2 * lane + which]);
-    HIDE_VECTOR(r);
-    return r;
-}
-
-/* Takes the low half of each lane. */
-GOLD448_INLINE row pack(vec first, vec second)
-{
-    const row a = (row)first, b = (row)second;
-    return (row){a[0], b[0], a[2], b[2], a[4], b[4], a[6], b[6]};
 }
 
 /* As row_mix, for columns. */

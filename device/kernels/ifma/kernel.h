@@ -21,7 +21,6 @@
 #define KERNEL_P448_SCALING "../ifma/scaling.h"
 #define KERNEL_P25519_SCALING "../avx2/p25519_scaling.h"
 #define KERNEL_FEWEST_LADDERS 4
-#define KERNEL_FEWEST_ROOTS 1
 
 #include "../lanes/vector_kernel.h"
 

@@ -15,25 +15,19 @@ static void sqr_times(fev *r, const fev *a, unsigned times)
         fev_sqr(r, a);
 }
 
-static void roots_in_lanes(decoder *decoders, unsigned count)
+void gold448_take_roots(decoder *decoders, unsigned count)
 {
+    if (count == 1) { /* one lane is no quicker than a single element */
+        gold448_fe_inverse_sqrt(&decoders->x, &decoders->radicand);
+        return;
+    }
     const fe *radicands[LANES];
     for (unsigned i = 0; i < LANES; i++)
         radicands[i] = &decoders[i < count ? i : 0].radicand;
     fev packed = fev_from_elements(radicands), roots;
     INVERSE_SQRT_CHAIN(fev, &roots, &packed, fev_mul, sqr_times);
     for (unsigned i = 0; i < count; i++)
-        FEV_NAME(lane)(&decoders[i].x, &roots, i);
-}
-
-void gold448_take_roots(decoder *decoders, unsigned count)
-{
-    if (count < KERNEL_FEWEST_ROOTS) {
-        for (unsigned i = 0; i < count; i++)
-            gold448_fe_inverse_sqrt(&decoders[i].x, &decoders[i].radicand);
-    } else {
-        roots_in_lanes(decoders, count);
-    }
+        gold448_fev_lane(&decoders[i].x, &roots, i);
 }
 
 #endif

@@ -61,6 +61,7 @@ GOLD448_INLINE vec permute(vec a, dwords from)
         r |= ((from & 7) == i) & ((dwords)a)[i];
     return (vec)r;
 #else
+    HIDE_VECTOR(from); /* or a constant one becomes two shuffles */
     return (vec)_mm256_permutevar8x32_epi32((__m256i)a, (__m256i)from);
 #endif
 }

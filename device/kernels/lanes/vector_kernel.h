@@ -6,7 +6,6 @@
  *   KERNEL_P448_SCALING     the header that adds what one ladder needs (see ladder.h)
  *   KERNEL_P25519_SCALING   the same for 2^255 - 19, where there is only a ladder
  *   KERNEL_FEWEST_LADDERS   how many ladders are quicker in a batch than one at a time
- *   KERNEL_FEWEST_ROOTS     the same for square roots
  *   KERNEL_IS_EMULATED      if plain C is to replace its instructions, for tests on any processor
  */
 #ifndef GOLD448_LANES_VECTOR_KERNEL_H

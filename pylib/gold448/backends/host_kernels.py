@@ -48,6 +48,8 @@ FEATURES = {
 }
 _AVX2 = ("sse3", "ssse3", "sse4_1", "sse4_2", "popcnt", "avx", "avx2")
 _AVX512 = (*_AVX2, "fma", "f16c", "avx512f", "avx512dq", "avx512bw", "avx512vl")
+# Single elements are a tenth slower if the compiler moves their sums into wide vectors.
+_KEEP_SCALARS = "-fno-slp-vectorize"
 
 # It needs no feature, so it is loaded first, and reads the processor's for the others.
 BASELINE = HostKernel("portable64", "_native", "portable", setting="portable")
@@ -57,8 +59,15 @@ HOST_KERNELS = (
         "_native_ifma",
         "IFMA",
         features=(*_AVX512, "avx512ifma", "bmi", "bmi2", "adx"),
-        flags=("-mprefer-vector-width=512",),
+        flags=("-mprefer-vector-width=512", _KEEP_SCALARS),
     ),
-    HostKernel("avx2", "_native_avx2", "AVX2", setting="avx2", features=(*_AVX2, "bmi", "bmi2")),
+    HostKernel(
+        "avx2",
+        "_native_avx2",
+        "AVX2",
+        setting="avx2",
+        features=(*_AVX2, "bmi", "bmi2"),
+        flags=(_KEEP_SCALARS,),
+    ),
     BASELINE,
 )
