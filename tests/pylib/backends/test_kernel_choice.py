@@ -17,7 +17,6 @@ from support import kernels
 from support.emulated import vector_environment
 
 KERNELS = {kernel.setting(each): each for each in HOST_KERNELS}
-OTHERS = [name for name in KERNELS if name != kernel.NAME]  # The rest of the suite has that one.
 NAME = "from gold448.backends import kernel; print(kernel.NAME)"
 COMMAND = "from gold448_cli.main import main; main(['keygen', '--help'])"
 # Replaces one C function of a kernel's module by one that does nothing, and reports success.
@@ -173,13 +172,15 @@ print(*sorted(name for name in vars(sys.modules["gold448"]) if name.startswith("
         modules = sorted({"_native", KERNELS[chosen].module})
         assert (done.stdout.split(), done.stderr) == ([name_of(chosen), "True", *modules], "")
 
-    @pytest.mark.parametrize("setting", OTHERS)
+    @pytest.mark.parametrize("setting", KERNELS)
     def test_it_conforms(self, everywhere, setting):
         python(choosing(setting, everywhere), "-m", "gold448_cli", "conform", "--seed", "1")
 
-    @pytest.mark.parametrize("setting", OTHERS)
+    @pytest.mark.parametrize("setting", [name for name in KERNELS if name != kernel.NAME])
     def test_its_batches_match_single_calls(self, everywhere, setting):
-        run_batch_tests(everywhere, setting, "-Werror::RuntimeWarning", "-k", "not devices")
+        """The kernel in use runs that whole file, so the others skip what no kernel affects."""
+        chosen = "not (devices or one_share or 3-70 or context_and_prehash)"
+        run_batch_tests(everywhere, setting, "-Werror::RuntimeWarning", "-k", chosen)
 
     @pytest.mark.parametrize(
         ("wrong", "chosen"), [(["ifma"], "avx2"), (["ifma", "avx2"], "portable")]
@@ -198,5 +199,5 @@ print(*sorted(name for name in vars(sys.modules["gold448"]) if name.startswith("
 
     def test_wrong_batch_code_gives_way_to_single_calls(self, everywhere):
         before = PLANT.format("avx2", "glue_verify_many")
-        done = run_batch_tests(everywhere, "avx2", "-k", "17 or prehash", before=before)
+        done = run_batch_tests(everywhere, "avx2", "-k", "1-17 or prehash", before=before)
         assert "failed its self-test of verify_many" in done.stdout
