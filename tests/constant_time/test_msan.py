@@ -1,4 +1,4 @@
-"""Valgrind cannot run AVX-512, so MemorySanitizer checks the vector kernels: with their real
+"""Valgrind cannot run AVX-512, so MemorySanitizer checks the IFMA kernel: with its real
 instructions where the processor has them, and otherwise with the plain C version of those."""
 
 import subprocess
@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import buildsys
-from support import kernels, needs
-from support.patching import patched_tree
+from support import kernels, needs, planted
+from support.campaigns import sampled
 
 pytestmark = pytest.mark.slow
 
@@ -18,31 +18,25 @@ DRIVER = Path(__file__).with_name("undefined_secrets.c")
 FLAGS = ("-fsanitize=memory", "-mllvm", "-msan-eager-checks=0", "-Wno-unused-command-line-argument")
 
 
-def sanitize(kernel, root=buildsys.ROOT):
+def sanitize(root=buildsys.ROOT):
     needs.program("clang")
-    variant = kernels.variant(kernel, "GOLD448_MSAN", root=root)
-    flags = (*FLAGS, *["-march=native"] * kernels.runs_here(kernel))
+    variant = kernels.variant("ifma", "GOLD448_MSAN", root=root)
+    flags = (*FLAGS, *["-march=native"] * kernels.runs_here("ifma"))
     variant = replace(variant, compiler="clang", optimize="-O2", flags=flags)
     # Older runtimes clash with a kernel that randomises many address bits.
     command = [needs.program("setarch"), "-R", buildsys.host_program([DRIVER], variant)]
     return subprocess.run(command, capture_output=True, text=True, timeout=300)
 
 
-@pytest.mark.parametrize("kernel", kernels.VECTOR)
-def test_nothing_depends_on_a_secret(kernel):
-    done = sanitize(kernel)
+def test_nothing_depends_on_a_secret():
+    done = sanitize()
     assert done.returncode == 0, done.stderr
 
 
 @pytest.mark.parametrize(
-    ("path", "pattern", "leak"),
-    [
-        ("ladder.c", r"previous = bit;", r"\g<0> if (swap) gold448_fe_set(&zero, 0);"),
-        ("comb.c", r"rows_from_entry\(chosen, &row\[0\]\)", "rows_from_entry(chosen, &row[index])"),
-    ],
-    ids=["branch", "index"],
+    "leak", sampled(planted.IN_LANES, "branch in a batch", "index in the comb")
 )
-def test_a_planted_leak_is_caught(path, pattern, leak, tmp_path):
-    done = sanitize("ifma", patched_tree(tmp_path, f"kernels/ifma/{path}", pattern, leak))
+def test_a_planted_leak_is_caught(leak, tmp_path):
+    done = sanitize(planted.in_lanes([leak], tmp_path))
     assert done.returncode != 0
     assert "use-of-uninitialized-value" in done.stderr

@@ -1,5 +1,6 @@
 """On the host, Valgrind finds no branch or address that depends on a secret."""
 
+import re
 import subprocess
 from dataclasses import replace
 from pathlib import Path
@@ -8,27 +9,32 @@ import pytest
 
 import buildsys
 from buildsys import Variant
+from buildsys.modules import shipped_variant
 from support import kernels, needs, planted
 
 pytestmark = pytest.mark.slow
 
-DRIVER = Path(__file__).with_name("undefined_secrets.c")
+SOURCES = [Path(__file__).with_name("undefined_secrets.c"), buildsys.ROOT / "pylib/native/memcpy.c"]
 BUILDS = {
     f"{compiler}-{kernel}": Variant(compiler).with_kernel(kernel)
     for compiler in ("zig", "gcc", "clang")
     for kernel in kernels.ON_THE_HOST
-    if kernel not in kernels.VECTOR  # which test_msan.py checks
+    if kernel not in kernels.VECTOR
 }
+AVX2 = shipped_variant(kernels.VECTOR["avx2"])  # Valgrind cannot run AVX-512: see test_msan.py.
 FOUND_A_LEAK = 99
+
+with_avx2 = pytest.mark.skipif(not kernels.runs_here("avx2"), reason="this processor lacks AVX2")
 
 
 def memcheck(variant):
     valgrind = Path(needs.program("valgrind"))
     if variant.compiler != "zig":
         needs.program(variant.compiler)
-    # The extension's own flag, and Valgrind's headers, since Zig looks at none of the system's.
-    flags = ("-fvisibility=hidden", f"-idirafter{valgrind.resolve().parents[1] / 'include'}")
-    program = buildsys.host_program([DRIVER], replace(variant, flags=(*variant.flags, *flags)))
+    header = f'MEMCHECK_H="{valgrind.resolve().parents[1]}/include/valgrind/memcheck.h"'
+    flags = (*variant.flags, "-fvisibility=hidden")  # so that the objects are the modules' own
+    variant = replace(variant, defines=(*variant.defines, header), flags=flags)
+    program = buildsys.host_program(SOURCES, variant)
     command = [valgrind, "--quiet", f"--error-exitcode={FOUND_A_LEAK}", program]
     return subprocess.run(command, capture_output=True, text=True, check=False, timeout=300)
 
@@ -37,6 +43,25 @@ def memcheck(variant):
 def test_nothing_depends_on_a_secret(build):
     done = memcheck(BUILDS[build])
     assert done.returncode == 0, done.stderr
+
+
+@with_avx2
+def test_nothing_depends_on_a_secret_with_avx2():
+    done = memcheck(AVX2)
+    assert done.returncode == 0, done.stderr
+
+
+@with_avx2
+def test_leaks_planted_in_the_lanes_are_caught(tmp_path):
+    done = memcheck(replace(AVX2, root=planted.in_lanes(planted.IN_LANES, tmp_path)))
+    assert done.returncode == FOUND_A_LEAK, done.stderr
+    report = r"== (Conditional jump|Use of uninitialised).*\n.* at \w+: (\w+)"
+    assert set(re.findall(report, done.stderr)) == {
+        ("Conditional jump", "gold448_ladder"),
+        ("Conditional jump", "gold448_x25519_ladder"),
+        ("Conditional jump", "agree_in_lanes"),
+        ("Use of uninitialised", "lookup"),
+    }
 
 
 @pytest.mark.parametrize(

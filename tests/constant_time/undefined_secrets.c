@@ -15,7 +15,7 @@ static int is_marked(const uint8_t *output)
     return __msan_test_shadow(output, 1) == 0;
 }
 #else
-#include <valgrind/memcheck.h>
+#include MEMCHECK_H /* a path, since Zig looks at none of the system's headers */
 #define MARK_SECRET (void)VALGRIND_MAKE_MEM_UNDEFINED
 #define MARK_PUBLIC (void)VALGRIND_MAKE_MEM_DEFINED
 
@@ -99,12 +99,14 @@ int main(void)
 
     run_hardened(secret);
 
-    static const uint8_t peers[4][56] = {{5}, {6}, {7}, {8}};
-    uint8_t secrets[4][56] = {{0}}, shared[4][56] = {{0}};
-    int statuses[4];
+    enum { MANY = 7 }; /* which leaves a lane idle */
+    static const uint8_t peers[MANY][56] = {{5}, {6}, {7}, {8}, {9}, {10}, {11}};
+    uint8_t secrets[MANY][56] = {{0}}, shared[MANY][56] = {{0}};
+    int statuses[MANY];
     MARK_SECRET(secrets, sizeof secrets);
-    gold448_x448_many(statuses, (uint8_t *)shared, (uint8_t *)secrets, (const uint8_t *)peers, 4);
-    EXPECT(is_ok(statuses[3]) && is_marked(shared[3]));
+    gold448_x448_many(statuses, (uint8_t *)shared, (uint8_t *)secrets, (const uint8_t *)peers,
+                      MANY);
+    EXPECT(is_ok(statuses[MANY - 1]) && is_marked(shared[MANY - 1]));
 
     /* If the mark did not reach the outputs, the checker's silence would mean nothing. */
     for (size_t i = 0; i < sizeof out / sizeof out[0]; i++)

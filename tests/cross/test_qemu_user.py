@@ -12,11 +12,11 @@ from cross.qemu_library import CPUS, QemuLibrary
 from support import needs
 
 on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 Python")
-USE_EVERYTHING = """
-import sys, gold448
+USE_EVERYTHING = r"""
+import re, sys, gold448
 from gold448.backends import kernel, selftest
 print(selftest.single_calls(kernel.ffi, kernel.lib), selftest.batches(kernel.ffi, kernel.lib))
-print(kernel.NAME, "gold448._native_ifma" in sys.modules)
+print(kernel.NAME, *sorted(name for name in sys.modules if re.fullmatch(r"gold448._native_\w+", name)))
 """
 
 
@@ -42,15 +42,23 @@ def test_the_emulated_x86_refuses_avx():
 
 @on_x86
 @pytest.mark.slow
-@pytest.mark.parametrize("cpu", ["Nehalem", "Haswell", "Haswell,-xsave"])
-def test_the_extension_without_avx512(cpu):
+@pytest.mark.parametrize(
+    ("cpu", "chosen"),
+    [
+        ("Nehalem", "portable"),  # which has no AVX
+        ("Haswell", "avx2 gold448._native_avx2"),
+        ("Haswell,-xsave", "portable"),
+    ],
+)
+def test_python_loads_only_what_the_processor_runs(cpu, chosen, monkeypatch):
+    monkeypatch.delenv("GOLD448_KERNEL", raising=False)
     command = [needs.program("qemu-x86_64"), "-cpu", cpu, sys.executable, "-c", USE_EVERYTHING]
     done = subprocess.run(command, capture_output=True, text=True)
-    assert done.stdout == "None None\nportable False\n", done.stderr
+    assert done.stdout == f"None None\n{chosen}\n", done.stderr
 
 
 @on_x86
-def test_only_the_ifma_module_leaves_the_baseline():
+def test_only_the_vector_modules_leave_the_baseline():
     def mnemonics(module):
         path = buildsys.ROOT / f"pylib/gold448/{module}.abi3.so"
         command = [needs.program("objdump"), "-d", "--no-show-raw-insn", path]
@@ -59,4 +67,5 @@ def test_only_the_ifma_module_leaves_the_baseline():
     # Every AVX instruction starts with v, and every mask instruction with k.
     newer = re.compile(r"[vk].*|mulx|ad[co]x|andn|rorx|s[ah][lr]x|bzhi|pdep|pext|popcnt|pshufb")
     assert list(filter(newer.fullmatch, mnemonics("_native"))) == []
+    assert "vpmuldq" in filter(newer.fullmatch, mnemonics("_native_avx2"))
     assert "vpmadd52luq" in filter(newer.fullmatch, mnemonics("_native_ifma"))

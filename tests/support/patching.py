@@ -16,7 +16,12 @@ def copied_tree(folder, parts=("device", "proto")):
 
 def patched_tree(folder, path, pattern, replacement):
     """Copy the sources, and replace the pattern's first match in device/`path`."""
-    source = copied_tree(folder) / "device" / path
+    return patch(copied_tree(folder), path, pattern, replacement)
+
+
+def patch(folder, path, pattern, replacement):
+    """The same, in a copy that exists."""
+    source = folder / "device" / path
     text, count = re.subn(pattern, replacement, source.read_text(), count=1, flags=re.DOTALL)
     assert count == 1, f"{path} no longer has {pattern!r}"
     source.write_text(text)

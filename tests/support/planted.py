@@ -1,8 +1,8 @@
-"""Copies of the sources with a leak in each curve's `_public`, to show that checkers see it."""
+"""Copies of the sources with leaks in them, to show that checkers see it."""
 
 import buildsys
 from support.montgomery import CURVES
-from support.patching import copied_tree
+from support.patching import copied_tree, patch
 
 _LEAKS = {
     "branch": "if (secret[9] & 1) gold448_wipe(public_key, 32);",
@@ -18,6 +18,13 @@ _LEAKS = {
 """,
     "copy": "volatile uint8_t copy = secret[9]; (void)copy;",
 }
+# In device/kernels/lanes: the file, a pattern and its replacement.
+_CALL = r"\g<0> if (%s) { void gold448_wipe(void *, size_t); gold448_wipe(0, 0); }"
+IN_LANES = {
+    "branch in the ladder": ("ladder.h", r"previous = bit;", _CALL % "bit"),
+    "branch in a batch": ("x448_many.c", r"previous = bit;", _CALL % "bit[1]"),
+    "index in the comb": ("comb.c", r"(\(\*from\)\[coordinate\]\[i\]\[)group", r"\1index[0] >> 2"),
+}
 _WRAPPER = """
 #include "../gold448.h"
 #define gold448_{curve}_public honest_{curve}_public
@@ -32,9 +39,20 @@ void gold448_{curve}_public(uint8_t public_key[{curve.size}], const uint8_t secr
 
 
 def variant(leak, root):
-    """The shipped build of a copy in `root`. Its results are still right."""
+    """The shipped build of a copy in `root`, with the leak in each curve's `_public`.
+
+    Its results are still right.
+    """
     copied_tree(root)
     for curve in CURVES:
         path = root / f"device/core/xdh/{curve}.c"
         path.write_text(_WRAPPER.format(curve=curve, source=path.read_text(), leak=_LEAKS[leak]))
     return buildsys.Variant(root=root)
+
+
+def in_lanes(leaks, root):
+    """A copy in `root` with these leaks in the vector kernels' shared code."""
+    copied_tree(root)
+    for path, *change in map(IN_LANES.get, leaks):
+        patch(root, f"kernels/lanes/{path}", *change)
+    return root

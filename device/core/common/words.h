@@ -15,9 +15,14 @@
 
 /* HIDE_VALUE stops the optimiser from turning a mask back into a branch.
  * COMPILER_FENCE makes it complete its writes to `memory`, and read them back from there. */
-#if defined(__GNUC__) &&                                                                           \
-    defined(GOLD448_MSAN) /* the sanitizer loses track of a value in assembly */
-#define HIDE_VALUE(variable) ((variable) = (volatile __typeof__(variable)){variable})
+#if defined(__GNUC__) && defined(GOLD448_MSAN)
+/* The sanitizer loses track of a value in assembly. It also ignores borrows, and so would take only
+ * bit 0 of a mask for secret. */
+#include <sanitizer/msan_interface.h>
+#define HIDE_VALUE(variable)                                                                       \
+    (__msan_test_shadow(&(variable), sizeof(variable)) < 0                                         \
+         ? (void)0                                                                                 \
+         : __msan_poison(&(variable), sizeof(variable)))
 #define COMPILER_FENCE(memory) ((void)(memory))
 #elif defined(__GNUC__) && defined(__AVR__) /* clang has no "r" operand wider than 16 bits here */
 #define HIDE_VALUE(variable) ((variable) = (volatile __typeof__(variable)){variable})
