@@ -26,7 +26,7 @@ _Static_assert(77 * EVEN * EVEN + 190 * ODD * ODD <= BIAS(1) / 2, "a column woul
 
 GOLD448_INLINE vec limb_of(const fev *a, int i)
 {
-    return i < 5 ? (vec)a->limb[i] : high_limbs(a->limb[i - 5]);
+    return i < 5 ? (vec)a->limb[i] : high_limbs(&a->limb[i - 5]);
 }
 
 /* r = the biased columns, carried. */

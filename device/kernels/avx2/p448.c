@@ -32,13 +32,16 @@ _Static_assert(4 * LARGEST <= INT32_MAX, "an operand would overflow");
 _Static_assert(LARGEST_COLUMN <= BIAS - BIAS_AT_8 && LARGEST_COLUMN <= UINT64_MAX - BIAS,
                "a column would overflow");
 
-/* r = the biased columns, carried. Since 2^448 = phi + 1, the top carry goes to limbs 0 and 8. */
+GOLD448_INLINE void pass_on(vec y[8], int from, int to)
+{
+    EACH (i, to - from) {
+        y[from + i + 1] += y[from + i] >> 28;
+        IN_ORDER(y[from + i + 1]);
+    }
+}
+
 GOLD448_INLINE void carry(fev *r, vec low[8], vec high[8])
 {
-    EACH (i, 7) {
-        low[i + 1] += low[i] >> 28;
-        high[i + 1] += high[i] >> 28;
-    }
     low[0] = (low[0] & FEV_MASK) + (high[7] >> 28);
     high[0] = (high[0] & FEV_MASK) + (high[7] >> 28) + (low[7] >> 28);
     EACH_LIMB (i)
@@ -49,9 +52,9 @@ GOLD448_INLINE void carry(fev *r, vec low[8], vec high[8])
 typedef enum { LOW, HIGH, BOTH } halves;
 
 /* A limb of a0, of a1, or of a0 + a1. */
-GOLD448_INLINE vec limb_of(row a, halves which)
+GOLD448_INLINE vec limb_of(const row *a, halves which)
 {
-    return which == LOW ? (vec)a : which == HIGH ? high_limbs(a) : (vec)a + high_limbs(a);
+    return which == LOW ? (vec)*a : which == HIGH ? high_limbs(a) : (vec)*a + high_limbs(a);
 }
 
 /* y += sign * T v, where T[i][j] = t[i - j], less t[i - j - 4] for a `difference`. It goes by
@@ -68,40 +71,44 @@ GOLD448_INLINE void add_toeplitz(vec y[4], int sign, const vec *t, int differenc
 }
 
 /* y += sign * G v + bias, where G[i][j] = g[i - j], and v is made of a's halves. */
-GOLD448_INLINE void add_matrix(vec y[8], int sign, const vec *g, const fev *a, halves which,
-                               uint64_t bias)
+GOLD448_INLINE void add_matrix(vec y[8], int sign, const vec *g, const fev *a, const row sums[4],
+                               halves which, uint64_t bias)
 {
     vec v[4], q[4];
     COMPILER_FENCE(a); /* to load its limbs again is cheaper than to spill them */
     EACH (j, 4) {
-        v[j] = limb_of(a->limb[j] + a->limb[j + 4], which);
+        v[j] = limb_of(&sums[j], which);
         q[j] = broadcast(bias);
     }
     add_toeplitz(q, 1, g, 0, v);
     EACH (half, 2) {
         EACH (j, 4) {
-            v[j] = limb_of(a->limb[4 - 4 * half + j], which);
+            v[j] = limb_of(&a->limb[4 - 4 * half + j], which);
             y[4 * half + j] += sign > 0 ? q[j] : -q[j];
         }
         add_toeplitz(y + 4 * half, half ? sign : -sign, g + 4 * half, 1, v);
+        if (which != BOTH)
+            pass_on(y, 3 * half, 3 + 4 * half);
     }
 }
 
 void gold448_fev_mul(fev *r, const fev *a, const fev *b)
 {
     vec sequence[32], *const g = sequence + 16, low[8] = {{0}}, high[8];
-    ALIGN_SPILLS;
+    row sums[4];
+    EACH (j, 4)
+        sums[j] = a->limb[j] + a->limb[j + 4];
     EACH (k, 8) {
-        g[k] = limb_of(b->limb[k], LOW);
-        g[k - 8] = limb_of(b->limb[k], HIGH);
+        g[k] = limb_of(&b->limb[k], LOW);
+        g[k - 8] = limb_of(&b->limb[k], HIGH);
         g[k + 8] = g[k - 8] - g[k];
         g[k - 16] = g[k - 8] + g[k];
     }
-    add_matrix(low, 1, g - 8, a, BOTH, BIAS);
+    add_matrix(low, 1, g - 8, a, sums, BOTH, BIAS);
     EACH (i, 8)
         high[i] = low[i] - (i == 0 ? BIAS_AT_8 : 0);
-    add_matrix(low, -1, g + 8, a, LOW, 0);
-    add_matrix(high, 1, g, a, HIGH, 0);
+    add_matrix(low, -1, g + 8, a, sums, LOW, 0);
+    add_matrix(high, 1, g, a, sums, HIGH, 0);
     carry(r, low, high);
 }
 
@@ -114,7 +121,7 @@ GOLD448_INLINE void load_root(root *x, const fev *a, halves which)
 {
     COMPILER_FENCE(a);
     EACH (i, 8) {
-        x->once[i] = limb_of(a->limb[i], which);
+        x->once[i] = limb_of(&a->limb[i], which);
         x->twice[i] = x->once[i] + x->once[i];
     }
 }
@@ -153,6 +160,8 @@ void gold448_fev_sqr(fev *r, const fev *a)
     EACH (i, 8) {
         low[i] = add_square(low[i], &x, i);
         high[i] = add_square(high[i], &x, i + 8);
+        if (i > 0)
+            pass_on(low, i - 1, i), pass_on(high, i - 1, i);
     }
     carry(r, low, high);
 }
@@ -161,9 +170,10 @@ void gold448_fev_mul_small(fev *r, const fev *a, const vec *factors)
 {
     vec low[8], high[8];
     EACH (i, 8) {
-        low[i] = BIAS + product(limb_of(a->limb[i], LOW), *factors);
-        high[i] = BIAS - (i == 0 ? BIAS_AT_8 : 0) + product(limb_of(a->limb[i], HIGH), *factors);
+        low[i] = BIAS + product(limb_of(&a->limb[i], LOW), *factors);
+        high[i] = BIAS - (i == 0 ? BIAS_AT_8 : 0) + product(limb_of(&a->limb[i], HIGH), *factors);
     }
+    pass_on(low, 0, 7), pass_on(high, 0, 7);
     carry(r, low, high);
 }
 

@@ -14,13 +14,19 @@ typedef dwords row;
 #define FEV_NEGATED 1
 #define FEV_MAX_NEGATED 15
 
-/* `product` multiplies the low limbs of each lane, and ignores the high ones. */
+/* `product` multiplies the low limbs of each lane, and ignores the high ones. `high_limbs` moves
+ * those to the low places. */
 #if defined(KERNEL_IS_EMULATED) || defined(GOLD448_MSAN)
 
 GOLD448_INLINE vec product(vec a, vec b)
 {
     typedef int64_t signed_vec __attribute__((vector_size(sizeof(vec))));
     return (vec)(((signed_vec)(a << 32) >> 32) * ((signed_vec)(b << 32) >> 32));
+}
+
+GOLD448_INLINE vec high_limbs(const row *a)
+{
+    return (vec)*a >> 32;
 }
 
 GOLD448_INLINE row times_signs(row a, row signs)
@@ -38,6 +44,14 @@ GOLD448_INLINE vec product(vec a, vec b)
 {
     vec r;
     __asm__ volatile("vpmuldq %2, %1, %0" : "=x"(r) : "x"(a), "x"(b));
+    return r;
+}
+
+/* From memory this is only a load, which leaves the arithmetic units to the products. */
+GOLD448_INLINE vec high_limbs(const row *a)
+{
+    vec r;
+    __asm__ volatile("vmovshdup %1, %0" : "=x"(r) : "m"(*a));
     return r;
 }
 
@@ -78,16 +92,6 @@ GOLD448_INLINE row row_negate_where(row limbs, unsigned i, row mask)
 GOLD448_INLINE row row_permute(row limbs, row from)
 {
     return (row)permute((vec)limbs, from);
-}
-
-/* The high limbs, where a product takes them from. As floats, from memory, this is only a load. */
-GOLD448_INLINE vec high_limbs(row a)
-{
-    typedef float floats __attribute__((vector_size(sizeof(vec))));
-    const floats f = (floats)a;
-    vec r = (vec)(floats){f[1], f[1], f[3], f[3], f[5], f[5], f[7], f[7]};
-    HIDE_VECTOR(r);
-    return r;
 }
 
 /* As row_mix, for columns. */
