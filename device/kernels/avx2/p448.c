@@ -32,6 +32,8 @@ _Static_assert(4 * LARGEST <= INT32_MAX, "an operand would overflow");
 _Static_assert(LARGEST_COLUMN <= BIAS - BIAS_AT_8 && LARGEST_COLUMN <= UINT64_MAX - BIAS,
                "a column would overflow");
 
+/* Adds the carries of a half's columns from `from` to before `to` to the next ones. The callers do
+ * this as early as they can, so that the chain overlaps other products. */
 GOLD448_INLINE void pass_on(vec y[8], int from, int to)
 {
     EACH (i, to - from) {
@@ -40,7 +42,8 @@ GOLD448_INLINE void pass_on(vec y[8], int from, int to)
     }
 }
 
-GOLD448_INLINE void carry(fev *r, vec low[8], vec high[8])
+/* r = the columns, after pass_on. Since 2^448 = phi + 1, the top carry goes to limbs 0 and 8. */
+GOLD448_INLINE void wrap(fev *r, vec low[8], vec high[8])
 {
     low[0] = (low[0] & FEV_MASK) + (high[7] >> 28);
     high[0] = (high[0] & FEV_MASK) + (high[7] >> 28) + (low[7] >> 28);
@@ -70,7 +73,8 @@ GOLD448_INLINE void add_toeplitz(vec y[4], int sign, const vec *t, int differenc
     }
 }
 
-/* y += sign * G v + bias, where G[i][j] = g[i - j], and v is made of a's halves. */
+/* y += sign * G v + bias, where G[i][j] = g[i - j], and v is made of a's halves. `sums` has
+ * the rows of v0 + v1. Only the shared product leaves its carries in place. */
 GOLD448_INLINE void add_matrix(vec y[8], int sign, const vec *g, const fev *a, const row sums[4],
                                halves which, uint64_t bias)
 {
@@ -109,7 +113,7 @@ void gold448_fev_mul(fev *r, const fev *a, const fev *b)
         high[i] = low[i] - (i == 0 ? BIAS_AT_8 : 0);
     add_matrix(low, -1, g + 8, a, sums, LOW, 0);
     add_matrix(high, 1, g, a, sums, HIGH, 0);
-    carry(r, low, high);
+    wrap(r, low, high);
 }
 
 /* Eight limbs, and twice those: a square counts x[j]*x[k] and x[k]*x[j] as one product. */
@@ -163,7 +167,7 @@ void gold448_fev_sqr(fev *r, const fev *a)
         if (i > 0)
             pass_on(low, i - 1, i), pass_on(high, i - 1, i);
     }
-    carry(r, low, high);
+    wrap(r, low, high);
 }
 
 void gold448_fev_mul_small(fev *r, const fev *a, const vec *factors)
@@ -174,7 +178,7 @@ void gold448_fev_mul_small(fev *r, const fev *a, const vec *factors)
         high[i] = BIAS - (i == 0 ? BIAS_AT_8 : 0) + product(limb_of(&a->limb[i], HIGH), *factors);
     }
     pass_on(low, 0, 7), pass_on(high, 0, 7);
-    carry(r, low, high);
+    wrap(r, low, high);
 }
 
 /* Two limbs make one of about 2^55 at most in absolute value, so adding p's leaves it positive. */

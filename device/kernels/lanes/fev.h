@@ -15,6 +15,9 @@
  *   row_negate_where(limbs, i, mask)        row i of mask ? -a : a
  *   row_permute(limbs, from)                as `permute`, by slots; only with four lanes
  *
+ * A field of four lanes for 2^448 - 2^224 - 1 also has fev_to_factor, which makes a valid factor of
+ * any sum in the formulas. One that serves only a ladder needs no sqr.
+ *
  * Bounds: products have magnitude 1, and magnitudes add in sums. Under -DGOLD448_CHECK_BOUNDS one
  * more row takes each lane's magnitude through every sum, shuffle and selection. So that build
  * checks the worst case, as well as the limbs at hand.

@@ -11,7 +11,7 @@ GOLD448_INLINE void from_fractions(fev *p, fev w)
     fev_mul(p, &w, &next);
 }
 
-/* a with zero in the lanes that have no mark. */
+/* a where the number is 1, and zero where it is 0. */
 #define ONLY(a, first, second, third, fourth)                                                      \
     fev_select(a, (fev){{{0}}}, MASK(first, second, third, fourth))
 #define EVERYWHERE(a, lane) fev_shuffle(a, lane, lane, lane, lane)

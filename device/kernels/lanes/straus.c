@@ -31,7 +31,7 @@ GOLD448_INLINE fev niels_from_entry(const table_entry *entry)
 
 int gold448_equation_holds_vartime(const equation *e)
 {
-    fev multiples[2][MULTIPLES], term, sum = fev_small((vec){0, 0, 1, 1});
+    fev multiples[2][MULTIPLES], term, sum = fev_small((vec){0, 0, 1, 1}); /* the identity */
     digits factors;
     gold448_digits_vartime(&factors, e);
     for (unsigned i = 0; i < 2; i++)

@@ -56,7 +56,7 @@ GOLD448_INLINE vec permute(vec a, dwords from)
 {
 #ifdef KERNEL_IS_EMULATED
     dwords r = {0};
-#pragma GCC unroll 1
+    KEEP_ROLLED
     for (int i = 0; i < 8; i++)
         r |= ((from & 7) == i) & ((dwords)a)[i];
     return (vec)r;

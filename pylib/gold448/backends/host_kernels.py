@@ -11,7 +11,7 @@ class HostKernel(NamedTuple):
     folder: str  # in device/kernels
     module: str  # the extension module in `gold448` that is built with it
     title: str  # in warnings
-    setting: str | None = None  # the GOLD448_KERNEL that passes over the kernels before it
+    setting: str | None = None  # its name in GOLD448_KERNEL, if that is not the folder's
     features: tuple[str, ...] = ()  # of x86-64: it is compiled for these, and runs only with them
     flags: tuple[str, ...] = ()  # for the compiler, beside the features
 
@@ -65,7 +65,6 @@ HOST_KERNELS = (
         "avx2",
         "_native_avx2",
         "AVX2",
-        setting="avx2",
         features=(*_AVX2, "bmi", "bmi2"),
         flags=(_KEEP_SCALARS,),
     ),
