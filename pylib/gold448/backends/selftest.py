@@ -70,10 +70,10 @@ def batches(ffi: Any, lib: Any) -> str | None:
         return "exchange_many"
     key = ffi.new("gold448_prepared_key *")
     lib.gold448_prepared_key_init(key, PUBLIC)
-    messages = [ffi.from_buffer(message) for message in [MESSAGE] * good + [_FORGED]]
-    sizes = [len(MESSAGE)] * _LANES
+    signatures = SIGNATURE * good + PUBLIC + SIGNATURE[57:]  # another R, and so another root
+    messages, sizes = [ffi.from_buffer(MESSAGE)] * _LANES, [len(MESSAGE)] * _LANES
     lib.gold448_glue_verify_many(
-        statuses, [key] * _LANES, SIGNATURE * _LANES, messages, sizes, _LANES, b"", 0, 0
+        statuses, [key] * _LANES, signatures, messages, sizes, _LANES, b"", 0, 0
     )
     expected[-1] = lib.GOLD448_ERR_MISMATCH
     return None if list(statuses) == expected else "verify_many"
