@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 import buildsys
-from support import kernels, needs, planted
+from support import kernels, needs
 from support.campaigns import sampled
+from support.planted import in_lanes
 
 pytestmark = pytest.mark.slow
 
@@ -37,6 +38,6 @@ def test_nothing_depends_on_a_secret():
     "leak", sampled(planted.IN_LANES, "branch in a batch", "index in the comb")
 )
 def test_a_planted_leak_is_caught(leak, tmp_path):
-    done = sanitize(planted.in_lanes([leak], tmp_path))
+    done = sanitize(in_lanes([leak], tmp_path))
     assert done.returncode != 0
     assert "use-of-uninitialized-value" in done.stderr

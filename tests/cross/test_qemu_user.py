@@ -10,19 +10,21 @@ import pytest
 import buildsys
 from cross.qemu_library import CPUS, QemuLibrary
 from support import needs
+from support.campaigns import sampled
 
 on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 Python")
 USE_EVERYTHING = r"""
 import re, sys, gold448
 from gold448.backends import kernel, selftest
 print(selftest.single_calls(kernel.ffi, kernel.lib), selftest.batches(kernel.ffi, kernel.lib))
-print(kernel.NAME, *sorted(name for name in sys.modules if re.fullmatch(r"gold448._native_\w+", name)))
+print(kernel.NAME, *filter(re.compile(r"gold448._native_\w+").fullmatch, sys.modules))
 """
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("machine", CPUS)
+@pytest.mark.parametrize("machine", sampled(CPUS, "aarch64"))
 def test_the_portable_kernel(machine):
+    """On x86-64 these tests run anyway, and test_bochs.py shows that the code needs no more."""
     needs.program(f"qemu-{machine}")
     command = [sys.executable, "-m", "pytest", "-q", "-p", "cross.qemu_library"]
     command += [f"--machine={machine}", "-k", "portable64", "tests/device/kernels/test_field.py"]
@@ -32,7 +34,7 @@ def test_the_portable_kernel(machine):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-@pytest.mark.slow
+@pytest.mark.campaign
 def test_the_emulated_x86_refuses_avx():
     library = QemuLibrary("x86_64", buildsys.Variant(flags=("-mcpu=haswell",)))
     with pytest.raises(AssertionError, match="status -4"):  # SIGILL
