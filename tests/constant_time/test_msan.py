@@ -10,7 +10,7 @@ import pytest
 import buildsys
 from support import kernels, needs
 from support.campaigns import sampled
-from support.planted import in_lanes
+from support.planted import IN_LANES, in_lanes
 
 pytestmark = pytest.mark.slow
 
@@ -34,9 +34,7 @@ def test_nothing_depends_on_a_secret():
     assert done.returncode == 0, done.stderr
 
 
-@pytest.mark.parametrize(
-    "leak", sampled(planted.IN_LANES, "branch in a batch", "index in the comb")
-)
+@pytest.mark.parametrize("leak", sampled(IN_LANES, "branch in a batch", "index in the comb"))
 def test_a_planted_leak_is_caught(leak, tmp_path):
     done = sanitize(in_lanes([leak], tmp_path))
     assert done.returncode != 0
