@@ -11,6 +11,7 @@ from constant_time.fingerprint import Fingerprinter
 from constant_time.scenarios import arithmetic
 from support import needs
 from support.building import quietly
+from support.campaigns import sampled
 from support.patching import patched_tree
 from support.secret_work import SECRETS, SECRETS_25519, hardened, key_init, sign, x448, x25519
 
@@ -27,6 +28,7 @@ BUILDS = {
     "clang-O2": (Variant("clang", "-O2"), [sign]),
     "zig-Os-compact": (buildsys.toolchain.COMPACT, [sign]),
 }
+EACH_COMPILER_AND_LEVEL = "zig-Os", "zig-O2", "gcc-Os", "clang-O2", "zig-Os-compact"
 
 
 def board(variant):
@@ -37,7 +39,7 @@ def board(variant):
     return Fingerprinter(elf)
 
 
-@pytest.mark.parametrize("build", BUILDS)
+@pytest.mark.parametrize("build", sampled(BUILDS, *EACH_COMPILER_AND_LEVEL))
 def test_nothing_depends_on_a_secret(build):
     variant, scenarios = BUILDS[build]
     traced = board(variant)

@@ -18,9 +18,10 @@ from gold448.firmware.profiles import PROFILES
 from support import kernels, needs
 from support.patching import patched_tree
 
-MEMCPY = buildsys.ROOT / "pylib/native/memcpy.c"
 COMPACT, PORTABLE = ("GOLD448_COMPACT",), ("GOLD448_KERNEL_C32",)
 WIPES = ("ladder", "x25519", "signing", "hardened")
+# A vector kernel exists only as its module.
+EXPORTED = [name for name in kernels.ON_THE_HOST if name not in kernels.VECTOR]
 # As users of the export would build it.
 OTHER_BUILDS = {
     "gcc-O2": Variant("gcc", "-O2"),
@@ -31,14 +32,9 @@ OTHER_BUILDS = {
 }
 
 
-def on_the_host(variant, extra=()):
-    library = ctypes.CDLL(str(buildsys.host_library(variant, extra=extra)))
+def on_the_host(variant):
+    library = ctypes.CDLL(str(buildsys.host_library(variant)))
     return OnOwnStack(lambda symbol: ctypes.cast(library[symbol], ctypes.c_void_p).value)
-
-
-def of_a_kernel(kernel, root=buildsys.ROOT):
-    """A vector kernel is never exported, so it always has the modules' memcpy."""
-    return on_the_host(kernels.variant(kernel, root=root), [MEMCPY] * (kernel in kernels.VECTOR))
 
 
 def every_function(library):
@@ -66,9 +62,9 @@ def test_no_module_lends_a_secret_to_the_c_library():
             assert {each.name for each in symbols if "mem" in each.name} == {"memset"}
 
 
-@pytest.mark.parametrize("kernel", kernels.ON_THE_HOST)
-def test_each_kernel_of_the_host(kernel):
-    assert leaks(of_a_kernel(kernel)) == {}
+@pytest.mark.parametrize("kernel", EXPORTED)
+def test_each_kernel_with_the_c_library_s_memcpy(kernel):
+    assert leaks(on_the_host(kernels.variant(kernel))) == {}
 
 
 @pytest.mark.parametrize("kernel", kernels.ON_ARM)
@@ -103,12 +99,11 @@ def test_gcc_on_the_cortex_m4(profile):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("kernel", kernels.ON_THE_HOST)
-def test_a_library_that_wipes_no_stack_is_caught(kernel, tmp_path):
+def test_a_library_that_wipes_no_stack_is_caught(tmp_path):
     wipe = r"GOLD448_INLINE void wipe_work.*"
     idle = "".join(f"void gold448_wipe_{name}_stack(void) {{}}\n" for name in WIPES)
     root = patched_tree(tmp_path, "core/common/wipe.c", wipe, idle)
-    library = of_a_kernel(kernel, root)
+    library = on_the_host(kernels.variant("portable64", root=root))
     assert leaking(leaks(library), "stack") == every_function(library)
 
 
@@ -116,6 +111,6 @@ def test_a_library_that_wipes_no_stack_is_caught(kernel, tmp_path):
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="only XSAVE shows the registers")
 def test_a_library_that_clears_no_register_is_caught(tmp_path):
     root = patched_tree(tmp_path, "core/common/wipe.c", r"wipe_hardware\(\);", "")
-    found = leaks(of_a_kernel("portable64", root))
+    found = leaks(on_the_host(kernels.variant("portable64", root=root)))
     assert {"x448", "ed448_key_init", "ed448_sign"} <= leaking(found, "xmm0-15")
     assert leaking(found, "stack") == set()

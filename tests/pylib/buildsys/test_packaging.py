@@ -13,6 +13,7 @@ from cryptography.hazmat.primitives import serialization
 
 from buildsys import CACHE, ROOT, nanopb
 from support import needs
+from support.campaigns import sampled
 
 pytestmark = pytest.mark.slow
 
@@ -117,8 +118,14 @@ def test_wheel_with_the_oldest_dependencies(wheel, tmp_path):
     check_four_operations(tmp_path)
 
 
-def test_sdist_with_an_empty_cache(sdist, tmp_path):
+@pytest.mark.parametrize("cached", sampled(["objects", "nothing"], "objects"))
+def test_sdist(sdist, cached, tmp_path):
+    """An object is found by the text of its source and headers, so the sdist must have them all."""
     cache = tmp_path / "cache"
+    cache.mkdir()
+    if cached == "objects":
+        for path in *CACHE.glob("*/*.o"), *CACHE.glob("*/read.json"):
+            (cache / path.parent.name).symlink_to(path.parent)
     install(tmp_path, sdist, GOLD448_BUILD_CACHE=cache)
     assert list(cache.glob("*/*.elf"))
     assert not list(cache.glob("*/nanopb")), "an sdist carries Nanopb, so nothing is fetched"

@@ -8,7 +8,6 @@ from click.testing import CliRunner
 
 import buildsys
 from gold448_cli.main import main
-from support.campaigns import sampled
 from support.patching import patched_tree
 
 pytestmark = pytest.mark.slow
@@ -185,13 +184,23 @@ def conform(arguments):
     return CliRunner().invoke(main, arguments, catch_exceptions=False)
 
 
-@pytest.mark.parametrize("fault", sampled(FAULTS, *ONE_OF_EACH_SUITE))
-def test_the_fault_is_caught_and_can_be_replayed(fault, tmp_path):
+@pytest.mark.parametrize("fault", ONE_OF_EACH_SUITE)
+def test_the_fault_is_caught_by_its_suite_alone(fault, tmp_path):
+    catch_and_replay(fault, tmp_path, "--suite", FAULTS[fault][0])
+
+
+@pytest.mark.campaign
+@pytest.mark.parametrize("fault", FAULTS)
+def test_the_fault_is_caught_first_by_its_suite(fault, tmp_path):
+    catch_and_replay(fault, tmp_path)
+
+
+def catch_and_replay(fault, tmp_path, *choice):
     first, *patch = FAULTS[fault]
     elf = buildsys.firmware(variant=buildsys.Variant(root=patched_tree(tmp_path, *patch)))
     report = tmp_path / "report.json"
     options = ["--device", f"sim:elf={elf}", "--seed", "1", "--fail-fast", "--json", str(report)]
-    result = conform(["conform", *options])
+    result = conform(["conform", *options, *choice])
     assert result.exit_code == 1, result.output
 
     [suite] = (suite for suite in json.loads(report.read_text())["suites"] if suite["failures"])
