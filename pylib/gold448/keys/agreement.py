@@ -2,13 +2,8 @@
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Callable
-from contextlib import suppress
-from importlib import import_module
-from typing import Any, ClassVar, Protocol, TypeVar
+from typing import ClassVar, Protocol, TypeVar
 
-from gold448.algorithms import named
 from gold448.backends.base import Backend, Exchanger
 from gold448.keys.private import PrivateKey
 from gold448.keys.values import sized
@@ -19,24 +14,6 @@ class Peer(Protocol):
 
 
 _Public = TypeVar("_Public", bound=Peer)
-
-
-@functools.cache
-def _from_public_bytes(name: str) -> Callable[[bytes], Any]:
-    """`cryptography`'s method, which spends half its time asking whether OpenSSL has the curve.
-
-    So it asks once, and then the private function behind it is used, if that gives the same key.
-    """
-    algorithm = named(name)
-    method: Callable[[bytes], Any] = algorithm.standard_public.from_public_bytes
-    raw = bytes(range(algorithm.key_size))
-    expected = method(raw)
-    with suppress(Exception):  # Another version may have anything in its place.
-        bindings = import_module("cryptography.hazmat.bindings._rust").openssl
-        direct = getattr(bindings, algorithm.id).from_public_bytes
-        if direct(raw) == expected:
-            method = direct
-    return method
 
 
 class AgreementKey(PrivateKey[Exchanger, _Public]):
@@ -52,7 +29,7 @@ class AgreementKey(PrivateKey[Exchanger, _Public]):
 
     @classmethod
     def _public_key_from(cls, public: bytes, backend: Backend | None) -> _Public:
-        key: _Public = _from_public_bytes(cls._ALGORITHM.name)(public)
+        key: _Public = cls._ALGORITHM.standard_public.from_public_bytes(public)
         return key
 
     def exchange(self, peer_public_key: _Public) -> bytes:

@@ -11,7 +11,6 @@ from cryptography.hazmat.primitives.asymmetric import ed448, x448, x25519
 import gold448
 from gold448 import Ed448PrivateKey, Ed448PublicKey, InvalidSignature, X448PrivateKey, X448PublicKey
 from gold448.backends import kernel, native
-from gold448.keys import agreement
 
 SEED = bytes(range(57))
 
@@ -113,13 +112,6 @@ def test_an_accepted_peer_opens_the_way_for_no_other():
             carol.exchange(alice.public_key())
         with pytest.raises(gold448.InputError, match="public key is 32 bytes long, not 31"):
             carol.exchange(Short())
-
-
-@pytest.mark.parametrize("x448_module", [None, SimpleNamespace(from_public_bytes=bytes)])
-def test_cryptographys_private_bindings_may_change(monkeypatch, x448_module):
-    changed = SimpleNamespace(openssl=SimpleNamespace(x448=x448_module))
-    monkeypatch.setattr(agreement, "import_module", lambda _: changed)
-    assert agreement._from_public_bytes.__wrapped__("X448") == X448PublicKey.from_public_bytes
 
 
 def test_an_expanded_key_is_wiped_with_its_object(monkeypatch):
