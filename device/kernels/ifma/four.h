@@ -41,7 +41,14 @@ GOLD448_INLINE fev fev_to_factor(fev a)
 /* phi * (low + high*phi) = high + (low + high)*phi, since phi^2 = phi + 1. */
 GOLD448_INLINE row times_phi(row a)
 {
-    return (row){a[1], a[0], a[3], a[2], a[5], a[4], a[7], a[6]} + (a & IS_HIGH);
+    const row swapped = {a[1], a[0], a[3], a[2], a[5], a[4], a[7], a[6]};
+#if defined(KERNEL_IS_EMULATED) || defined(GOLD448_MSAN)
+    return swapped + (a & IS_HIGH);
+#else
+    __mmask8 high = 0xaa;
+    __asm__("" : "+k"(high)); /* or the masked addition becomes a shuffle and an addition */
+    return (row)_mm512_mask_add_epi64((__m512i)swapped, high, (__m512i)swapped, (__m512i)a);
+#endif
 }
 
 /* r = the low 45 bits of each column, plus the carry of the one below. */

@@ -8,6 +8,8 @@
 #include "point.h"
 
 #define COMB_BITS (LANE_COMB_TEETH * LANES)
+#define PRODUCTS_IN_ADD 7
+#define CACHE_LINE 64
 
 /* One to a lane. */
 typedef struct {
@@ -85,18 +87,30 @@ static void start(points *p, const entries *q)
     fev_mul(&p->t, &p->x, &p->y);
 }
 
-static void add(points *p, const entries *q)
+/* r = a*b. Meanwhile a part of the next row comes into the cache: in a program that does other work
+ * between its calls, waiting for the table would take about as long as the products. */
+GOLD448_INLINE void mul_and_fetch(fev *r, const fev *a, const fev *b, const char **ahead)
 {
+    EACH (line, (int)sizeof(lane_comb_row) / PRODUCTS_IN_ADD / CACHE_LINE) {
+        __builtin_prefetch(*ahead);
+        *ahead += CACHE_LINE;
+    }
+    fev_mul(r, a, b);
+}
+
+static void add(points *p, const entries *q, const lane_comb_row *next)
+{
+    const char *ahead = (const char *)next;
     fev a = fev_sub(p->y, p->x), b = fev_add(p->y, p->x);
-    fev_mul(&a, &a, &q->difference);
-    fev_mul(&b, &b, &q->sum);
-    fev_mul(&p->t, &p->t, &q->product);
+    mul_and_fetch(&a, &a, &q->difference, &ahead);
+    mul_and_fetch(&b, &b, &q->sum, &ahead);
+    mul_and_fetch(&p->t, &p->t, &q->product, &ahead);
     const fev e = fev_sub(b, a), h = fev_add(b, a);
     const fev f = fev_add(p->z, p->t), g = fev_sub(p->z, p->t);
-    fev_mul(&p->x, &e, &f);
-    fev_mul(&p->y, &g, &h);
-    fev_mul(&p->z, &f, &g);
-    fev_mul(&p->t, &e, &h);
+    mul_and_fetch(&p->x, &e, &f, &ahead);
+    mul_and_fetch(&p->y, &g, &h, &ahead);
+    mul_and_fetch(&p->z, &f, &g, &ahead);
+    mul_and_fetch(&p->t, &e, &h, &ahead);
 }
 
 /* One lane's point, across the lanes. */
@@ -116,7 +130,7 @@ void gold448_point_mul_base(point *r, const scalar *k)
     start(&sums, &chosen);
     for (unsigned comb = 1; comb < LANE_COMBS; comb++) {
         lookup(&chosen, m, comb);
-        add(&sums, &chosen);
+        add(&sums, &chosen, &gold448_lane_comb_table[(comb + 1) % LANE_COMBS]);
     }
 
     /* Lane i has the weight 2^i. */
