@@ -98,11 +98,8 @@ class Bochs:
         self._process.communicate()
 
     def call(self, symbol, *args):
-        """A list is passed as an array of words, each of which is as an argument would be.
-
-        The same Aligned object twice is the same buffer.
-        """
-        arena, extents, placed = bytearray(), [], {}
+        """A list is passed as an array of words, each of which is as an argument would be."""
+        arena, extents = bytearray(), []
 
         def place(data, skew):
             arena.extend(bytes(-len(arena) % 64 + skew))
@@ -115,11 +112,7 @@ class Bochs:
                 return arg
             if isinstance(arg, list):
                 return place(struct.pack(f"<{len(arg)}Q", *map(word, arg)), 8)
-            if not isinstance(arg, Aligned):
-                return place(arg, self.skew)
-            if id(arg) not in placed:
-                placed[id(arg)] = place(arg, 8)
-            return placed[id(arg)]
+            return place(arg, 8 if isinstance(arg, Aligned) else self.skew)
 
         words = [*map(word, args), *[0] * (10 - len(args))]
         stack_pointer = _STACK + _STACK_SIZE - self.stack_skew

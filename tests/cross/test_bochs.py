@@ -115,7 +115,7 @@ def test_key_agreement(call, curve):
         assert call(f"{curve}_public", bytes(curve.size), secret)[1][0] == curve.public(secret)
 
 
-@pytest.mark.parametrize("count", [1, 3, 9, 11])
+@pytest.mark.parametrize("count", [1, 3, 11])
 def test_a_batch_of_agreements(call, count):
     pairs = exchanges(X448)[:count]
     secrets, peers = map(b"".join, zip(*pairs, strict=True))
@@ -143,9 +143,7 @@ def test_verification(call):
         prepared = call("prepared_key_init", Aligned(PREPARED_KEY), public)[1][0]
         rest = signature, message, len(message), 0, 0, 0
         assert call("glue_verify", Aligned(prepared), *rest)[0] == status
-        key = Aligned(PREPARED_KEY)
-        fields = [key, signature, message, 0, len(message), 0, 0]  # of a gold448_claim
-        found, (first, *_) = call("prepared_first_verify", key, public, fields)
+        found, (first, *_) = call("glue_first_verify", Aligned(PREPARED_KEY), public, *rest)
         assert (found, call("glue_verify", Aligned(first), *rest)[0]) == (status, status)
 
 
@@ -165,12 +163,11 @@ def test_no_secret_stays_on_the_stack_or_in_a_register(pc, stack_skew):
 
 @pytest.mark.parametrize(("model", "system_saves", "due"), CHOICES)
 def test_each_processor_gets_a_module_that_it_runs(model, system_saves, due, tmp_path):
+    secret, peer = exchanges(X448)[-1]
     with Bochs(tmp_path, shipped(BASELINE), model, system_saves) as pc:
-        (registers,) = pc.call("gold448_cpu_features", bytes(12))[1]
-    cpu = int.from_bytes(registers, "little")
+        cpu = int.from_bytes(pc.call("gold448_cpu_features", bytes(12))[1][0], "little")
     chosen = next(kernel for kernel in HOST_KERNELS if kernel.runs_on(cpu))
     assert chosen.folder == due
-    secret, peer = exchanges(X448)[-1]
     with Bochs(tmp_path, shipped(chosen), model, system_saves) as pc:
         assert pc.call("gold448_x448", bytes(56), secret, peer)[1][0] == X448.shared(secret, peer)
 

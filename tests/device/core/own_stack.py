@@ -4,7 +4,7 @@ import ctypes
 
 from support import c_helpers
 
-_STACK_SIZE, _ARENA_SIZE = 0x4_0000, 0x2000
+_STACK_SIZE, _ARENA_SIZE = 0x2_0000, 0x2000
 
 
 class OnOwnStack:

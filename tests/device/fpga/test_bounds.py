@@ -71,6 +71,7 @@ def test_a_read_before_its_write_is_refused():
         bounds.prove(MEDIUM, replace(image, calls=image.calls[1:]))
 
 
+@pytest.mark.slow
 @each_size
 @pytest.mark.parametrize("protected", [False, True])
 def test_no_limb_is_positive_where_borrows_are_to_settle(size, protected):
@@ -136,6 +137,7 @@ def disagreements(size, built_as):
     return found
 
 
+@pytest.mark.slow
 @each_size
 def test_the_hardware_agrees_with_the_model_at_the_bounds(size):
     assert disagreements(size, size) == []

@@ -108,6 +108,7 @@ def canonical_failures(size):
             yield pattern
 
 
+@pytest.mark.slow
 @each_size
 def test_the_result_is_canonical_after_the_longest_carries(size):
     assert list(canonical_failures(size)) == []

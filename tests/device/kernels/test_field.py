@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from device.kernels.layouts import layout_of
 from support import kernels, numbers
+from support.campaigns import sampled
 from support.montgomery import CURVES, X448, X25519
 from support.patching import patched_tree
 
@@ -29,6 +30,8 @@ ROUTINES = [
     for name in OPERATIONS
     if curve == X448 or name not in ONLY_FOR_X448
 ]
+# The other profiles' assembly is proved, and the other tests here run their C.
+ONE_PROFILE_EACH = [name for name in kernels.WITH_OWN_FIELD if not name.startswith("m4-")]
 every_kernel = pytest.mark.parametrize("kernel", kernels.WITH_OWN_FIELD)
 every_curve = pytest.mark.parametrize("curve", CURVES, ids=str)
 
@@ -87,7 +90,7 @@ def check_encodings_around_multiples_of_p(field):
             assert field.encoded(element) == number % field.curve.p
 
 
-@every_kernel
+@pytest.mark.parametrize("kernel", sampled(kernels.WITH_OWN_FIELD, *ONE_PROFILE_EACH))
 @pytest.mark.parametrize(("curve", "routine"), ROUTINES, ids=str)
 def test_operation(kernel, curve, routine):
     check(Field(kernel, curve), routine)
