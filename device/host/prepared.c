@@ -19,7 +19,8 @@ static void end_key(gold448_prepared_key *key, decoder *d)
     __builtin_memcpy(key->point, &a, sizeof a);
 }
 
-/* The claim's status, once the root that decodes R is taken. */
+/* The claim's status, once the root that decodes R is taken. The errors come in the order of
+ * core/ed448/verify.c. */
 static int judge(const gold448_claim *claim, decoder *r)
 {
     const domain dom = {claim->prehashed != 0, claim->ctx, claim->ctx_len};

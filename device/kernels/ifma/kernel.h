@@ -11,10 +11,11 @@
 #define KERNEL_IS_EMULATED 1
 #else
 #define KERNEL_NAME "ifma"
+#endif
+
 #define KERNEL_LADDER_STACK 18432
 #define KERNEL_SIGNING_STACK 12288
 #define KERNEL_X25519_STACK 4096
-#endif
 
 #define KERNEL_P448_LANES "../ifma/four.h"
 #define KERNEL_P448_BATCH "../ifma/eight.h"

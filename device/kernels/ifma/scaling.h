@@ -21,7 +21,7 @@ static void scaling_init(scaling *s, const fev *u)
 }
 
 /* Each lane multiplies up to three limbs of M, and then the lanes are summed. A column has the low
- * parts of ten products, and high parts below 2^43, so it is below 2^56. */
+ * parts of ten products, and high parts below 2^43, so it is below 2^57. */
 GOLD448_INLINE fev scale(const fev *a, const scaling *s)
 {
     row low[5] = {{0}}, high[5] = {{0}}, columns[5], carries[5];

@@ -13,12 +13,6 @@
 
 #define GOLD448_KERNEL_LANES 1 /* brings in this folder */
 
-#ifdef KERNEL_IS_EMULATED /* its vectors live on the stack */
-#define KERNEL_LADDER_STACK 81920
-#define KERNEL_SIGNING_STACK 65536
-#define KERNEL_X25519_STACK 32768
-#endif
-
 #define KERNEL_BASE_WINDOW 7
 #define KERNEL_WORD_BITS 64
 #define KERNEL_VECTOR_BYTES 16

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import ClassVar, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from gold448.backends.base import Backend, Exchanger
 from gold448.keys.private import PrivateKey
@@ -20,9 +20,6 @@ class AgreementKey(PrivateKey[Exchanger, _Public]):
     """Its public keys are `cryptography`'s own class, whose `exchange` refuses any other."""
 
     __slots__ = ()
-
-    # The class of the last peer that was accepted, since asking an abstract class is slow.
-    _peer_class: ClassVar[type | None] = None
 
     def _bind(self, secret: bytes) -> Exchanger:
         return self._backend.exchanger(self._ALGORITHM, secret)
@@ -42,11 +39,8 @@ class AgreementKey(PrivateKey[Exchanger, _Public]):
 
     def _peer_bytes(self, peer: _Public) -> bytes:
         algorithm = self._ALGORITHM
-        if type(peer) is not self._peer_class:
-            if not isinstance(peer, algorithm.standard_public):
-                kind = type(peer).__name__
-                raise TypeError(f"the peer must be an {algorithm}PublicKey, not {kind}")
-            type(self)._peer_class = type(peer)
+        if not isinstance(peer, algorithm.standard_public):
+            raise TypeError(f"the peer must be an {algorithm}PublicKey, not {type(peer).__name__}")
         raw = peer.public_bytes_raw()
         if type(raw) is not bytes or len(raw) != algorithm.key_size:
             raw = sized(raw, algorithm.key_size, f"an {algorithm} public key")

@@ -1,8 +1,10 @@
 """The build that checks bounds, on the vector kernels' batches. The core's tests run the rest."""
 
 import random
+from pathlib import Path
 
 import pytest
+from cryptography.hazmat.primitives.asymmetric.ed448 import Ed448PrivateKey
 
 from support import kernels
 from support.montgomery import X448
@@ -25,6 +27,15 @@ def test_a_peer_of_small_order_spoils_no_other_result(kernel, small):
     assert shared == b"".join(buffers[0] for _, buffers in single)
     assert memoryview(statuses).cast("i").tolist() == [status for status, _ in single]
     assert [i for i, (status, _) in enumerate(single) if status] == list(small)
+
+
+@pytest.mark.parametrize("kernel", kernels.VECTOR)
+def test_a_key_and_its_r_share_their_roots(kernel):
+    key = Ed448PrivateKey.from_private_bytes(bytes(57))
+    public, signature = key.public_key().public_bytes_raw(), key.sign(b"m")
+    call = kernels.library(kernel, CHECKED, exports=(Path(__file__).with_name("claims.c"),)).call
+    assert call("test_first_verify", public, signature, b"m", 1)[0] == 0
+    assert call("test_first_verify", public, signature, b"n", 1)[0] != 0
 
 
 @pytest.mark.slow
