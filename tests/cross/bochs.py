@@ -74,7 +74,7 @@ class Bochs:
     def __init__(self, folder, module, model, system_saves=ZMM):
         self.skew = self.stack_skew = 0
         self._folder = folder
-        image, self._symbols = _relocated(module)
+        image, self.symbols = _relocated(module)
         head = bytes(_SYSTEM_SAVES - _IMAGE) + struct.pack("<I", system_saves)
         (folder / "ram").write_bytes(head.ljust(_MODULE - _IMAGE, b"\0") + image)
         (folder / "rom").write_bytes(_rom())
@@ -116,7 +116,7 @@ class Bochs:
 
         words = [*map(word, args), *[0] * (10 - len(args))]
         stack_pointer = _STACK + _STACK_SIZE - self.stack_skew
-        mailbox = struct.pack("<12Q", self._symbols[symbol], stack_pointer, *words)
+        mailbox = struct.pack("<12Q", self.symbols[symbol], stack_pointer, *words)
         self._debug(*_stores(_MAILBOX, mailbox), *_stores(_ARENA, arena), "c")
         found = self._read(_EXCEPTION, _ARENA - _EXCEPTION + len(arena))
         exception, result = struct.unpack_from("<2i", found)

@@ -155,6 +155,14 @@ def test_a_batch_of_signatures(call, count):
     assert statuses(call("glue_verify_many", Aligned(4 * count), *arguments)[1][0]) == list(due)
 
 
+def test_the_module_s_own_memcpy(pc):
+    if "memcpy" not in pc.symbols:
+        return  # Nothing in this module calls it, so the linker dropped it.
+    source = random.Random(0).randbytes(300)
+    for size in 0, 1, 15, 16, 33, 63, 64, 127, 128, 299:
+        assert pc.call("memcpy", bytes(300), source, size)[1][0] == source[:size].ljust(300, b"\0")
+
+
 @pytest.mark.parametrize("stack_skew", sampled([0, 16, 32, 48], 16))
 def test_no_secret_stays_on_the_stack_or_in_a_register(pc, stack_skew):
     pc.skew, pc.stack_skew = 0, stack_skew
