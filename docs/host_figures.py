@@ -15,7 +15,7 @@ from gold448.backends import kernel
 from gold448.bench import host
 
 PAGE = Path(__file__).with_name("performance.md")
-BATCHES = 100
+BATCHES = 300
 
 
 def markdown(rows: list[list[str]]) -> str:

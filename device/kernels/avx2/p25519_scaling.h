@@ -13,8 +13,10 @@ typedef struct {
 static void scaling_init(scaling *s, const fev *u)
 {
     for (int j = 0; j < 5; j++) {
-        fev weighted = fev_small(broadcast(0));
-        weighted.limb[j] = (row){1, 0, 1, 0, 0, 1, 0, 1};
+        fev weighted; /* Zeroing it first would wake the 512-bit units in the IFMA kernel. */
+        EACH_LIMB (i)
+            weighted.limb[i] = (row){1, 0, 1, 0, 0, 1, 0, 1} & ((row){0} + (int)i == j);
+        fev_gives(&weighted, broadcast(1));
         fev_mul(&weighted, &weighted, u);
         EACH_LIMB (i)
             s->multiples[j][i] = (vec)weighted.limb[i] >> (vec){0, 32, 0, 32};
