@@ -60,23 +60,22 @@ GOLD448_INLINE vec limb_of(const row *a, halves which)
     return which == LOW ? (vec)*a : which == HIGH ? high_limbs(a) : (vec)*a + high_limbs(a);
 }
 
-/* y += sign * T v, where T[i][j] = t[i - j], less t[i - j - 4] for a `difference`. It goes by
- * diagonals, from the middle outwards, so that each entry is needed only once. */
-GOLD448_INLINE void add_toeplitz(vec y[4], int sign, const vec *t, int difference, const vec v[4])
+/* y += sign * T v, where T[i][j] = t[i - j]. It goes by diagonals, from the middle outwards, so
+ * that each entry is needed only once. */
+GOLD448_INLINE void add_toeplitz(vec y[4], int sign, const vec *t, const vec v[4])
 {
     EACH (n, 7) {
         const int k = n % 2 ? (n + 1) / 2 : -n / 2;
-        const vec entry = difference ? t[k] - t[k - 4] : t[k];
         EACH (j, 4)
             if (0 <= j + k && j + k < 4)
-                y[j + k] = accumulate(y[j + k], sign, v[j], entry);
+                y[j + k] = accumulate(y[j + k], sign, v[j], t[k]);
     }
 }
 
-/* y += sign * G v + bias, where G[i][j] = g[i - j], and v is made of a's halves. `sums` has
- * the rows of v0 + v1. Only the shared product leaves its carries in place. */
-GOLD448_INLINE void add_matrix(vec y[8], int sign, const vec *g, const fev *a, const row sums[4],
-                               halves which, uint64_t bias)
+/* y += sign * G v + bias, where G[i][j] = g[i - j], and v is made of a's halves. It takes
+ * d[k] = g[k] - g[k - 4], and the rows of v0 + v1. Only the shared product keeps its carries. */
+GOLD448_INLINE void add_matrix(vec y[8], int sign, const vec *g, const vec *d, const fev *a,
+                               const row sums[4], halves which, uint64_t bias)
 {
     vec v[4], q[4];
     COMPILER_FENCE(a); /* to load its limbs again is cheaper than to spill them */
@@ -84,13 +83,13 @@ GOLD448_INLINE void add_matrix(vec y[8], int sign, const vec *g, const fev *a, c
         v[j] = limb_of(&sums[j], which);
         q[j] = broadcast(bias);
     }
-    add_toeplitz(q, 1, g, 0, v);
+    add_toeplitz(q, 1, g, v);
     EACH (half, 2) {
         EACH (j, 4) {
             v[j] = limb_of(&a->limb[4 - 4 * half + j], which);
             y[4 * half + j] += sign > 0 ? q[j] : -q[j];
         }
-        add_toeplitz(y + 4 * half, half ? sign : -sign, g + 4 * half, 1, v);
+        add_toeplitz(y + 4 * half, half ? sign : -sign, d + 4 * half, v);
         if (which != BOTH)
             pass_on(y, 3 * half, 3 + 4 * half);
     }
@@ -99,6 +98,7 @@ GOLD448_INLINE void add_matrix(vec y[8], int sign, const vec *g, const fev *a, c
 void gold448_fev_mul(fev *r, const fev *a, const fev *b)
 {
     vec sequence[32], *const g = sequence + 16, low[8] = {{0}}, high[8];
+    vec differences[32], *const d = differences + 16;
     row sums[4];
     EACH (j, 4)
         sums[j] = a->limb[j] + a->limb[j + 4];
@@ -108,11 +108,17 @@ void gold448_fev_mul(fev *r, const fev *a, const fev *b)
         g[k + 8] = g[k - 8] - g[k];
         g[k - 16] = g[k - 8] + g[k];
     }
-    add_matrix(low, 1, g - 8, a, sums, BOTH, BIAS);
+    EACH (k, 8) { /* the differences follow the same recurrence */
+        d[k] = g[k] - g[k - 4];
+        d[k - 8] = g[k - 8] - g[k - 12];
+        d[k + 8] = d[k - 8] - d[k];
+        d[k - 16] = d[k - 8] + d[k];
+    }
+    add_matrix(low, 1, g - 8, d - 8, a, sums, BOTH, BIAS);
     EACH (i, 8)
         high[i] = low[i] - (i == 0 ? BIAS_AT_8 : 0);
-    add_matrix(low, -1, g + 8, a, sums, LOW, 0);
-    add_matrix(high, 1, g, a, sums, HIGH, 0);
+    add_matrix(low, -1, g + 8, d + 8, a, sums, LOW, 0);
+    add_matrix(high, 1, g, d, a, sums, HIGH, 0);
     wrap(r, low, high);
 }
 
