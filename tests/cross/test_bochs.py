@@ -157,7 +157,7 @@ def test_a_batch_of_signatures(call, count):
 
 def test_the_module_s_own_memcpy(pc):
     if "memcpy" not in pc.symbols:
-        return  # Nothing in this module calls it, so the linker dropped it.
+        pytest.skip("nothing in this module calls it, so the linker dropped it")
     source = random.Random(0).randbytes(300)
     for size in 0, 1, 15, 16, 33, 63, 64, 127, 128, 299:
         assert pc.call("memcpy", bytes(300), source, size)[1][0] == source[:size].ljust(300, b"\0")

@@ -32,7 +32,7 @@ def test_it_holds_the_library_and_nothing_for_the_host(export):
     assert files["gold448.h"] == (ROOT / "device/core/gold448.h").read_bytes()
     assert {"CMakeLists.txt", "example/boot.c", "src/gold448_m4_field.S"} <= set(files)
     assert [
-        name for name in files if re.search(r"\.py$|prepared|claim|ifma|server|pb|ports", name)
+        name for name in files if re.search(r"\.py$|prepared|lanes|avx2|ifma|server|pb|ports", name)
     ] == []
 
 
