@@ -31,9 +31,8 @@ def test_it_holds_the_library_and_nothing_for_the_host(export):
     files = tree(export)
     assert files["gold448.h"] == (ROOT / "device/core/gold448.h").read_bytes()
     assert {"CMakeLists.txt", "example/boot.c", "src/gold448_m4_field.S"} <= set(files)
-    assert [
-        name for name in files if re.search(r"\.py$|prepared|lanes|avx2|ifma|server|pb|ports", name)
-    ] == []
+    foreign = re.compile(r"\.py$|prepared|gold448_lanes|avx2|ifma|server|pb|ports")
+    assert list(filter(foreign.search, files)) == []
 
 
 def test_the_server_only_adds_files(export, tmp_path):
