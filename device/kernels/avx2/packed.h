@@ -16,7 +16,7 @@ typedef dwords row;
 
 /* `product` multiplies the low limbs of each lane, and ignores the high ones. `high_limbs` moves
  * those to the low places. */
-#if defined(KERNEL_IS_EMULATED) || defined(GOLD448_MSAN)
+#ifdef NO_VECTOR_ASSEMBLY
 
 GOLD448_INLINE vec product(vec a, vec b)
 {

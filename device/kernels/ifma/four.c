@@ -11,6 +11,16 @@
 
 #include "four.h"
 
+#define LOW_HALVES ((row){0, 0, 2, 2, 4, 4, 6, 6})
+
+GOLD448_INLINE void carry(fev *r, const row columns[5])
+{
+    row carries[5];
+    EACH_LIMB (i)
+        carries[i] = columns[i] >> 45;
+    join(r, columns, carries);
+}
+
 GOLD448_INLINE void multiply(fev *r, const fev *a, const fev *b, int square)
 {
     row low[10] = {{0}}, high[10] = {{0}}, columns[5]; /* high[c] is what column c - 1 passes up */

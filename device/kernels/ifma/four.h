@@ -9,7 +9,6 @@
 #define FEV_LIMBS 5
 
 #define IS_HIGH (-(row){0, 1, 0, 1, 0, 1, 0, 1})
-#define LOW_HALVES ((row){0, 0, 2, 2, 4, 4, 6, 6})
 
 GOLD448_INLINE row pack(vec a, vec b)
 {
@@ -42,7 +41,7 @@ GOLD448_INLINE fev fev_to_factor(fev a)
 GOLD448_INLINE row times_phi(row a)
 {
     const row swapped = {a[1], a[0], a[3], a[2], a[5], a[4], a[7], a[6]};
-#if defined(KERNEL_IS_EMULATED) || defined(GOLD448_MSAN)
+#ifdef NO_VECTOR_ASSEMBLY
     return swapped + (a & IS_HIGH);
 #else
     __mmask8 high = 0xaa;
@@ -57,14 +56,6 @@ GOLD448_INLINE void join(fev *r, const row columns[5], const row carries[5])
     EACH_LIMB (i)
         r->limb[i] =
             (columns[i] & FEV_MASK) + (i == 0 ? 2 * times_phi(carries[4]) : carries[i - 1]);
-}
-
-GOLD448_INLINE void carry(fev *r, const row columns[5])
-{
-    row carries[5];
-    EACH_LIMB (i)
-        carries[i] = columns[i] >> 45;
-    join(r, columns, carries);
 }
 
 #endif

@@ -22,8 +22,13 @@ typedef int32_t dwords __attribute__((vector_size(8 * LANES))); /* the low and t
 
 #define EACH(i, count) GOLD448_UNROLL for (int i = 0; i < (count); i++)
 
-/* As HIDE_VALUE. */
+/* MemorySanitizer loses track of a value in assembly. */
 #if defined(KERNEL_IS_EMULATED) || defined(GOLD448_MSAN)
+#define NO_VECTOR_ASSEMBLY 1
+#endif
+
+/* As HIDE_VALUE. */
+#ifdef NO_VECTOR_ASSEMBLY
 #define HIDE_VECTOR(variable) ((variable) = (volatile __typeof__(variable)[]){variable}[0])
 #else
 #define HIDE_VECTOR(variable) __asm__("" : "+v"(variable))
