@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support import kernels
-from support.montgomery import X448, X25519
+from support.montgomery import X448, X25519, Curve
 
 MUL, UNCHECKED_MUL, MUL_SMALL, FROM_WORDS, NEGATE, SQR, SCALE, TO_FACTOR = range(8)
 
@@ -18,8 +18,7 @@ MUL, UNCHECKED_MUL, MUL_SMALL, FROM_WORDS, NEGATE, SQR, SCALE, TO_FACTOR = range
 @dataclass(frozen=True)
 class Field:
     name: str
-    p: int
-    a24: int
+    curve: Curve
     starts: tuple  # the weight of each limb, in bits
     units: tuple
     max_factor: int
@@ -34,7 +33,8 @@ class Field:
         return [least + round(fraction * (most - least)) for fraction, (least, most) in pairs]
 
     def value(self, limbs):
-        return sum(limb << start for limb, start in zip(limbs, self.starts, strict=True)) % self.p
+        weighted = (limb << start for limb, start in zip(limbs, self.starts, strict=True))
+        return sum(weighted) % self.curve.p
 
     @property
     def order(self):
@@ -52,7 +52,7 @@ class Field:
 
     def call(self, operation, x, y=b""):
         """Each lane's value. The C asserts that the limbs keep to the result's magnitude."""
-        kernel, size = self.name.partition("_")[0], (self.p.bit_length() + 7) // 8
+        kernel, size = self.name.partition("_")[0], self.curve.size
         exports = tuple(sorted(Path(__file__).parent.glob(f"{kernel}_*.c")))
         call = kernels.library(kernel, "GOLD448_CHECK_BOUNDS", exports=exports).call
         outputs = bytes(self.form.size), bytes(size * self.lanes)
@@ -60,17 +60,17 @@ class Field:
         slots = dict(zip(self.order, self.form.unpack(rows), strict=True))
         limbs = range(len(self.starts))
         values = [self.value([slots[lane, i] for i in limbs]) for lane in range(self.lanes)]
-        assert canonical == b"".join(value.to_bytes(size, "little") for value in values)
+        assert canonical == b"".join(self.curve.pack(value) for value in values)
         return values
 
 
 _IFMA = tuple(i // 5 * 224 + i % 5 * 45 for i in range(10)), (2**45 + 2**30,) * 10, 15, False
 _25519 = tuple((51 * i + 1) // 2 for i in range(10)), (2**25 + 2**17, 2**24 + 2**17) * 5, 2, True
 _448 = tuple(range(0, 448, 28)), (2**27 + 2**10,) * 16, 3, True
-AVX2_448 = Field("avx2_p448", X448.p, 39081, *_448)
-AVX2_25519 = Field("avx2_p25519", X25519.p, 121665, *_25519)
-IFMA_FOUR = Field("ifma_four", X448.p, 39081, *_IFMA)
-IFMA_EIGHT = Field("ifma_eight", X448.p, 39081, *_IFMA, lanes=8)
+AVX2_448 = Field("avx2_p448", X448, *_448)
+AVX2_25519 = Field("avx2_p25519", X25519, *_25519)
+IFMA_FOUR = Field("ifma_four", X448, *_IFMA)
+IFMA_EIGHT = Field("ifma_eight", X448, *_IFMA, lanes=8)
 FIELDS = [AVX2_448, AVX2_25519, IFMA_FOUR, IFMA_EIGHT]
 
 
@@ -94,7 +94,7 @@ def check(field, firsts, seconds):
         limbs = [field.limbs(lane, magnitude) for lane in fractions]
         return field.pack(limbs), [field.value(lane) for lane in limbs]
 
-    p = field.p
+    p = field.curve.p
     (x, a), (y, b) = elements(firsts, field.max_factor), elements(seconds, field.max_factor)
     (u, c), (wide, d) = elements(seconds, 1), elements(firsts, 15)
     assert field.call(MUL, x, y) == [i * j % p for i, j in zip(a, b, strict=True)]
@@ -103,7 +103,7 @@ def check(field, firsts, seconds):
     if field is not AVX2_25519:
         assert field.call(SQR, x) == [i * i % p for i in a]
     if field.lanes == 4:
-        assert field.call(SCALE, x, u)[1::2] == [a[1] * field.a24 % p, a[3] * c[3] % p]
+        assert field.call(SCALE, x, u)[1::2] == [a[1] * field.curve.a24 % p, a[3] * c[3] % p]
     if field in (AVX2_448, IFMA_FOUR):
         assert field.call(TO_FACTOR, wide) == d
 
@@ -127,12 +127,18 @@ def test_anywhere(field, first, second):
 
 @each(FIELDS)
 def test_numbers_come_in_whole(field):
-    bits = field.p.bit_length()
-    numbers = [2**bits - 1, field.p, pow(3, 1000, field.p), 0, *(1 << bit for bit in range(bits))]
+    bits = field.curve.bits
+    numbers = [
+        2**bits - 1,
+        field.curve.p,
+        pow(3, 1000, field.curve.p),
+        0,
+        *(1 << bit for bit in range(bits)),
+    ]
     for at in range(0, len(numbers), field.lanes):
         some = (numbers * 2)[at : at + field.lanes]
-        packed = b"".join(number.to_bytes((bits + 7) // 8, "little") for number in some)
-        assert field.call(FROM_WORDS, packed) == [number % field.p for number in some]
+        packed = b"".join(field.curve.pack(number) for number in some)
+        assert field.call(FROM_WORDS, packed) == [number % field.curve.p for number in some]
 
 
 @each([AVX2_448, AVX2_25519])
@@ -141,6 +147,6 @@ def test_one_more_than_the_bound_overflows_at_a_corner_and_is_trapped(field):
     for corner in corners(field):
         limbs = field.limbs(corner, field.max_factor + 1)
         x = field.pack([limbs] * 4)
-        wrong += field.call(UNCHECKED_MUL, x, x) != [field.value(limbs) ** 2 % field.p] * 4
+        wrong += field.call(UNCHECKED_MUL, x, x) != [field.value(limbs) ** 2 % field.curve.p] * 4
     assert wrong
     assert kernels.traps(lambda: field.call(MUL, x, x))
