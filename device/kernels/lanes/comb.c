@@ -4,12 +4,15 @@
 
 #ifdef GOLD448_KERNEL_LANES
 
+#include "../../core/edwards/comb.h"
 #include "comb_table.h"
 #include "point.h"
 
 #define COMB_BITS (LANE_COMB_TEETH * LANES)
 #define PRODUCTS_IN_ADD 7
 #define CACHE_LINE 64
+
+_Static_assert((LANE_COMBS - 1) * COMB_BITS / 32 < WORDS_448, "each lookup reads two words");
 
 /* One to a lane. */
 typedef struct {
@@ -20,16 +23,16 @@ typedef struct {
     fev sum, difference, product;
 } entries;
 
-/* m = k + (2^n - 1) / 2 (mod L), not reduced, with room to read past its end. */
-static void recode(uint32_t m[WORDS_448 + 2], const scalar *k)
+/* As gold448_comb_recode, with these combs' offset. */
+static void recode(recoded m, const scalar *k)
 {
     uint64_t carry = 0;
-    for (unsigned i = 0; i < WORDS_448 + 2; i++) {
-        if (i < WORDS_448)
-            carry += (uint64_t)k->word[i] + gold448_lane_comb_offset.word[i];
+    for (unsigned i = 0; i < WORDS_448; i++) {
+        carry += (uint64_t)k->word[i] + gold448_lane_comb_offset.word[i];
         m[i] = (uint32_t)carry;
         carry >>= 32;
     }
+    m[WORDS_448] = (uint32_t)carry;
 }
 
 /* Reads the whole row. The low two bits of an index choose within each group of four entries, and
@@ -53,7 +56,7 @@ GOLD448_INLINE void scan(vec chosen[3][FEV_WORDS], const lane_comb_row *from, ve
     }
 }
 
-GOLD448_NOINLINE static void lookup(entries *r, const uint32_t *m, unsigned comb)
+GOLD448_NOINLINE static void lookup(entries *r, const recoded m, unsigned comb)
 {
     const unsigned first = comb * COMB_BITS;
     const uint64_t bits = (m[first / 32] | (uint64_t)m[first / 32 + 1] << 32) >> first % 32;
@@ -122,7 +125,7 @@ GOLD448_INLINE fev point_at(const points *p, int lane)
 
 void gold448_point_mul_base(point *r, const scalar *k)
 {
-    uint32_t m[WORDS_448 + 2];
+    recoded m;
     entries chosen;
     points sums;
     recode(m, k);
