@@ -41,6 +41,12 @@ void board_scrub(void);
 bool board_supports_baud(uint32_t baud);
 void board_set_baud(uint32_t baud);
 
+/* ---- "button" ---- */
+
+/* The user's button, for stored keys that require a touch. It is used whenever the store is. */
+void board_button_init(void);
+bool board_button_is_down(void);
+
 /* ---- "clocks" ---- */
 
 /* Switches the processor's clock, keeping the tick and the first baud rate. False if `hz` is not

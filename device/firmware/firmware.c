@@ -3,6 +3,7 @@
 #include "firmware.h"
 
 #include "board.h"
+#include "button/touch.h"
 #include "call.h"
 #include "diagnostics/diagnose.h"
 #include "fpga/agreement.h"
@@ -53,6 +54,15 @@ void firmware_start(void)
     if (BOARD_HAS_STORE && board_sector_words() > 0) {
         setup.store = &slots_store;
         store_tidy();
+        if (BOARD_HAS_BUTTON)
+            board_button_init();
     }
     (void)gold448_server_set_up(&setup); /* The port is complete. */
+}
+
+void firmware_tick(void)
+{
+    gold448_server_tick(BOARD_TICK_MS);
+    if (BOARD_HAS_BUTTON)
+        touch_tick();
 }

@@ -15,7 +15,7 @@ void firmware_main(void)
         else if (event == BOARD_OVERRUN)
             replied = gold448_server_overrun();
         else
-            gold448_server_tick(BOARD_TICK_MS);
+            firmware_tick();
         if (replied)
             board_scrub();
     }

@@ -6,7 +6,7 @@ const server_algorithm gold448_server_algorithms[] = {
     {
         .type = gold448_KEY_TYPE_X448,
         .capability = gold448_CAPABILITY_X448,
-        .storable = true,
+        .hardens = true,
         .key_size = 56,
         .output_size = 56,
         .public_request = gold448_Request_x448_public_tag,
@@ -17,7 +17,7 @@ const server_algorithm gold448_server_algorithms[] = {
     {
         .type = gold448_KEY_TYPE_ED448,
         .capability = gold448_CAPABILITY_ED448_SIGN,
-        .storable = true,
+        .hardens = true,
         .key_size = 57,
         .output_size = 114,
         .public_request = gold448_Request_ed448_public_tag,

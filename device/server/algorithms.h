@@ -8,7 +8,7 @@
 typedef struct {
     gold448_KeyType type;
     gold448_Capability capability; /* offered with `public_key` and `use` */
-    bool storable;                 /* a slot may hold its key */
+    bool hardens;                  /* it has a hardened mode */
     pb_size_t key_size;            /* of either half */
     pb_size_t output_size;         /* of a shared secret or a signature */
     pb_size_t public_request;      /* the tag of the Request's body, a Key, for `public_key` */

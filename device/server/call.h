@@ -19,10 +19,15 @@ typedef struct {
 
 typedef struct {
     uint32_t slots;
-    /* Copies a slot's key to call->secret, and hardens the call if the slot requires that. */
-    gold448_Error (*read_key)(server_call *, const server_algorithm *, uint32_t slot);
+    bool has_button;
+    /* Copies a slot's key to call->secret, and hardens the call if the slot requires that.
+     * `only_public` means that the key will neither sign nor agree. */
+    gold448_Error (*read_key)(server_call *, const server_algorithm *, uint32_t slot,
+                              bool only_public);
     /* Sets the body of the reply to a request about the store. Any other is UNSUPPORTED. */
     gold448_Error (*answer)(server_call *, const gold448_Request *, gold448_Reply *);
+    /* Ends what a PIN or a press of the button has allowed. */
+    void (*forget)(void);
 } server_store;
 
 /* All that the server was given. The members after `table` may be NULL. */

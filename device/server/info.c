@@ -70,4 +70,6 @@ void gold448_server_info_describe(gold448_Info *info, const server_setup *setup)
     offer(info, gold448_CAPABILITY_KEY_STORE, setup->store != NULL);
     offer(info, gold448_CAPABILITY_KEY_GENERATION, setup->store && setup->draw_random);
     offer(info, gold448_CAPABILITY_X448_CORE, setup->core_cycles != NULL);
+    offer(info, gold448_CAPABILITY_PIN, setup->store != NULL);
+    offer(info, gold448_CAPABILITY_TOUCH, setup->store && setup->store->has_button);
 }

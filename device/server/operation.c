@@ -59,11 +59,11 @@ static void pass_message(step *s, server_span message)
 }
 
 /* Fills call.secret, from the request or from a slot. */
-static gold448_Error find_secret(step *s, const gold448_Key *key)
+static gold448_Error find_secret(step *s, const gold448_Key *key, bool only_public)
 {
     const server_store *store = s->call.setup->store;
-    if (key->which_source == gold448_Key_slot_tag && store && s->algorithm->storable)
-        return store->read_key(&s->call, s->algorithm, key->source.slot);
+    if (key->which_source == gold448_Key_slot_tag && store)
+        return store->read_key(&s->call, s->algorithm, key->source.slot, only_public);
     if (key->which_source != gold448_Key_secret_tag)
         return gold448_ERROR_UNSUPPORTED;
     if (key->source.secret.size != s->algorithm->key_size)
@@ -74,7 +74,7 @@ static gold448_Error find_secret(step *s, const gold448_Key *key)
 
 static gold448_Error derive_public(step *s, const gold448_Key *key)
 {
-    const gold448_Error error = find_secret(s, key);
+    const gold448_Error error = find_secret(s, key, s->op->phase != PHASE_KEY_LOADED);
     if (error != NO_ERROR)
         return error;
     s->op->hardened = s->call.arguments.random != NULL;
@@ -86,7 +86,7 @@ static gold448_Error derive_public(step *s, const gold448_Key *key)
 
 static gold448_Error exchange(step *s, const gold448_Exchange *request)
 {
-    const gold448_Error error = find_secret(s, &request->key);
+    const gold448_Error error = find_secret(s, &request->key, false);
     if (error != NO_ERROR)
         return error;
     if (request->peer.size != s->algorithm->key_size)

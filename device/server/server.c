@@ -35,6 +35,8 @@ static void forget_session(server *self)
 {
     gold448_server_operation_close(&self->session.op, self->setup.table);
     wipe(&self->session, sizeof self->session);
+    if (self->setup.store)
+        self->setup.store->forget();
 }
 
 /* Returns an error, or NO_ERROR after it has set the reply's body. */

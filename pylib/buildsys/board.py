@@ -9,7 +9,7 @@ from gold448.firmware.profiles import PROFILES
 
 from .common import ROOT, BuildError, cached, digest
 
-_LISTED = ("baud", "clocks", "cycles", "diagnostics", "hardening")
+_LISTED = ("baud", "button", "clocks", "cycles", "diagnostics", "hardening")
 FEATURES = (*_LISTED, "fpga", "store", "x25519")  # The last three have keys of their own.
 # Where the tools put a processor's RAM, if it has an address space to itself.
 _DATA_SPACE = {"avr": 0x800000}

@@ -36,7 +36,7 @@ def firmware(board: str = "stm32f407", variant: Variant = SHIPPED) -> Path:
     if processor not in toolchain.PROCESSORS:
         raise BuildError(f"{board}: no toolchain for {processor} in {toolchain.__file__}")
     tools = toolchain.PROCESSORS[processor](variant, facts.cpu)
-    lean = facts.lean
+    lean, store = facts.lean, bool(facts.store)
     outer = tools.for_size() if lean else tools
     folders = [root / "device/firmware", *facts.drivers]
     own = [path for folder in folders for path in sources(folder, facts.all_features)]
@@ -45,8 +45,8 @@ def firmware(board: str = "stm32f407", variant: Variant = SHIPPED) -> Path:
     objects = [
         # First, so that no change to the firmware moves the library and alters its cycles.
         *library_objects(tools, "cS", runtime_sources(facts.processor)),
-        *server_objects(outer, includes=[BARE], lean=lean),
-        *_firmware_objects(outer, own, [*facts.drivers, BARE], facts.defines()),
+        *server_objects(outer, includes=[BARE], lean=lean, store=store),
+        *_firmware_objects(outer, own, [*facts.drivers, BARE], facts.defines(), store=store),
     ]
     scripts: list[str | Path] = ["-T", facts.memory_script(), "-T", facts.processor / "sections.ld"]
     kept = [] if lean else kept_functions(root)
@@ -82,9 +82,10 @@ def server_objects(
     extra: Sequence[Path] = (),
     includes: Sequence[Path] = (),
     lean: bool = False,
+    store: bool = True,
 ) -> list[Path]:
     """Objects of the server, its messages, Nanopb and `extra`, which see no library or board."""
-    folders, defines = _server_headers(tools.variant.root)
+    folders, defines = _server_headers(tools.variant.root, store)
     server, generated, runtime = folders
     files = [*sorted(server.glob("*.c")), *sorted(generated.glob("*.c")), *extra]
     if lean:
@@ -95,16 +96,21 @@ def server_objects(
 
 
 def _firmware_objects(
-    tools: Toolchain, files: list[Path], includes: list[Path], defines: list[str]
+    tools: Toolchain,
+    files: list[Path],
+    includes: list[Path],
+    defines: list[str],
+    *,
+    store: bool = True,
 ) -> list[Path]:
     root = tools.variant.root
-    folders, server_defines = _server_headers(root)
+    folders, server_defines = _server_headers(root, store)
     folders += [root / "device" / name for name in ("core", "firmware", "boards", "kernels/fpga")]
     build = f'GOLD448_BUILD="{version.of_sources(root)}.{tools.variant.profile}"'
     return tools.compile(files, [*folders, *includes], [*server_defines, build, *defines])
 
 
-def _server_headers(root: Path) -> tuple[list[Path], list[str]]:
+def _server_headers(root: Path, store: bool) -> tuple[list[Path], list[str]]:
     """The include path and the macros of whatever includes the server's headers."""
-    folders = [root / "device/server", protocol.c_sources(root), nanopb.runtime()]
+    folders = [root / "device/server", protocol.c_sources(root, store=store), nanopb.runtime()]
     return folders, [f'PB_SYSTEM_HEADER="{nanopb.CONFIG}"']

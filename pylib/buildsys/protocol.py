@@ -18,10 +18,12 @@ def descriptor(root: Path = ROOT) -> Path:
     return cached("gold448.desc", digest("descriptor", schema), make)
 
 
-def c_sources(root: Path = ROOT) -> Path:
-    """A folder with gold448.pb.c and gold448.pb.h."""
+def c_sources(root: Path = ROOT, *, store: bool = True) -> Path:
+    """A folder with gold448.pb.c and gold448.pb.h, with or without the key store's messages."""
     schema = descriptor(root)
-    parts = root / "proto/gold448.options", root / "device/server/spans.options"
+    parts = [root / "proto/gold448.options", root / "device/server/spans.options"]
+    if not store:
+        parts.append(root / "device/firmware/nanopb/no_store.options")
 
     def make(folder: Path) -> None:
         folder.mkdir()

@@ -15,7 +15,9 @@ from gold448.errors import (
     InputError,
     MessageChangedError,
     PasswordError,
+    PinError,
     StoreError,
+    TouchError,
     ZeroSecretError,
 )
 
@@ -30,7 +32,9 @@ __all__ = [
     "KeyInfo",
     "MessageChangedError",
     "PasswordError",
+    "PinError",
     "StoreError",
+    "TouchError",
     "X448PrivateKey",
     "X448PublicKey",
     "X25519PrivateKey",

@@ -45,7 +45,6 @@ class Algorithm(NamedTuple):
     wire_type: str  # its KeyType in gold448.proto
     wire_request: str  # the field of a Request that signs or agrees
     capability: str  # what a device must offer to use a private key
-    storable: bool = False  # a slot can hold its key
     hardened: bool = False  # the hardened mode has it
     lookalike: str | None = None  # an algorithm that we lack, whose bare keys have the same size
     gives_way: bool = False  # in a file, to the keys that version 0.1.0 chose over it
@@ -73,14 +72,6 @@ class Algorithm(NamedTuple):
     def standard_public(self) -> Any:
         """`cryptography`'s class of public keys."""
         return _standard_class(self.name, "PublicKey")
-
-    def check_storable(self, outcome: str = "nothing was stored") -> None:
-        if not self.storable:
-            others = either(each for each in ALGORITHMS if each.storable)
-            raise InputError(
-                f"a slot cannot hold an {self} key, only an {others} key; {outcome}",
-                f"for {self}, use a key file, which works with a device too",
-            )
 
     def check_hardened(self) -> None:
         if not self.hardened:
@@ -110,7 +101,6 @@ ED448 = Algorithm(
     wire_type="KEY_TYPE_ED448",
     wire_request="sign",
     capability="ed448_sign",
-    storable=True,
     hardened=True,
     ssh_name="ssh-ed448",
     dnssec_number=16,
@@ -127,7 +117,6 @@ X448 = Algorithm(
     wire_type="KEY_TYPE_X448",
     wire_request="exchange",
     capability="x448",
-    storable=True,
     hardened=True,
     montgomery=Montgomery(a=156326, cofactor=4, order=L448, base=5),
 )

@@ -31,6 +31,14 @@ class PasswordError(InputError):
     """The key is encrypted, and the password is missing or wrong."""
 
 
+class PinError(InputError):
+    """The device has a PIN, and the one given is missing or wrong."""
+
+    def __init__(self, message: str, *hints: str, tries_left: int) -> None:
+        super().__init__(message, *hints)
+        self.tries_left = tries_left
+
+
 class ZeroSecretError(InputError):
     """Key agreement gave the all-zero secret, because the peer's key has small order."""
 
@@ -47,8 +55,12 @@ class CrossCheckError(DeviceError):
     """Two independent computations of one result disagree."""
 
 
+class TouchError(DeviceError):
+    """The key requires a press of the device's button, and none came."""
+
+
 class StoreError(DeviceError):
-    """A device's key store is damaged, newer or foreign. `intact` has the keys that still work."""
+    """A key store is damaged, newer, foreign or out of tries. `intact` has the keys that work."""
 
     def __init__(self, message: str, *hints: str, intact: Iterable[KeyInfo] = ()) -> None:
         super().__init__(message, *hints)

@@ -14,3 +14,4 @@ class KeyInfo(NamedTuple):
     generated: bool  # on the device, rather than imported
     public_key: bytes
     hardened: bool = False  # the device uses it in the hardened mode only
+    require_touch: bool = False  # each signature or shared secret takes a press of its button

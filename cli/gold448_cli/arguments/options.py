@@ -30,11 +30,12 @@ KEY_TYPE = _KeyType([each.id for each in ALGORITHMS], case_sensitive=False)
 
 
 def follow_sim(ctx: click.Context, _option: click.Parameter, spec: str | None) -> str | None:
-    """The callback of --device, which shows the sim's progress. Local commands load no logging."""
+    """The callback of --device, which says what is waited for. Local commands load no logging."""
     if spec is not None and not ctx.resilient_parsing:
         from gold448_cli.terminal import notes
 
-        ctx.find_root().with_resource(notes.shown())
+        for logger in "gold448.sim", "gold448.device":
+            ctx.find_root().with_resource(notes.shown(logger))
     return spec
 
 
@@ -93,7 +94,7 @@ def insecure_link(function: _F) -> _F:
     return click.option(
         "--insecure-link",
         is_flag=True,
-        help="Allow the private key to cross a network unencrypted.",
+        help="Allow a private key, a shared secret or a PIN to cross a network unencrypted.",
     )(function)
 
 

@@ -19,10 +19,16 @@ from gold448_cli.files.keyfiles import KeyOptions
 from gold448_cli.terminal import console, prompts
 
 if TYPE_CHECKING:
-    from gold448.device.slots import Slots
+    from gold448.device.slots import Placement, Slots
+    from gold448_cli.arguments.pins import Pin
 
 label_option = click.option(
     "--label", metavar="TEXT", help="A name of up to 32 bytes for a key in a slot."
+)
+touch_option = click.option(
+    "--require-touch",
+    is_flag=True,
+    help="Have a key in a slot sign or agree only after a press of the board's user button.",
 )
 
 
@@ -32,6 +38,15 @@ class Slot(NamedTuple):
 
     def __str__(self) -> str:
         return f"slot {self.number} on {self.device}"
+
+
+class Target(NamedTuple):
+    """The slot that a new key goes to, and the options that go with it."""
+
+    slot: Slot
+    label: str
+    require_touch: bool
+    force: bool
 
 
 def parse(name: str | None, device: str | None) -> Slot | None:
@@ -50,19 +65,38 @@ def parse(name: str | None, device: str | None) -> Slot | None:
     return Slot(int(name.removeprefix("slot:")), device)
 
 
-def check_label(label: str | None, slot: Slot | None) -> str:
-    if label is not None and slot is None:
+def target(
+    output: str | None,
+    device: str | None,
+    pin: Pin,
+    label: str | None,
+    require_touch: bool,
+    force: bool,
+) -> Target | None:
+    """Return the slot that -o names, or None if it is a file."""
+    if slot := parse(output, device):
+        checked_label(label or "")
+        return Target(slot, label or "", require_touch, force)
+    if label is not None:
         raise click.UsageError("--label names a key on a device, so it needs -o slot:N")
-    checked_label(label or "")
-    return label or ""
+    if require_touch:
+        raise click.UsageError("--require-touch guards a key on a device, so it needs -o slot:N")
+    pin.refuse("-o slot:N")
+    return None
 
 
 @contextmanager
-def opened(device: str, cross_check: bool | None, hardened: bool) -> Iterator[Slots]:
+def opened(
+    device: str, cross_check: bool | None, hardened: bool, pin: Pin | None = None
+) -> Iterator[Slots]:
+    """Open a device's store. Its PIN is asked for once a request needs it."""
     from gold448.device.slots import Slots
 
-    checked = cross_check is not False
-    with closing(Slots.open(device, cross_check=checked, hardened=hardened)) as store:
+    checked, ask = cross_check is not False, pin.ask if pin else None
+    is_pin_given = pin and pin.source.readings
+    with closing(Slots.open(device, cross_check=checked, hardened=hardened, pin=ask)) as store:
+        if is_pin_given:
+            store.check_has_pin()
         was_missing = store.missing_file
         yield store
         if was_missing and not store.missing_file:
@@ -91,13 +125,17 @@ def occupant(
     return key
 
 
-def may_replace(store: Slots, slot: Slot, *, generate: bool, force: bool) -> bool:
+def make_room(store: Slots, target: Target, algorithm: Algorithm, *, generate: bool) -> Placement:
     """Check that the slot can take a key, and ask before its old one goes."""
-    store.check_can_store(slot.number, generate=generate)
+    from gold448.device.slots import Placement
+
+    slot, label, require_touch, force = target
+    place = Placement(slot.number, label, require_touch=require_touch)
+    store.check_can_store(place, algorithm, generate=generate)
     old = store.describe(slot.number)
     if old is not None:
         prompts.confirm(f"{slot} holds {summary(old)}", "Replace it", force)
-    return old is not None
+    return place._replace(replace=old is not None)
 
 
 def public_key(key: KeyInfo) -> RawKey:
@@ -117,6 +155,7 @@ def facts(key: KeyInfo) -> dict[str, object]:
         "label": key.label,
         "origin": "generated" if key.generated else "imported",
         "hardened": key.hardened,
+        "require_touch": key.require_touch,
         "public_key": key.public_key.hex(),
         "fingerprint": fingerprint(public_key(key)),
     }

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import sys
+from typing import TYPE_CHECKING
 
 import click
 
 from gold448.errors import InputError
-from gold448.formats import BINARY_FORMATS, ENCRYPTABLE_FORMATS, Found, RawKey
+from gold448.formats import BINARY_FORMATS, ENCRYPTABLE_FORMATS, Found
 from gold448.keys.encoding import write_key
-from gold448_cli.arguments import devices, keyoptions, options, parsing, slots
+from gold448_cli.arguments import devices, keyoptions, options, parsing, pins, slots
 from gold448_cli.files import inputs, keyfiles, pairs, passwords
 from gold448_cli.files.keyfiles import KeyOptions
 from gold448_cli.files.outputs import Output
 from gold448_cli.files.secrecy import write_secret
 from gold448_cli.terminal import console
+
+if TYPE_CHECKING:
+    from gold448.device.slots import Slots
 
 
 @click.command("convert", cls=parsing.Command)
@@ -28,6 +32,7 @@ from gold448_cli.terminal import console
     help="A file (mode 0600 for a private key) or slot:N, in place of stdout.",
 )
 @slots.label_option
+@slots.touch_option
 @options.force_key
 @click.option(
     "--encrypt/--no-encrypt",
@@ -36,6 +41,7 @@ from gold448_cli.terminal import console
 )
 @options.new_password
 @keyoptions.added
+@pins.added
 @options.device
 @options.hardened
 @options.cross_check
@@ -45,11 +51,13 @@ def command(
     form: str,
     output: str | None,
     label: str | None,
+    require_touch: bool,
     force: bool,
     encrypt: bool | None,
     new_password_file: str | None,
     new_password_env: str | None,
     key_options: KeyOptions,
+    pin: pins.Pin,
     device: str | None,
     hardened: bool,
     cross_check: bool | None,
@@ -68,7 +76,7 @@ def command(
       gold448 convert seed.hex --type ed448 --private -o seed.pem
       gold448 convert release.key --device sim:store=token.flash -o slot:1
     """
-    sources = (key_path, key_options.password.file, new_password_file)
+    sources = (key_path, key_options.password.file, new_password_file, pin.source.file)
     inputs.check_streams(*sources)
     if new_password_file is not None or new_password_env is not None:
         if encrypt is False:
@@ -76,14 +84,15 @@ def command(
         encrypt = True
     if encrypt and form not in ENCRYPTABLE_FORMATS:
         raise InputError(f"the {form} format cannot be encrypted", "use --format pem or der")
-    slot = slots.parse(output, device)
-    label = slots.check_label(label, slot)
-    if slot is not None:
+    if target := slots.target(output, device, pin, label, require_touch, force):
         if encrypt or parsing.is_given("form"):
             raise click.UsageError("a key in a slot has no --format and no password")
-        exposed = devices.check_link(slot.device, insecure_link)
-        secret = _key_to_import(key_path, key_options, encrypt)
-        return _import(secret, slot, label, force, cross_check, exposed, hardened)
+        if key_options.private is False:
+            raise click.UsageError("a slot holds a private key, so --public does not go with it")
+        exposed = devices.check_link(target.slot.device, insecure_link)
+        source = keyfiles.load(key_path, key_options, private=True)
+        with slots.opened(target.slot.device, cross_check, hardened, pin) as store:
+            return _import(source, store, target, exposed, stay_encrypted=encrypt is None)
     if parsing.is_given("device"):
         inputs.refuse_slot(key_path)
         raise click.UsageError("convert uses --device only with -o slot:N")
@@ -119,34 +128,21 @@ def command(
         pairs.warn_if_parted(destination, key)
 
 
-def _key_to_import(path: str, key_options: KeyOptions, encrypt: bool | None) -> RawKey:
-    if key_options.private is False:
-        raise click.UsageError("a slot holds a private key, so --public does not go with it")
-    source = keyfiles.load(path, key_options, private=True)
-    source.key.algorithm.check_storable()
-    if source.decrypted and encrypt is None:
+def _import(
+    source: Found, store: Slots, target: slots.Target, exposed: bool, *, stay_encrypted: bool
+) -> None:
+    if source.decrypted and stay_encrypted and store.tries_left() is None:
         raise InputError(
-            "the key is encrypted, and a slot has no password; nothing was stored",
+            "the key is encrypted, and the device has no PIN; nothing was stored",
+            "to set one, run: gold448 device pin set",
             "to let whoever can open the device's port use it, add --no-encrypt",
         )
-    return source.key
-
-
-def _import(
-    key: RawKey,
-    slot: slots.Slot,
-    label: str,
-    force: bool,
-    cross_check: bool | None,
-    exposed: bool,
-    hardened: bool,
-) -> None:
-    with slots.opened(slot.device, cross_check, hardened) as store:
-        replace = slots.may_replace(store, slot, generate=False, force=force)
-        if exposed:
-            devices.warn_of_link(store.backend)
-        stored = store.import_key(slot.number, key, label, replace)
-    console.note(f"imported {slots.summary(stored)} into {slot}")
+    place = slots.make_room(store, target, source.key.algorithm, generate=False)
+    store.unlock()
+    if exposed:
+        devices.warn_of_link(store.backend)
+    stored = store.import_key(place, source.key)
+    console.note(f"imported {slots.summary(stored)} into {target.slot}")
 
 
 def _check_intent(source: Found, key_options: KeyOptions, encrypt: bool | None) -> None:

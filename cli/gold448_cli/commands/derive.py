@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from gold448.algorithms import Algorithm, Purpose, either, serving
 from gold448.errors import InputError
 from gold448.keys.encoding import public_half
-from gold448_cli.arguments import devices, keyoptions, options, parsing, slots
+from gold448_cli.arguments import devices, keyoptions, options, parsing, pins, slots
 from gold448_cli.files import inputs, keyfiles
 from gold448_cli.files.keyfiles import KeyOptions
 from gold448_cli.files.outputs import Output, is_same_file
@@ -61,6 +61,7 @@ _CURVES = serving(Purpose.AGREEMENT)
 @click.option("--info-hex", metavar="HEX", help="The info, in hex.")
 @keyoptions.added
 @click.option("--peer-kid", metavar="ID", help="Pick the peer from a key set.  [default: --kid]")
+@pins.added
 @options.device
 @options.hardened
 @options.cross_check
@@ -78,6 +79,7 @@ def command(
     info_hex: str | None,
     key_options: KeyOptions,
     peer_kid: str | None,
+    pin: pins.Pin,
     device: str | None,
     hardened: bool,
     cross_check: bool | None,
@@ -96,7 +98,7 @@ def command(
       gold448 derive -k alice.key --peer bob.key.pub
       gold448 derive -k alice.key --peer bob.key.pub --hkdf sha256 --info backup
     """
-    sources = (key, peer, key_options.password.file, *devices.files_of(device))
+    sources = (key, peer, key_options.password.file, pin.source.file, *devices.files_of(device))
     inputs.check_streams(*sources)
     shared_kid = key_options.kid is not None and peer_kid is None
     if shared_kid and is_same_file(key, peer):
@@ -118,7 +120,9 @@ def command(
         "-" if output is None else output, replace=force, inputs=sources, private=True, binary=raw
     )
     slot = slots.parse(key, device)
-    if slot and cross_check:
+    if not slot:
+        pin.refuse("-k slot:N")
+    elif cross_check:
         raise InputError(
             f"key agreement with {key} cannot be cross-checked, since only the device has the key",
             "leave out --cross-check",
@@ -132,10 +136,11 @@ def command(
     theirs = public_half(their_file.key).value
     kid_is_met = shared_kid and their_file.named
     if slot:
-        algorithm.check_storable(f"nothing was derived with {inputs.label(peer)}")
+        if hardened:
+            algorithm.check_hardened()
         devices.check_link(slot.device, insecure_link, "the shared secret")
         ours = key_options._replace(kid=None) if kid_is_met else key_options
-        with slots.opened(slot.device, cross_check, hardened) as store:
+        with slots.opened(slot.device, cross_check, hardened, pin) as store:
             stored = slots.occupant(store, slot, ours, algorithm, "nothing was derived")
             shared = store.exchanger(stored).exchange(theirs)
     else:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import dataclasses
 import json
+from contextlib import suppress
 
 import click
 
+from gold448.errors import StoreError
 from gold448.firmware.board import core_of
 from gold448.firmware.profiles import profile_of
 from gold448_cli.arguments import options, parsing, slots
-from gold448_cli.commands import flash, stored
+from gold448_cli.commands import flash, pin, stored
 from gold448_cli.terminal import console
 
 
@@ -25,8 +27,7 @@ def command() -> None:
 
 
 command.add_command(flash.command)
-
-
+command.add_command(pin.command)
 command.add_command(stored.keys)
 command.add_command(stored.delete)
 command.add_command(stored.erase)
@@ -72,13 +73,16 @@ def info(device: str | None, hardened: bool, as_json: bool) -> None:
     """
     with slots.opened(options.named_device(device), None, hardened) as store:
         name, facts = store.device.name, store.device.info
+        pin_facts = {}
+        with suppress(StoreError):  # `device keys` explains that.
+            pin_facts = {"pin_tries_left": store.tries_left()}
         if missing := store.missing_file:
             console.note(f"there is no key store {missing}; storing a key creates it")
     capabilities, profile = sorted(facts.capabilities), profile_of(facts.build)
     core = core_of(facts.board) if "x448_core" in capabilities else None
     if as_json:
         fields = {"device": name, **dataclasses.asdict(facts), "capabilities": capabilities}
-        console.say(json.dumps(fields | {"profile": profile, "core": core}, indent=2))
+        console.say(json.dumps(fields | {"profile": profile, "core": core} | pin_facts, indent=2))
         return
     limits = {"signs": facts.max_signed_message, "verifies": facts.max_verified_message}
     rows = {
@@ -93,7 +97,14 @@ def info(device: str | None, hardened: bool, as_json: bool) -> None:
         **{heading: f"up to {limit} bytes" for heading, limit in limits.items() if limit},
         **({"longest work": f"{facts.max_work_ms / 1000:g} s"} if facts.max_work_ms else {}),
         "key slots": facts.slots,
+        **({"PIN": _pin_state(**pin_facts)} if pin_facts and "pin" in capabilities else {}),
         "capabilities": ", ".join(capabilities),
     }
     for heading, value in rows.items():
         console.say(f"{heading + ':':<15}{console.printable(str(value))}")
+
+
+def _pin_state(pin_tries_left: int | None) -> str:
+    if pin_tries_left is None:
+        return "none"
+    return f"set; tries left: {pin_tries_left}" if pin_tries_left else "locked until it is erased"

@@ -10,7 +10,7 @@ import click
 from gold448.algorithms import DEFAULT, Algorithm, Purpose, either, named, serving
 from gold448.formats import RawKey
 from gold448.keys.encoding import fingerprint, public_half, write_key
-from gold448_cli.arguments import devices, options, parsing, slots
+from gold448_cli.arguments import devices, options, parsing, pins, slots
 from gold448_cli.files import pairs, passwords
 from gold448_cli.files.outputs import Output, write_together
 from gold448_cli.files.secrecy import write_secret
@@ -32,10 +32,12 @@ _USES = (f"{either(each.id for each in serving(purpose))} for {purpose}" for pur
     "-o", "--output", type=options.PATH, required=True, metavar="KEY", help="A file, or slot:N."
 )
 @slots.label_option
+@slots.touch_option
 @options.force_key
 @click.option("--encrypt", is_flag=True, help="Protect the key with a password.")
 @options.new_password
 @options.as_json
+@pins.added
 @options.device
 @options.hardened
 @options.cross_check
@@ -44,11 +46,13 @@ def command(
     key_type: str,
     output: str,
     label: str | None,
+    require_touch: bool,
     force: bool,
     encrypt: bool,
     new_password_file: str | None,
     new_password_env: str | None,
     as_json: bool,
+    pin: pins.Pin,
     device: str | None,
     hardened: bool,
     cross_check: bool | None,
@@ -68,17 +72,14 @@ def command(
       gold448 keygen --device sim:store=token.flash -o slot:0 --label release
     """
     algorithm = named(key_type)
-    slot = slots.parse(output, device)
-    label = slots.check_label(label, slot)
-    if slot is not None:
-        algorithm.check_storable()
+    if hardened:
+        algorithm.check_hardened()  # Before a password is asked for.
+    if target := slots.target(output, device, pin, label, require_touch, force):
         if encrypt or new_password_file is not None or new_password_env is not None:
             raise click.UsageError("a key in a slot cannot have a password")
         options.note_unused("only the device has the private key", "cross_check")
-        return _generate_in(slot, algorithm, label, force, as_json, hardened)
+        return _generate_in(target, algorithm, pin, as_json, hardened)
 
-    if hardened:
-        algorithm.check_hardened()  # Before a password is asked for.
     sources = [new_password_file, *devices.files_of(device)]
     private_file = Output(output, replace=force, inputs=sources, private=True)
     if as_json and private_file.is_stream:
@@ -117,14 +118,13 @@ def command(
 
 
 def _generate_in(
-    slot: slots.Slot, algorithm: Algorithm, label: str, force: bool, as_json: bool, hardened: bool
+    target: slots.Target, algorithm: Algorithm, pin: pins.Pin, as_json: bool, hardened: bool
 ) -> None:
     destination = Output("-", replace=False)
-    with slots.opened(slot.device, None, hardened) as store:
-        replace = slots.may_replace(store, slot, generate=True, force=force)
-        key = store.generate(slot.number, algorithm, label, replace)
+    with slots.opened(target.slot.device, None, hardened, pin) as store:
+        key = store.generate(slots.make_room(store, target, algorithm, generate=True), algorithm)
     if as_json:
         console.say(json.dumps(slots.facts(key), indent=2))
     else:
-        console.note(f"generated {slots.summary(key)} in {slot}")
+        console.note(f"generated {slots.summary(key)} in {target.slot}")
         destination.write(write_key(slots.public_key(key), "pem"))

@@ -12,7 +12,7 @@ import click
 from gold448 import Ed448PrivateKey
 from gold448.algorithms import ED448
 from gold448.keys import Watched
-from gold448_cli.arguments import devices, keyoptions, modes, options, parsing, slots
+from gold448_cli.arguments import devices, keyoptions, modes, options, parsing, pins, slots
 from gold448_cli.files import inputs
 from gold448_cli.files.batch import Batch, check_readable, json_option
 from gold448_cli.files.keyfiles import KeyOptions, read_key_file
@@ -42,6 +42,7 @@ from gold448_cli.terminal.progress import Progress
 @json_option
 @modes.added
 @keyoptions.added
+@pins.added
 @options.device
 @options.hardened
 @options.cross_check
@@ -56,6 +57,7 @@ def command(
     context_hex: str | None,
     prehash: bool,
     key_options: KeyOptions,
+    pin: pins.Pin,
     device: str | None,
     hardened: bool,
     cross_check: bool | None,
@@ -71,7 +73,7 @@ def command(
       gold448 sign -k release.key release.tar
       gold448 sign -k release.key --prehash --json *.iso
     """
-    sources = (*files, key, key_options.password.file)
+    sources = (*files, key, key_options.password.file, pin.source.file)
     inputs.check_streams(*sources)
     context_bytes = modes.context_bytes(context, context_hex)
     batch = Batch(files, "signed", as_json)
@@ -97,7 +99,7 @@ def command(
     if not jobs:
         return batch.finish()
 
-    with _open_key(key, key_options, device, hardened, cross_check, insecure_link) as signer:
+    with _open_key(key, key_options, pin, device, hardened, cross_check, insecure_link) as signer:
         baud = devices.baud_of(device)
         for file, destination in jobs:
             progress = Progress(inputs.label(file), baud=baud, serial_passes=0 if prehash else 2)
@@ -113,16 +115,19 @@ def command(
 def _open_key(
     key: str,
     key_options: KeyOptions,
+    pin: pins.Pin,
     device: str | None,
     hardened: bool,
     cross_check: bool | None,
     insecure_link: bool,
 ) -> Iterator[Ed448PrivateKey]:
     if slot := slots.parse(key, device):
-        with slots.opened(slot.device, cross_check, hardened) as store:
+        with slots.opened(slot.device, cross_check, hardened, pin) as store:
             stored = slots.occupant(store, slot, key_options, ED448, "nothing was signed")
+            store.unlock()  # A wrong PIN is no fault of any one file.
             yield cast(Ed448PrivateKey, store.private_key(stored))
     else:
+        pin.refuse("-k slot:N")
         seed = read_key_file(key, key_options, [ED448], private=True).value
         with devices.open_backend_for_secret(
             ED448, device, cross_check, insecure_link, hardened

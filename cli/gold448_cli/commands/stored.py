@@ -9,13 +9,13 @@ import click
 
 from gold448 import KeyInfo
 from gold448.errors import InputError, StoreError
-from gold448_cli.arguments import options, parsing, slots
+from gold448_cli.arguments import options, parsing, pins, slots
 from gold448_cli.terminal import console, prompts
 
 if TYPE_CHECKING:
     from gold448.device.slots import Slots
 
-_COLUMNS = ("slot", "type", "origin", "mode", "fingerprint", "label")
+_COLUMNS = ("slot", "type", "origin", "mode", "touch", "fingerprint", "label")
 _force = click.option("--force", is_flag=True, help="Do not ask first.")
 
 
@@ -56,6 +56,7 @@ def _show(found: list[KeyInfo], as_json: bool) -> None:
     else:
         for each in facts:
             each["mode"] = "hardened" if each["hardened"] else "any"
+            each["touch"] = "yes" if each["require_touch"] else "no"
         rows = [[str(each[column]) for column in _COLUMNS] for each in facts]
         console.table([[column.upper() for column in _COLUMNS], *rows])
 
@@ -63,9 +64,13 @@ def _show(found: list[KeyInfo], as_json: bool) -> None:
 @click.command(cls=parsing.Command)
 @click.argument("name", metavar="slot:N")
 @_force
+@pins.added
 @options.device
 @options.hardened
-def delete(name: str, force: bool, device: str | None, hardened: bool) -> None:
+@options.insecure_link
+def delete(
+    name: str, force: bool, pin: pins.Pin, device: str | None, hardened: bool, insecure_link: bool
+) -> None:
     """Destroy one key on a device, after asking.
 
     \b
@@ -75,7 +80,7 @@ def delete(name: str, force: bool, device: str | None, hardened: bool) -> None:
     slot = slots.parse(name, options.named_device(device))
     if slot is None:
         raise InputError(f"{name} is not a slot", "write it as slot:N, as in slot:0")
-    with slots.opened(slot.device, None, hardened) as store:
+    with slots.opened(slot.device, None, hardened, pin) as store:
         key = None if force else store.describe(slot.number)
         if key is not None:
             prompts.confirm(f"{slot} holds {slots.summary(key)}", "Delete it", force)
@@ -88,10 +93,10 @@ def delete(name: str, force: bool, device: str | None, hardened: bool) -> None:
 @options.device
 @options.hardened
 def erase(force: bool, device: str | None, hardened: bool) -> None:
-    """Destroy every key on a device, after asking.
+    """Destroy every key on a device and its PIN, after asking.
 
-    This also clears a store that is damaged, is in a newer format, or holds other data. The
-    firmware stays.
+    This needs no PIN. It also clears a store that is locked or damaged, is in a newer format, or
+    holds other data. The firmware stays.
 
     \b
     Example:
@@ -112,7 +117,8 @@ def _contents(store: Slots, device: str) -> str:
     except StoreError as error:
         state = str(error).rpartition(";")[0]
         return f"{state}, with {_keys(len(error.intact))} intact" if error.intact else state
-    return f"{device} holds {_keys(count)}"
+    pin = "" if store.tries_left() is None else " and a PIN"
+    return f"{device} holds {_keys(count)}{pin}"
 
 
 def _keys(count: int) -> str:

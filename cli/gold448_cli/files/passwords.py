@@ -16,20 +16,21 @@ _OPENSSL_LIMIT = 1023
 
 
 class Source:
-    """Where a password is to be found. It is read once, since the file may be a pipe."""
+    """Where a password or a PIN is to be found. It is read once, since the file may be a pipe."""
 
-    def __init__(self, file: str | None, variable: str | None) -> None:
+    def __init__(self, file: str | None, variable: str | None, noun: str = "password") -> None:
         if file is not None and variable is not None:
-            raise click.UsageError("give the password in a file or in a variable, not both")
+            raise click.UsageError(f"give the {noun} in a file or in a variable, not both")
         self.file = file
-        self._variable = variable
+        self._variable, self._noun = variable, noun
         self.used = False
 
     @property
     def option(self) -> str | None:
+        stem = f"--{self._noun.lower().replace(' ', '-')}"
         if self.file is not None:
-            return "--password-file"
-        return None if self._variable is None else "--password-env"
+            return f"{stem}-file"
+        return None if self._variable is None else f"{stem}-env"
 
     @cached_property
     def readings(self) -> list[bytes]:
@@ -41,7 +42,7 @@ class Source:
         if self._variable not in os.environ:
             # Not named: it may be the password itself, given by mistake.
             raise InputError(
-                "the password's environment variable is not set",
+                f"the {self._noun}'s environment variable is not set",
                 "export it, and give its name rather than its value",
             )
         return [os.fsencode(os.environ[self._variable])]

@@ -1,4 +1,4 @@
-"""Puts on stderr what the sim logs of its slow work, such as building a core's model."""
+"""Puts on stderr what the library is waiting for: a core's model, or a press of a button."""
 
 from __future__ import annotations
 
@@ -15,8 +15,8 @@ class _Handler(logging.Handler):
 
 
 @contextmanager
-def shown() -> Iterator[None]:
-    logger, handler = logging.getLogger("gold448.sim"), _Handler()
+def shown(name: str) -> Iterator[None]:
+    logger, handler = logging.getLogger(name), _Handler()
     level = logger.level
     logger.setLevel(logging.INFO)
     logger.addHandler(handler)

@@ -28,8 +28,4 @@ void gold448_ed448_challenge(scalar *k, const uint8_t sig[114], const uint8_t pu
 GOLD448_MUST_CHECK
 int gold448_equation_set_factors(equation *e, const uint8_t sig[114], const scalar *k);
 
-/* Does all that is left once A is set. */
-GOLD448_MUST_CHECK
-int gold448_equation_check(equation *e, const uint8_t sig[114], const scalar *k);
-
 #endif

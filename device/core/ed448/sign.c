@@ -148,11 +148,8 @@ int gold448_ed448_sign_init(gold448_ed448_signer *signer, const gold448_ed448_ke
     if (ctx_len > GOLD448_ED448_CONTEXT_MAX)
         return abandon(signer, GOLD448_ERR_CONTEXT_LENGTH);
     gold448_copy(signer->ctx, ctx, ctx_len);
-#ifdef WIPES_VECTORS /* a C library's memcpy may use registers that this build cannot clear */
+    /* Not an assignment: a C library's memcpy may use registers that this build cannot clear. */
     gold448_copy(signer->key.opaque, key->opaque, sizeof key->opaque);
-#else
-    signer->key = *key;
-#endif
     gold448_ed448_hash_start(&signer->nonce_hash, &dom, KEY_PREFIX(&signer->key), NULL);
     signer->pass = FIRST_PASS;
     gold448_wipe_signing_stack();

@@ -24,7 +24,8 @@ int gold448_equation_set_factors(equation *e, const uint8_t sig[114], const scal
     return GOLD448_OK;
 }
 
-int gold448_equation_check(equation *e, const uint8_t sig[114], const scalar *k)
+/* Does all that is left once A is set. */
+static int check_equation(equation *e, const uint8_t sig[114], const scalar *k)
 {
     int status = r_status(gold448_edwards_decode_vartime(&e->terms[TERM_R].base, sig));
     if (status == GOLD448_OK)
@@ -40,7 +41,7 @@ GOLD448_NOINLINE static int check(const uint8_t sig[114], const uint8_t public_k
     equation e;
     const int status =
         key_status(gold448_edwards_decode_vartime(&e.terms[TERM_A].base, public_key));
-    return status == GOLD448_OK ? gold448_equation_check(&e, sig, k) : status;
+    return status == GOLD448_OK ? check_equation(&e, sig, k) : status;
 }
 
 /* The hashing is kept out of line, so that its stack is free again for `check`. */

@@ -11,14 +11,7 @@
 
 void gold448_comb_recode(recoded m, const scalar *k)
 {
-    uint64_t carry = 0;
-    KEEP_ROLLED
-    for (unsigned i = 0; i < WORDS_448; i++) {
-        carry += (uint64_t)k->word[i] + gold448_comb_offset.word[i];
-        m[i] = (uint32_t)carry;
-        carry >>= 32;
-    }
-    m[WORDS_448] = (uint32_t)carry;
+    comb_add_offset(m, k, &gold448_comb_offset);
 }
 
 #endif

@@ -24,6 +24,18 @@ void gold448_comb_lookup(niels_point *r, const recoded m, unsigned comb, unsigne
 /* m = k + (2^n - 1) / 2 (mod L), not reduced. */
 typedef uint32_t recoded[WORDS_448 + 1];
 
+GOLD448_INLINE void comb_add_offset(recoded m, const scalar *k, const scalar *offset)
+{
+    uint64_t carry = 0;
+    KEEP_ROLLED
+    for (unsigned i = 0; i < WORDS_448; i++) {
+        carry += (uint64_t)k->word[i] + offset->word[i];
+        m[i] = (uint32_t)carry;
+        carry >>= 32;
+    }
+    m[WORDS_448] = (uint32_t)carry;
+}
+
 /* How many combs have a digit at this shift. */
 GOLD448_INLINE unsigned combs_at(unsigned shift)
 {

@@ -2,8 +2,6 @@
 
 #include "keccak.h"
 
-#define SUFFIX 0x1f /* SHAKE's, and the first padding bit */
-
 void gold448_shake_init(gold448_hash *hash)
 {
     gold448_wipe(hash, sizeof *hash);
@@ -25,7 +23,7 @@ GOLD448_NOINLINE void gold448_shake_absorb(gold448_hash *hash, const uint8_t *da
 void gold448_shake_finish(gold448_hash *hash, uint8_t *out, size_t size)
 {
     uint8_t *state = (uint8_t *)hash->lanes;
-    state[hash->used] ^= SUFFIX;
+    state[hash->used] ^= SHAKE_SUFFIX;
     state[SHAKE_RATE - 1] ^= 0x80;
     gold448_keccak_f1600(hash->lanes);
     gold448_copy(out, state, size);
@@ -80,7 +78,7 @@ GOLD448_NOINLINE void gold448_shake_absorb(gold448_hash *hash, const uint8_t *da
 
 void gold448_shake_finish(gold448_hash *hash, uint8_t *out, size_t size)
 {
-    uint64_t lane = SUFFIX;
+    uint64_t lane = SHAKE_SUFFIX;
     for (size_t i = hash->used % 8; i > 0; i--)
         lane <<= 8;
     hash->lanes[hash->used / 8] ^= gold448_lane_to_kernel(lane);

@@ -5,6 +5,7 @@
 #include "../gold448.h"
 
 #define SHAKE_RATE 136
+#define SHAKE_SUFFIX 0x1f /* with the first padding bit */
 
 void gold448_shake_init(gold448_hash *hash);
 void gold448_shake_absorb(gold448_hash *hash, const uint8_t *data, size_t size);

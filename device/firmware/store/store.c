@@ -1,226 +1,89 @@
-/* One of two sectors holds the store: a header, then a record for each slot. A change writes a
- * whole new copy to the other sector, with the header's checksum last, and then erases the old
- * copy. So a valid header always has complete records behind it.
- *
- * A word that a power cut left half programmed may read right today and wrong tomorrow. So the old
- * copy stays current until one more word, the confirmation, shows that the header was finished.
- */
+/* One of two sectors holds the store. A new key and a try at the PIN are added to it in place.
+ * Whatever takes something away is a compaction: it writes the next generation to the other sector,
+ * with the header last, and then erases the old one. So a valid header always has complete records
+ * behind it. A store in format 1 is migrated by its first compaction. */
 #include "store.h"
 
-#include "board.h"
-#include "crc32.h"
+#include "common/words.h"
+#include "locate.h"
+#include "tries.h"
 
-#define MAGIC 0x38343447u /* "G448" */
-#define VERSION 1u
-#define ERASED 0xffffffffu
-#define WORDS(object) (sizeof(object) / 4)
-
-/* Every version keeps this header, so that older firmware can recognise a newer store. */
+/* All that a compaction carries over. */
 typedef struct {
-    uint32_t magic, version, generation, checksum;
-} header;
+    store_pin pin;
+    store_record records[STORE_SLOTS];
+    unsigned failures;
+} contents;
 
-#define RECORD_AT(slot) (WORDS(header) + (slot) * WORDS(store_record))
-#define CONFIRMATION_AT RECORD_AT(STORE_SLOTS)
-#define CHECKSUM_OF(object) gold448_server_crc32(object, sizeof *(object) - 4)
+#define MAKE_ABSENT(cell) __builtin_memset(cell, 0xff, sizeof *(cell))
+#define IS_ABSENT(cell) cell_is_absent(cell, WORDS(*(cell)))
+#define IS_INTACT(cell) cell_is_intact(cell, WORDS(*(cell)))
+#define SET_CHECKSUM(cell) cell_set_checksum(cell, WORDS(*(cell)))
 
-_Static_assert(sizeof(store_record) == 100, "the record's layout is part of the format");
+/* ---- Reading ---- */
 
-typedef struct {
-    gold448_Error error;
-    bool exists; /* otherwise nothing was ever stored, and every slot is empty */
-    unsigned sector;
-    uint32_t generation;
-} location;
-
-static uint32_t word_of(const void *object, size_t index)
+static bool read_pin(store_pin *pin, const location *store)
 {
-    uint32_t word;
-    __builtin_memcpy(&word, (const uint8_t *)object + 4 * index, 4);
-    return word;
+    MAKE_ABSENT(pin);
+    if (store->version == STORE_VERSION)
+        cell_read(pin, WORDS(*pin), store->sector, PIN_AT);
+    return IS_ABSENT(pin) || IS_INTACT(pin);
 }
 
-static void read_words(void *object, size_t count, unsigned sector, size_t at)
+/* There an empty slot has a record too. */
+static bool read_format1(store_record *record, unsigned sector, uint32_t slot)
 {
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t word = board_sector(sector)[at + i];
-        __builtin_memcpy((uint8_t *)object + 4 * i, &word, 4);
+    format1_record old;
+    sector_read(&old, WORDS(old), sector, FORMAT1_RECORD_AT(slot));
+    if (old.type != STORE_EMPTY) {
+        *record = (store_record){old.slot, old.type, old.flags, old.label_size, .checksum = 0};
+        gold448_copy(record->label, old.label, sizeof old.label);
+        gold448_copy(record->secret, old.secret, sizeof old.secret);
+        SET_CHECKSUM(record);
     }
+    return IS_INTACT(&old) && old.slot == slot;
 }
 
-static bool write_words(const void *object, size_t count, unsigned sector, size_t at)
+static bool read_record(store_record *record, const location *store, uint32_t slot)
 {
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t word = word_of(object, i);
-        if (!board_sector_program(sector, at + i, word) || board_sector(sector)[at + i] != word)
-            return false;
-    }
-    return true;
+    MAKE_ABSENT(record);
+    if (store->version == STORE_VERSION)
+        cell_read(record, WORDS(*record), store->sector, RECORD_AT(slot));
+    else if (store->version == 1 && !read_format1(record, store->sector, slot))
+        return false;
+    return IS_ABSENT(record) ||
+           (IS_INTACT(record) && record->slot == slot && record->type != STORE_EMPTY &&
+            record->label_size <= sizeof record->label);
 }
 
-static bool is_erased(unsigned sector, size_t from)
+/* False if anything is damaged. In format 2, that is then read as it is. */
+static bool read_all(contents *all, const location *store)
 {
-    const volatile uint32_t *words = board_sector(sector);
-    uint32_t all = ERASED;
-    for (size_t i = from, end = board_sector_words(); i < end; i++)
-        all &= words[i];
-    return all == ERASED;
+    bool intact = read_pin(&all->pin, store);
+    for (uint32_t slot = 0; slot < STORE_SLOTS; slot++)
+        intact &= read_record(&all->records[slot], store, slot);
+    all->failures = IS_ABSENT(&all->pin) ? 0 : tries_read(store->sector).failures;
+    return intact;
 }
 
-static bool erase(unsigned sector)
-{
-    return board_sector_erase(sector) && is_erased(sector, 0);
-}
-
-static header make_header(uint32_t generation)
-{
-    header h = {MAGIC, VERSION, generation, 0};
-    h.checksum = CHECKSUM_OF(&h);
-    return h;
-}
-
-static bool is_valid(const header *h)
-{
-    return h->magic == MAGIC && h->checksum == CHECKSUM_OF(h);
-}
-
-static void seal(store_record *record, uint32_t slot)
-{
-    record->slot = (uint8_t)slot;
-    record->checksum = CHECKSUM_OF(record);
-}
-
-/* An empty record has a checksum too, so that a lost record cannot pass for an empty slot. */
-static void make_empty(store_record *record, uint32_t slot)
-{
-    __builtin_memset(record, STORE_EMPTY, sizeof *record);
-    seal(record, slot);
-}
-
-/* Could sector 0 hold this object, partly written? Programming only ever clears bits. */
-static bool may_be_partly(const void *object, size_t count, size_t at)
-{
-    for (size_t i = 0; i < count; i++)
-        if (word_of(object, i) & ~board_sector(0)[at + i])
-            return false;
-    return true;
-}
-
-/* The first write begins with an empty store in sector 0. Its bytes are known in advance, which is
- * how a cut at that point is told from someone else's data. */
-static bool is_unused(void)
-{
-    const header first = make_header(0);
-    bool unused = may_be_partly(&first, WORDS(header), 0);
-    for (uint32_t slot = 0; slot < STORE_SLOTS; slot++) {
-        store_record empty;
-        make_empty(&empty, slot);
-        unused &= may_be_partly(&empty, WORDS(empty), RECORD_AT(slot));
-    }
-    return unused && is_erased(0, RECORD_AT(STORE_SLOTS)) && is_erased(1, 0);
-}
-
-/* Corrects one flipped bit, which would otherwise put every key out of reach. Two valid headers
- * differ in at least five bits, since the checksum is CRC-32, so no other header is as near. */
-static bool read_header(header *h, unsigned sector)
-{
-    read_words(h, WORDS(*h), sector, 0);
-    const uint32_t wrong_magic = h->magic ^ MAGIC;
-    if (wrong_magic & (wrong_magic - 1))
-        return false; /* Two or more bits are wrong, as in an erased sector. */
-    for (unsigned bit = 0; !is_valid(h); bit++) {
-        if (bit == 8 * sizeof *h)
-            return false;
-        read_words(h, WORDS(*h), sector, 0);
-        ((uint8_t *)h)[bit / 8] ^= (uint8_t)(1u << bit % 8);
-    }
-    return true;
-}
-
-/* Of two copies with valid headers, the newer one once its confirmation was begun. */
-static location current_copy(location a, location b)
-{
-    const location newer = a.generation > b.generation ? a : b;
-    const location older = a.generation > b.generation ? b : a;
-    return board_sector(newer.sector)[CONFIRMATION_AT] != ERASED ? newer : older;
-}
-
-static location locate(void)
-{
-    location found = {.error = NO_ERROR};
-    for (unsigned sector = 0; sector < 2; sector++) {
-        header h;
-        if (!read_header(&h, sector))
-            continue;
-        if (h.version != VERSION)
-            return (location){.error = gold448_ERROR_STORE_NEWER};
-        const location here = {NO_ERROR, true, sector, h.generation};
-        found = found.exists ? current_copy(found, here) : here;
-    }
-    if (!found.exists && !is_unused())
-        found.error = gold448_ERROR_STORE_FOREIGN;
-    return found;
-}
-
-static gold448_Error read_record(store_record *record, const location *store, uint32_t slot)
-{
-    if (!store->exists) {
-        make_empty(record, slot);
-        return NO_ERROR;
-    }
-    read_words(record, WORDS(*record), store->sector, RECORD_AT(slot));
-    const bool intact = record->checksum == CHECKSUM_OF(record) && record->slot == slot &&
-                        (record->type == STORE_EMPTY || record->label_size <= sizeof record->label);
-    return intact ? NO_ERROR : gold448_ERROR_STORE_DAMAGED;
-}
-
-static location locate_intact(void)
+/* Finds and reads a store that may be changed. One in format 1 is migrated whole, or not at all. */
+static location open_for_change(contents *all)
 {
     location store = locate();
-    store_record record;
-    for (uint32_t slot = 0; slot < STORE_SLOTS && store.error == NO_ERROR; slot++)
-        store.error = read_record(&record, &store, slot);
-    gold448_wipe(&record, sizeof record);
+    if (!read_all(all, &store) && store.version == 1)
+        store.error = gold448_ERROR_STORE_DAMAGED;
     return store;
-}
-
-/* Writes the next generation, with `changed` in its slot, and makes `store` point to it. The erase
- * is unconditional, because one that was interrupted may read as complete. */
-static bool write_copy(location *store, const store_record *changed)
-{
-    const unsigned target = store->exists ? !store->sector : 0;
-    const header h = make_header(store->exists ? store->generation + 1 : 0);
-    store_record record;
-    bool written = erase(target);
-    for (uint32_t slot = 0; slot < STORE_SLOTS && written; slot++) {
-        const store_record *next = changed && changed->slot == slot ? changed : &record;
-        written = read_record(&record, store, slot) == NO_ERROR &&
-                  write_words(next, WORDS(record), target, RECORD_AT(slot));
-    }
-    gold448_wipe(&record, sizeof record);
-    *store = (location){NO_ERROR, true, target, h.generation};
-    return written && write_words(&h, WORDS(h), target, 0);
 }
 
 gold448_StoreState store_state(void)
 {
-    switch (locate_intact().error) {
-    case NO_ERROR:
-        return gold448_STORE_STATE_READY;
-    case gold448_ERROR_STORE_DAMAGED:
-        return gold448_STORE_STATE_DAMAGED;
-    case gold448_ERROR_STORE_NEWER:
+    contents all;
+    const location store = locate();
+    if (store.error == gold448_ERROR_STORE_NEWER)
         return gold448_STORE_STATE_NEWER;
-    default:
+    if (store.error != NO_ERROR)
         return gold448_STORE_STATE_FOREIGN;
-    }
-}
-
-void store_tidy(void)
-{
-    const location store = locate_intact();
-    if (store.error == NO_ERROR && store.exists && !is_erased(!store.sector, 0))
-        erase(!store.sector);
+    return read_all(&all, &store) ? gold448_STORE_STATE_READY : gold448_STORE_STATE_DAMAGED;
 }
 
 gold448_Error store_read(store_record *record, uint32_t slot)
@@ -228,31 +91,174 @@ gold448_Error store_read(store_record *record, uint32_t slot)
     const location store = locate();
     if (store.error != NO_ERROR)
         return store.error;
-    return slot < STORE_SLOTS ? read_record(record, &store, slot) : gold448_ERROR_NO_SUCH_SLOT;
+    if (slot >= STORE_SLOTS)
+        return gold448_ERROR_NO_SUCH_SLOT;
+    return read_record(record, &store, slot) ? NO_ERROR : gold448_ERROR_STORE_DAMAGED;
+}
+
+gold448_Error store_read_pin(store_pin *pin, bool *has_pin)
+{
+    const location store = locate();
+    const bool intact = read_pin(pin, &store);
+    *has_pin = !IS_ABSENT(pin);
+    return intact ? store.error : gold448_ERROR_STORE_DAMAGED;
+}
+
+/* ---- Writing ---- */
+
+static gold448_Error error_unless(bool written)
+{
+    return written ? NO_ERROR : gold448_ERROR_FLASH;
+}
+
+static bool write_cell(const void *cell, size_t count, unsigned sector, size_t at)
+{
+    return cell_is_absent(cell, count) || sector_write_twice(cell, count, sector, at);
+}
+
+/* Writes the next generation, and if that succeeds makes `store` point to it. The erase is
+ * unconditional, because one that was interrupted may read as complete. */
+static bool write_generation(location *store, const contents *all)
+{
+    const unsigned target = store->version ? !store->sector : 0;
+    store_header header = {STORE_MAGIC, STORE_VERSION, store->generation + 1, 0};
+    SET_CHECKSUM(&header);
+    bool written = sector_erase(target) && write_cell(&all->pin, WORDS(all->pin), target, PIN_AT);
+    for (uint32_t slot = 0; slot < STORE_SLOTS && written; slot++)
+        written = write_cell(&all->records[slot], WORDS(store_record), target, RECORD_AT(slot));
+    try_log log = {.end = TRIES_AT};
+    for (unsigned i = 0; i < all->failures && written; i++)
+        written = tries_append(&log, target, MARK_TRY);
+    if (!written || !sector_write_twice(&header, WORDS(header), target, 0))
+        return false;
+    *store = (location){NO_ERROR, STORE_VERSION, target, header.generation};
+    return true;
+}
+
+static void make_empty(contents *all)
+{
+    MAKE_ABSENT(all);
+    all->failures = 0;
+}
+
+/* Gives unused flash a bare header, which locate knows even if it is cut short. */
+static bool create(location *store)
+{
+    contents nothing;
+    make_empty(&nothing);
+    return store->version || write_generation(store, &nothing);
+}
+
+static bool compact(location *store, const contents *all)
+{
+    return write_generation(store, all) && sector_erase(!store->sector);
+}
+
+static bool has_room_for_record(const location *store, uint32_t slot)
+{
+    const size_t at = RECORD_AT(slot), count = WORDS(store_record);
+    return store->version == STORE_VERSION && sector_is_erased(store->sector, at, count) &&
+           sector_is_erased(store->sector, sector_half() + at, count);
 }
 
 gold448_Error store_write(store_record *record, uint32_t slot)
 {
-    location store = locate_intact();
-    store_record empty;
+    contents all;
+    location store = open_for_change(&all);
     if (store.error != NO_ERROR)
         return store.error;
     if (slot >= STORE_SLOTS)
         return gold448_ERROR_NO_SUCH_SLOT;
-    if (record)
-        seal(record, slot);
-    else
-        make_empty(record = &empty, slot);
-    const uint32_t confirmation = 0;
-    const bool done = (store.exists || write_copy(&store, NULL)) && write_copy(&store, record) &&
-                      write_words(&confirmation, 1, store.sector, CONFIRMATION_AT) &&
-                      erase(!store.sector);
-    return done ? NO_ERROR : gold448_ERROR_FLASH;
+    if (!create(&store))
+        return gold448_ERROR_FLASH;
+    MAKE_ABSENT(&all.records[slot]);
+    if (record) {
+        SET_CHECKSUM(record);
+        if (has_room_for_record(&store, slot))
+            return error_unless(write_cell(record, WORDS(*record), store.sector, RECORD_AT(slot)));
+        gold448_copy((uint8_t *)&all.records[slot], (const uint8_t *)record, sizeof *record);
+    }
+    return error_unless(compact(&store, &all));
+}
+
+gold448_Error store_write_all(store_record records[STORE_SLOTS], store_pin *pin)
+{
+    contents all;
+    location store = open_for_change(&all);
+    if (store.error != NO_ERROR)
+        return store.error;
+    make_empty(&all);
+    if (pin) {
+        SET_CHECKSUM(pin);
+        all.pin = *pin;
+    }
+    for (uint32_t slot = 0; slot < STORE_SLOTS; slot++) {
+        if (records[slot].type != STORE_EMPTY) {
+            SET_CHECKSUM(&records[slot]);
+            gold448_copy((uint8_t *)&all.records[slot], (const uint8_t *)&records[slot],
+                         sizeof *records);
+        }
+    }
+    return error_unless(create(&store) && compact(&store, &all));
 }
 
 gold448_Error store_erase(void)
 {
-    const location store = locate();
+    contents nothing;
+    location store = locate();
+    make_empty(&nothing);
+    /* Erasing needs no PIN. Cut short, it might clear the tries and spare the keys, so an empty
+     * store takes over first. Worn flash that cannot hold one must still be erased. */
+    if (store.version)
+        (void)write_generation(&store, &nothing);
     /* The current copy goes last, so that a cut cannot bring an older one back. */
-    return erase(!store.sector) && erase(store.sector) ? NO_ERROR : gold448_ERROR_FLASH;
+    return error_unless(sector_erase(!store.sector) && sector_erase(store.sector));
+}
+
+void store_tidy(void)
+{
+    contents all;
+    location store = locate();
+    const bool intact = read_all(&all, &store);
+    if (!store.version || (store.version == 1 && !intact))
+        return;
+    /* Both copies of a damaged cell are left, since together they may still give its key. */
+    if (store.version == STORE_VERSION && intact && !sector_is_mirrored(store.sector, TRIES_AT))
+        (void)compact(&store, &all);
+    else if (!sector_is_erased(!store.sector, 0, board_sector_words()))
+        (void)sector_erase(!store.sector);
+}
+
+/* ---- Tries at the PIN ---- */
+
+store_tries store_read_tries(void)
+{
+    const location store = locate();
+    const try_log log = tries_read(store.sector);
+    return (store_tries){MOST_FAILURES - log.failures,
+                         (uint32_t)(store.generation * sector_half() + log.end)};
+}
+
+static gold448_Error append(uint32_t mark, size_t room)
+{
+    location store = locate();
+    try_log log = tries_read(store.sector);
+    if (log.end + room > sector_half()) {
+        contents all;
+        (void)read_all(&all, &store);
+        if (!compact(&store, &all))
+            return gold448_ERROR_FLASH;
+        log = tries_read(store.sector);
+    }
+    return error_unless(tries_append(&log, store.sector, mark));
+}
+
+gold448_Error store_count_try(void)
+{
+    return append(MARK_TRY, 2); /* so that no compaction comes between a right try and its pass */
+}
+
+gold448_Error store_pass_try(void)
+{
+    return append(MARK_PASS, 1);
 }

@@ -1,44 +1,51 @@
-/* Keys in flash. A power cut at any moment leaves each slot with its old or its new contents.
- * docs/security.md describes the format, which later releases must go on reading. */
+/* Keys and a PIN in flash. A power cut at any moment leaves everything old, or everything new.
+ * Secrets that these functions leave on the stack go with board_scrub, after each request. */
 #ifndef GOLD448_STORE_H
 #define GOLD448_STORE_H
 
 #include "call.h"
+#include "format.h"
 #include "gold448.h"
-
-#define STORE_SLOTS 8u
-#define STORE_EMPTY 0xffu /* as a record's type */
-
-/* There is no public key here: it is derived on each use, since a wrong one leaks the secret. */
-typedef struct {
-    uint8_t slot;
-    uint8_t type; /* a gold448_KeyType */
-    uint8_t flags;
-    uint8_t label_size;
-    uint8_t label[32];
-    uint8_t secret[60];
-    uint32_t checksum;
-} store_record;
-
-#define STORE_GENERATED 1u
-#define STORE_HARDENED 2u /* the key is used in the hardened mode only */
-#define STORE_FLAGS (STORE_GENERATED | STORE_HARDENED)
 
 gold448_StoreState store_state(void);
 
-/* Finishes a change that a power cut interrupted, so that no deleted key lingers. */
+/* Finishes or undoes a change that a power cut interrupted, so that no deleted key lingers. Also
+ * restores whatever has lost one of its two copies. */
 void store_tidy(void);
 
-/* An empty slot gives a record of type STORE_EMPTY. Wipe the record after use. */
+/* An empty slot gives a record of type STORE_EMPTY. */
 GOLD448_MUST_CHECK
 gold448_Error store_read(store_record *record, uint32_t slot);
 
-/* Sets the record's slot and checksum. NULL empties the slot. When this succeeds, the old contents
- * are gone from flash. */
+/* Sets the record's checksum. NULL empties the slot. When this succeeds, the old contents are gone
+ * from flash. */
 GOLD448_MUST_CHECK
 gold448_Error store_write(store_record *record, uint32_t slot);
 
+/* Replaces every record and the PIN at once, and sets their checksums. NULL is no PIN. */
+GOLD448_MUST_CHECK
+gold448_Error store_write_all(store_record records[STORE_SLOTS], store_pin *pin);
+
 GOLD448_MUST_CHECK
 gold448_Error store_erase(void);
+
+/* `pin` is meaningless unless the store `has_pin`. */
+GOLD448_MUST_CHECK
+gold448_Error store_read_pin(store_pin *pin, bool *has_pin);
+
+/* The rest is only for a store with a PIN. */
+
+typedef struct {
+    unsigned left;
+    uint32_t attempt; /* changes with each try, and never returns */
+} store_tries;
+
+store_tries store_read_tries(void);
+
+/* The first counts a try as wrong. The second follows if it was right, and restores them all. */
+GOLD448_MUST_CHECK
+gold448_Error store_count_try(void);
+GOLD448_MUST_CHECK
+gold448_Error store_pass_try(void);
 
 #endif

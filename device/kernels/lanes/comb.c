@@ -23,18 +23,6 @@ typedef struct {
     fev sum, difference, product;
 } entries;
 
-/* As gold448_comb_recode, with these combs' offset. */
-static void recode(recoded m, const scalar *k)
-{
-    uint64_t carry = 0;
-    for (unsigned i = 0; i < WORDS_448; i++) {
-        carry += (uint64_t)k->word[i] + gold448_lane_comb_offset.word[i];
-        m[i] = (uint32_t)carry;
-        carry >>= 32;
-    }
-    m[WORDS_448] = (uint32_t)carry;
-}
-
 /* Reads the whole row. The low two bits of an index choose within each group of four entries, and
  * the others make the mask that keeps one group. */
 GOLD448_INLINE void scan(vec chosen[3][FEV_WORDS], const lane_comb_row *from, vec index)
@@ -128,7 +116,7 @@ void gold448_point_mul_base(point *r, const scalar *k)
     recoded m;
     entries chosen;
     points sums;
-    recode(m, k);
+    comb_add_offset(m, k, &gold448_lane_comb_offset);
     lookup(&chosen, m, 0);
     start(&sums, &chosen);
     for (unsigned comb = 1; comb < LANE_COMBS; comb++) {

@@ -56,7 +56,7 @@ class Advice:
         if self._device.spec.is_forgetful:
             hints = ["plain sim starts empty each time; name its store: --device sim:store=FILE"]
         elif "key_generation" in self._device.info.capabilities:
-            kind = f" --type {wanted.id}" if wanted and wanted is not DEFAULT else ""
+            kind = _type_option(wanted)
             hints.append(f"to fill this one, run: gold448 keygen{kind} {self._target(slot)}")
         else:
             hints.append(f"to fill this one, run: gold448 convert KEY {self._target(slot)}")
@@ -80,19 +80,38 @@ class Advice:
             "choose another slot, or destroy that key with replace=True",
         )
 
-    def would_be_lost(self) -> InputError:
+    def would_be_lost(self, what: str) -> InputError:
         return InputError(
-            "this sim forgets its flash when it stops, so the key would be lost; "
+            f"this sim forgets its flash when it stops, so {what} would be lost; "
             "nothing was stored",
             f"keep its flash in a file: --device {self._where.rstrip(':')}"
             f"{',' if '=' in self._where else ':'}store=FILE",
         )
 
-    def cannot_generate(self, slot: int) -> DeviceError:
+    def cannot_generate(self, slot: int, algorithm: Algorithm) -> DeviceError:
         return DeviceError(
             f"{self._device.name} has no random number generator, so it cannot make a key",
-            "make one on this computer: gold448 keygen -o KEY",
+            f"make one on this computer: gold448 keygen{_type_option(algorithm)} -o KEY",
             f"then import it: gold448 convert KEY {self._target(slot)}",
+        )
+
+    def no_button(self) -> DeviceError:
+        return DeviceError(
+            f"{self._device.name} cannot require a touch; nothing was stored",
+            f"it needs a user button, and current firmware: {self._reflash()}",
+        )
+
+    def cannot_have_pin(self) -> DeviceError:
+        return DeviceError(
+            f"the firmware of {self._device.name} does not offer a PIN",
+            f"update it, which keeps its keys: {self._reflash()}",
+        )
+
+    def no_pin(self) -> InputError:
+        return InputError(
+            f"{self._where} has no PIN; nothing was done",
+            "if it had one, check that this is the right device: its keys are not protected",
+            f"to set one, run: gold448 device pin set {self._option}",
         )
 
     def replaced(self, slot: int) -> DeviceError:
@@ -112,9 +131,9 @@ class Advice:
     def not_stored(self) -> DeviceError:
         return DeviceError(f"{self._device.name} did not store the key", CHECK_FIRMWARE)
 
-    def not_hardened(self, slot: int) -> DeviceError:
+    def unrestricted(self, slot: int, missing: str) -> DeviceError:
         return DeviceError(
-            f"{self._name(slot)} holds the key, but does not require the hardened mode",
+            f"{self._name(slot)} holds the key, but does not require {missing}",
             f"delete it: gold448 device delete slot:{slot} {self._option}",
             CHECK_FIRMWARE,
         )
@@ -163,9 +182,15 @@ class Advice:
 
     def damaged(self, survey: Survey) -> StoreError:
         which = f" in {_numbers(survey.damaged)}" if survey.damaged else ""
+        one_slot = (
+            f"to give up a damaged key alone, run: gold448 device delete slot:N --force "
+            f"{self._option}; a store that was last changed by 0.1.0 does not allow that"
+        )
         return StoreError(
             f"the key store on {self._where} is damaged{which}; nothing was changed",
             *_still_usable(survey),
+            *[one_slot]
+            * (self._device.offers("pin") and 0 < len(survey.damaged) < self._device.info.slots),
             f"to destroy every key and start again, run: gold448 device erase {self._option}",
             intact=survey.keys,
         )
@@ -181,11 +206,18 @@ class Advice:
             intact=survey.keys,
         )
 
+    def _reflash(self) -> str:
+        return f"gold448 device flash --board {self._device.info.board}"
+
     def _name(self, slot: int) -> str:
         return f"slot {slot} on {self._where}"
 
     def _target(self, slot: int) -> str:
         return f"{self._option} -o slot:{slot}"
+
+
+def _type_option(algorithm: Algorithm | None) -> str:
+    return f" --type {algorithm.id}" if algorithm and algorithm is not DEFAULT else ""
 
 
 def _alternatives(wanted: Algorithm | None, survey: Survey) -> str:

@@ -113,7 +113,8 @@ class Conversation(DeviceBackend):
             channel.call("done", set_clock_hz=hz)
             self.info = _read_info(self.spec.text, channel.hello())
 
-    def _require(self, capability: str) -> None:
+    def require(self, capability: str) -> None:
+        """Raise an error unless the device has a capability, in this connection's mode."""
         algorithm = _BY_CAPABILITY.get(capability)
         if self.hardened and algorithm:
             algorithm.check_hardened()
@@ -136,7 +137,7 @@ class Conversation(DeviceBackend):
             if self._closed:
                 raise DeviceError(f"the connection to {self.spec.text} is closed", "connect again")
             for capability in capabilities:
-                self._require(capability)
+                self.require(capability)
             try:
                 yield self.channel
             except RefusedError:  # The device has ended the operation itself.

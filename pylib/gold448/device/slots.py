@@ -4,34 +4,50 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 from gold448.algorithms import ALGORITHMS, Algorithm, Purpose, named
 from gold448.backends.base import Backend, Exchanger, Message, Signer
 from gold448.backends.crosscheck import CrossCheckBackend, VerifiedSigner
 from gold448.backends.reference import REFERENCE
+from gold448.device import touch
 from gold448.device.advice import UNREADABLE, Advice, Survey
 from gold448.device.conversation import Conversation, printable
+from gold448.device.pin import Lock, PinSource
 from gold448.errors import InputError
 from gold448.formats import RawKey
 from gold448.keyinfo import KeyInfo
-from gold448.keys.classes import StoredKey, stored_key
+from gold448.keys.classes import AnyPrivateKey, stored_key
 from gold448.keys.encoding import public_half
 from gold448.keys.values import checked_label
 from gold448.link import messages
 from gold448.link.channel import RefusedError
 
+T = TypeVar("T")
+
 _ENTROPY_SIZE = 32
 _MOST_SLOTS = 256  # whatever the device claims, so that a listing ends
+
+
+class Placement(NamedTuple):
+    """Where and how a key is to be stored."""
+
+    slot: int
+    label: str = ""
+    replace: bool = False
+    require_touch: bool = False
 
 
 class Slots:
     """One device's key store. `backend` is that device, under a cross-check if one is wanted."""
 
-    def __init__(self, device: Conversation, *, cross_check: bool) -> None:
+    def __init__(
+        self, device: Conversation, *, cross_check: bool, pin: PinSource | None = None
+    ) -> None:
         self.device = device
+        self._lock = Lock(device, pin)
         self.backend: Backend = CrossCheckBackend(device) if cross_check else device
         self._cross_check = cross_check
         self._advice = Advice(device)
@@ -39,8 +55,15 @@ class Slots:
         self._place = self._file and self._file.absolute()  # The program may change its folder.
 
     @classmethod
-    def open(cls, spec: str, *, cross_check: bool = True, hardened: bool = False) -> Self:
-        return cls(Conversation.open(spec, hardened=hardened), cross_check=cross_check)
+    def open(
+        cls,
+        spec: str,
+        *,
+        cross_check: bool = True,
+        hardened: bool = False,
+        pin: PinSource | None = None,
+    ) -> Self:
+        return cls(Conversation.open(spec, hardened=hardened), cross_check=cross_check, pin=pin)
 
     def close(self) -> None:
         self.device.close()
@@ -74,7 +97,7 @@ class Slots:
             raise self._advice.wrong_algorithm(key, algorithm, self._survey())
         return key
 
-    def private_key(self, key: KeyInfo) -> StoredKey:
+    def private_key(self, key: KeyInfo) -> AnyPrivateKey:
         """Return the object that works with a stored key."""
         algorithm = named(key.algorithm)
         bound: Signer | Exchanger
@@ -90,26 +113,27 @@ class Slots:
     def exchanger(self, key: KeyInfo) -> Exchanger:
         return _Exchanger(self, key, self.device.slot_exchanger(named(key.algorithm), key.slot))
 
-    def check_can_store(self, slot: int, *, generate: bool) -> None:
-        self._check_number(slot)
+    def check_can_store(self, place: Placement, algorithm: Algorithm, *, generate: bool) -> None:
+        self._check_number(place.slot)
+        self.device.require(algorithm.capability)
         if self.device.spec.is_forgetful:
-            raise self._advice.would_be_lost()
-        if generate and "key_generation" not in self.device.info.capabilities:
-            raise self._advice.cannot_generate(slot)
+            raise self._advice.would_be_lost("the key")
+        if generate and not self.device.offers("key_generation"):
+            raise self._advice.cannot_generate(place.slot, algorithm)
+        if place.require_touch and not self.device.offers("touch"):
+            raise self._advice.no_button()
 
-    def generate(self, slot: int, algorithm: Algorithm, label: str, replace: bool) -> KeyInfo:
-        algorithm.check_storable()
-        self.check_can_store(slot, generate=True)
-        return self._store(slot, algorithm, label, replace, entropy=os.urandom(_ENTROPY_SIZE))
+    def generate(self, place: Placement, algorithm: Algorithm) -> KeyInfo:
+        self.check_can_store(place, algorithm, generate=True)
+        return self._store(place, algorithm, entropy=os.urandom(_ENTROPY_SIZE))
 
-    def import_key(self, slot: int, key: RawKey, label: str, replace: bool) -> KeyInfo:
-        key.algorithm.check_storable()
-        self.check_can_store(slot, generate=False)
+    def import_key(self, place: Placement, key: RawKey) -> KeyInfo:
+        self.check_can_store(place, key.algorithm, generate=False)
         if not _is_usable(public_half(key)):
             raise InputError("this key's public key has small order", "make a new key")
-        stored = self._store(slot, key.algorithm, label, replace, secret=key.value)
+        stored = self._store(place, key.algorithm, secret=key.value)
         if self._cross_check and stored.public_key != public_half(key, REFERENCE).value:
-            raise self._advice.imported_wrongly(slot)
+            raise self._advice.imported_wrongly(place.slot)
         return stored
 
     def delete(self, slot: int) -> None:
@@ -126,31 +150,65 @@ class Slots:
     def erase(self) -> None:
         self._request("done", erase_store={})
 
-    @contextlib.contextmanager
-    def using(self, key: KeyInfo) -> Iterator[None]:
+    def tries_left(self) -> int | None:
+        """How many wrong PINs in a row would lock the device. None if it has no PIN."""
+        with self._explained():
+            return self._lock.tries_left()
+
+    def check_has_pin(self) -> None:
+        if self.tries_left() is None:
+            self._check_has_file()
+            raise self._advice.no_pin()
+
+    def check_can_have_pin(self) -> None:
+        self._check_has_store()
+        if not self.device.offers("pin"):
+            raise self._advice.cannot_have_pin()
+        if self.device.spec.is_forgetful:
+            raise self._advice.would_be_lost("the PIN")
+
+    def unlock(self) -> None:
+        """Unlock now, if there is a PIN. Otherwise that is done when a request needs it."""
+        with self._explained():
+            self._lock.open()
+
+    def set_pin(self, pin: str | bytes) -> None:
+        self.check_can_have_pin()
+        with self._explained():
+            self._lock.set(pin)
+
+    def remove_pin(self) -> None:
+        self.check_has_pin()
+        with self._explained():
+            self._lock.remove()
+
+    def use(self, key: KeyInfo, work: Callable[[], T]) -> T:
         """Hold the device, so that a key object never works with its slot's next occupant."""
         with self.device.lock, self._explained():
             now = self.describe(key.slot)
             if now is None or now.public_key != key.public_key:
                 raise self._advice.replaced(key.slot)
-            yield
+            return touch.when_pressed(self.device, key.slot, lambda: self._lock.run(work))
 
-    def _store(
-        self, slot: int, algorithm: Algorithm, label: str, replace: bool, **source: bytes
-    ) -> KeyInfo:
+    def _store(self, place: Placement, algorithm: Algorithm, **source: bytes) -> KeyInfo:
         request = {
-            "slot": slot,
+            "slot": place.slot,
             "type": algorithm.wire_type,
-            "label": checked_label(label),
-            "replace": bool(replace),
+            "label": checked_label(place.label),
+            "replace": bool(place.replace),
+            "require_touch": bool(place.require_touch),
         }
-        if not replace and self.describe(slot) is not None:  # Asked first, to send no secret.
-            raise self._advice.occupied(slot)
-        key = self._read(slot, self._request("slot", store_key=request | source).slot)
+        # Both come first, so that no secret is sent in vain.
+        if not place.replace and self.describe(place.slot) is not None:
+            raise self._advice.occupied(place.slot)
+        self.unlock()
+        key = self._read(place.slot, self._request("slot", store_key=request | source).slot)
         if key is None or key.algorithm != algorithm.name:
             raise self._advice.not_stored()
         if self.device.hardened and not key.hardened:
-            raise self._advice.not_hardened(slot)
+            raise self._advice.unrestricted(place.slot, "the hardened mode")
+        if place.require_touch and not key.require_touch:
+            raise self._advice.unrestricted(place.slot, "a touch")
         return key
 
     def _read(self, slot: int, reply: Any) -> KeyInfo | None:
@@ -158,13 +216,14 @@ class Slots:
             return None
         name = messages.enum_name("KeyType", reply.type)
         algorithm = next((each for each in ALGORITHMS if each.wire_type == name), None)
-        if algorithm is None or not algorithm.storable:
+        if algorithm is None:
             raise self._advice.unknown_type(slot)
         public = bytes(reply.public_key)
         if len(public) != algorithm.key_size or not _is_usable(RawKey(algorithm, public, False)):
             raise self._advice.unusable_key(slot)
         label = printable(reply.label.decode(errors="replace"))
-        return KeyInfo(slot, algorithm.name, label, reply.generated, public, reply.hardened)
+        flags = reply.hardened, reply.require_touch
+        return KeyInfo(slot, algorithm.name, label, reply.generated, public, *flags)
 
     def _survey(self) -> Survey:
         survey = Survey([], [], [])
@@ -185,7 +244,7 @@ class Slots:
     def _request(self, expected: str, **fields: Any) -> Any:
         self._check_has_store()
         with self._explained(storing="store_key" in fields):
-            return self.device.request(expected, **fields)
+            return self._lock.run(lambda: self.device.request(expected, **fields))
 
     @contextlib.contextmanager
     def _explained(self, *, storing: bool = False) -> Iterator[None]:
@@ -226,12 +285,10 @@ class _Signer:
         return self._key.public_key
 
     def sign(self, message: Message, context: bytes = b"") -> bytes:
-        with self._slots.using(self._key):
-            return self._signer.sign(message, context)
+        return self._slots.use(self._key, lambda: self._signer.sign(message, context))
 
     def sign_digest(self, digest: bytes, context: bytes = b"") -> bytes:
-        with self._slots.using(self._key):
-            return self._signer.sign_digest(digest, context)
+        return self._slots.use(self._key, lambda: self._signer.sign_digest(digest, context))
 
 
 class _Exchanger:
@@ -242,8 +299,7 @@ class _Exchanger:
         return self._key.public_key
 
     def exchange(self, peer: bytes) -> bytes:
-        with self._slots.using(self._key):
-            return self._exchanger.exchange(peer)
+        return self._slots.use(self._key, lambda: self._exchanger.exchange(peer))
 
 
 def _is_usable(public: RawKey) -> bool:

@@ -20,7 +20,8 @@ from gold448.link.ports import BAUD_RATE, Port, locate, no_lines, open_url
 _SIM_PACKAGE = "gold448.sim"  # has pyserial's handler for the URLs of SimOptions
 _FORMS = "a device is sim, a serial port, a USB serial number or a pyserial URL"
 _SIM_FORM = (
-    "the sim's options are written sim:board=NAME,elf=FILE,store=FILE,profile=NAME,verilog=DIR"
+    "the sim's options are written sim:board=NAME,elf=FILE,store=FILE,profile=NAME,verilog=DIR,"
+    "button=press"
 )
 _BAUD_SUFFIX = re.compile(r"(.+)@([0-9]{1,20})(:fixed)?")
 _BAUD_FORM = "PORT@921600 asks for a faster rate; PORT@9600:fixed is for a device with only one"
@@ -41,6 +42,7 @@ class SimOptions:
     store: Path | None = None
     profile: str | None = None  # None is the board's default
     verilog: Path | None = None  # a folder with an FPGA core, in place of the shipped one
+    button: str | None = None  # what is done to the user's button
 
     def image(self) -> Path:
         """Return the ELF to run. Raises InputError for an unknown board or profile."""
@@ -53,6 +55,8 @@ class SimOptions:
             query["store"] = os.fspath(self.store)
         if self.verilog:
             query["verilog"] = os.fspath(self.verilog)
+        if self.button:
+            query["button"] = self.button
         return f"gold448sim://?{urlencode(query, errors='surrogateescape')}"
 
 
@@ -160,7 +164,7 @@ def _sim_options(text: str) -> SimOptions:
     options: dict[str, str] = {}
     for item in text.split(",") if text else ():
         name, _, value = item.partition("=")
-        if name not in ("board", "elf", "store", "profile", "verilog"):
+        if name not in ("board", "elf", "store", "profile", "verilog", "button"):
             raise InputError(f"the sim has no option {name!r}", _SIM_FORM)
         if not value or name in options:
             raise InputError(f"the sim's option {name!r} needs exactly one value", _SIM_FORM)
@@ -170,7 +174,8 @@ def _sim_options(text: str) -> SimOptions:
     # A shell leaves a ~ alone in the middle of a word.
     files = {name: Path(os.path.expanduser(value)) for name, value in options.items()}
     board, profile = options.get("board", DEFAULT_BOARD), options.get("profile")
-    return SimOptions(board, files.get("elf"), files.get("store"), profile, files.get("verilog"))
+    elf, store, verilog = map(files.get, ("elf", "store", "verilog"))
+    return SimOptions(board, elf, store, profile, verilog, options.get("button"))
 
 
 def _is_loopback(url: str, scheme: str) -> bool:

@@ -17,6 +17,7 @@ class Board:
     flash: range
     ram: range
     store: range = range(0)  # the part of flash that holds keys
+    features: tuple[str, ...] = ()
     pyocd_target: str | None = None  # without one, gold448 cannot flash it
     flash_command: str | None = None  # another tool's, in which {hex} stands for the image
     engine: str | None = None  # a folder of gold448.sim; without one, it cannot be emulated
@@ -39,5 +40,5 @@ def read_board(name: str) -> Board:
     for memory in values.keys() & {"flash", "ram", "store"}:
         start, size = values[memory]
         values[memory] = range(start, start + size)
-    values["name"] = name
+    values |= {"name": name, "features": tuple(values.get("features", ()))}
     return Board(**values)

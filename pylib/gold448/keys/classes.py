@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TypeAlias, cast, get_args
+from typing import TypeAlias, get_args
 
 from gold448.algorithms import Algorithm, either
 from gold448.backends.base import Backend, Exchanger, Signer
@@ -10,8 +10,7 @@ from gold448.ed448 import Ed448PrivateKey, Ed448PublicKey
 from gold448.x448 import X448PrivateKey, X448PublicKey
 from gold448.x25519 import X25519PrivateKey, X25519PublicKey
 
-StoredKey: TypeAlias = Ed448PrivateKey | X448PrivateKey
-AnyPrivateKey: TypeAlias = StoredKey | X25519PrivateKey
+AnyPrivateKey: TypeAlias = Ed448PrivateKey | X448PrivateKey | X25519PrivateKey
 AnyPublicKey: TypeAlias = Ed448PublicKey | X448PublicKey | X25519PublicKey
 AgreementPair: TypeAlias = (
     tuple[X448PrivateKey, X448PublicKey] | tuple[X25519PrivateKey, X25519PublicKey]
@@ -30,9 +29,9 @@ def public_key(algorithm: Algorithm, public: bytes, backend: Backend | None) -> 
     return _CLASSES[algorithm]._public_key_from(public, backend)
 
 
-def stored_key(algorithm: Algorithm, bound: Signer | Exchanger, backend: Backend) -> StoredKey:
+def stored_key(algorithm: Algorithm, bound: Signer | Exchanger, backend: Backend) -> AnyPrivateKey:
     """Wrap a key whose secret only a device has."""
-    return cast("StoredKey", _CLASSES[algorithm]._stored(bound, backend))
+    return _CLASSES[algorithm]._stored(bound, backend)
 
 
 def algorithm_of(key: object) -> Algorithm:

@@ -19,9 +19,9 @@ from gold448.link.ports import BAUD_RATE, Port
 ATTEMPTS = 6
 HELLO_SECONDS = 0.6  # also a chunk's, which needs no curve arithmetic either
 WORK_SECONDS = 2.0  # several times the slowest request at _USUAL_HZ
-_WRITE_SECONDS = 8.0  # to erase two 128 KB sectors, at worst, whatever the clock
-_WRITES = frozenset({"store_key", "delete_slot", "erase_store"})
-_BOOT_ATTEMPTS = 4  # more at first: after a power cut, a boot may spend 4 s erasing a sector
+_WRITE_SECONDS = 8.0  # a request erases up to three 128 KB sectors, each in 2 s at worst
+_WRITES = frozenset({"store_key", "delete_slot", "erase_store", "unlock", "set_pin", "remove_pin"})
+_BOOT_ATTEMPTS = 4  # more at first: after a power cut, a boot may spend 4 s erasing sectors
 _SECONDS_PER_BYTE = 1e-4  # to check, decode and hash it at _USUAL_HZ
 _USUAL_HZ, _SLOWEST_HZ = 16_000_000, 1_000_000
 _WORK_MARGIN = 1.5  # over what a device announces
@@ -42,7 +42,7 @@ _REFUSALS = {
     "NO_SUCH_SLOT": "it has no such slot",
     "SLOT_EMPTY": "the slot is empty",
     "SLOT_OCCUPIED": "the slot already holds a key",
-    "KEY_TYPE": "the slot holds the other type of key",
+    "KEY_TYPE": "the slot holds another type of key",
     "STORE_DAMAGED": "its key store is damaged",
     "STORE_NEWER": "its key store was written by newer firmware",
     "STORE_FOREIGN": "its key store holds other data",
@@ -53,6 +53,10 @@ _REFUSALS = {
     "NO_CORE": "its X448 core on the FPGA does not answer",
     "WRONG_CORE": "the X448 core on its FPGA is of another size or form than it needs",
     "CORE_FAILED": "its X448 core on the FPGA did not finish, or was reset",
+    "PIN_NEEDED": "it needs its PIN",
+    "PIN_WRONG": "the PIN is wrong",
+    "PIN_BLOCKED": "it is locked after too many wrong PINs",
+    "TOUCH_NEEDED": "the key needs a press of its button",
 }
 CORE_HINTS = {
     "NO_CORE": "check that the FPGA is powered and configured, and its SPI wires; the hardened "

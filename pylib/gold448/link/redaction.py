@@ -15,8 +15,10 @@ SHOWN = {
     "Info": "protocol_version board build max_chunk capabilities idle_timeout_ms clock_hz slots "
     "max_work_ms max_signed_message max_verified_message serial_number",
     "Key": "slot",
-    "StoreKey": "slot type replace",
-    "Slot": "type generated hardened",
+    "StoreKey": "slot type replace require_touch",
+    "Slot": "type generated hardened require_touch",
+    "PinState": "tries_left attempt unlocked",
+    "Unlock": "attempt",
     "Sign": "operation",
     "Position": "operation offset",
     "Diagnose": "routine",

@@ -12,6 +12,7 @@ from typing import Protocol, cast
 
 from gold448.firmware import shipped
 from gold448.firmware.board import Board, read_board
+from gold448.sim.button import Button
 from gold448.sim.flashtiming import FlashTiming
 from gold448.sim.storefile import StoreFile
 from gold448.sim.wire import Wire
@@ -41,6 +42,12 @@ class Machine(Protocol):
 
     def close(self) -> None:
         """Wipe the board's memory, and free it."""
+
+
+class WithButton(Machine, Protocol):
+    """A board that has the feature `button`."""
+
+    button: Button
 
 
 def emulated_boards() -> dict[str, Board]:

@@ -1,4 +1,4 @@
-"""The sim's serial port: gold448sim://?board=NAME&elf=FILE&store=FILE&verilog=DIR.
+"""The sim's serial port: gold448sim://?board=NAME&elf=FILE&store=FILE&verilog=DIR&button=HOW.
 
 pyserial finds a URL's handler as the class `Serial` in a module named `protocol_SCHEME`.
 """
@@ -10,13 +10,14 @@ import dataclasses
 import time
 import weakref
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from urllib.parse import parse_qsl, urlsplit
 
 import serial
 
 from gold448.errors import DeviceError, InputError
-from gold448.sim.engine import Machine, emulated_boards, power_up
+from gold448.sim.button import FINGERS
+from gold448.sim.engine import Machine, WithButton, emulated_boards, power_up
 from gold448.sim.errors import CrashError
 from gold448.sim.storefile import StoreFile
 
@@ -41,6 +42,10 @@ class Serial(serial.SerialBase):
             if not board.fpga:
                 raise InputError(f"{board.name} has no FPGA core", "leave verilog= out")
             board = dataclasses.replace(board, verilog=Path(query["verilog"]))
+        if "button" in query and "button" not in board.features:
+            raise InputError(f"{board.name} has no user button", "leave button= out")
+        if query.get("button", "none") not in FINGERS:
+            raise InputError("the sim cannot do that to its button", f"use {', '.join(FINGERS)}")
         with contextlib.ExitStack() as parts:
             self._store = None
             if "store" in query:
@@ -53,6 +58,8 @@ class Serial(serial.SerialBase):
             # Runs once. At exit the newest finalizer runs first, so this one wipes the memory
             # before any of the engine's own frees it.
             self._power_down = weakref.finalize(self, parts.pop_all().close)
+        if "button" in query:
+            cast(WithButton, self._machine).button.use(query["button"])
         self._machine.wire.baudrate = self.baudrate
         self._last_run = time.monotonic()
         self.is_open = True

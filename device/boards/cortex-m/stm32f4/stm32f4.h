@@ -1,4 +1,4 @@
-/* What the STM32F4 drivers need from each other. A board's chip.h gives its clock settings. */
+/* What the STM32F4 drivers need from each other. A board's chip.h gives its clocks and button. */
 #ifndef GOLD448_STM32F4_H
 #define GOLD448_STM32F4_H
 

@@ -20,7 +20,7 @@ from gold448.errors import DeviceError, InputError
 from gold448.link import messages
 from gold448.link.channel import RefusedError
 
-_STORABLE = [each for each in ALGORITHMS if each.storable]
+_STORABLE = list(ALGORITHMS)
 _EMPTY = "an empty slot"
 _LABEL = b"gold448 conform"
 _LONGEST_LABEL = "gold448 conform \u2013 test key \u00b10".encode()  # 32 bytes

@@ -11,6 +11,7 @@ from unicorn import arm_const
 
 from gold448.errors import DeviceError
 from gold448.firmware.board import Board
+from gold448.sim.button import Button
 from gold448.sim.errors import CrashError, MisuseError
 from gold448.sim.flashtiming import FlashTiming
 from gold448.sim.fpga.bus import Bus
@@ -65,6 +66,7 @@ class Machine:
         )
         self.flash = Flash(self.cpu, board.store, store)
         self.noise = Noise()
+        self.button = Button()
         self.bus = Bus.of(board)
         self.restarts = 0  # resets that the board itself caused
         self.counts_every_cycle = False  # slow, but it times the line by the cycle model
@@ -90,7 +92,7 @@ class Machine:
             self._toggle_counter()
         self._system = SystemControl()
         self._dwt = Dwt(self._on_dwt_toggled, lambda: self._counter.cycles if self._counter else 0)
-        around = Surroundings(self.wire, self.flash, self.noise, self.bus, self._stall)
+        around = Surroundings(self.wire, self.flash, self.noise, self.bus, self._stall, self.button)
         self._chip = self._build_chip(self.board, around)
         # The cycle model is the Cortex-M4's, so no other processor has a counter.
         dwt = self._dwt if self.board.cpu == "cortex-m4" else Absent()

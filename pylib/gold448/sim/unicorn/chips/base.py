@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from gold448.sim.button import Button
 from gold448.sim.flashtiming import ZERO_WAIT, FlashTiming
 from gold448.sim.fpga.bus import Bus
 from gold448.sim.unicorn.peripherals.base import Peripheral
@@ -25,6 +26,7 @@ class Surroundings:
     bus: Bus = field(default_factory=Bus)
     # Takes the seconds that the firmware would have spent polling a register, which are skipped.
     stall: Callable[[float], None] = lambda seconds: None
+    button: Button = field(default_factory=Button)
 
 
 @dataclass(frozen=True)

@@ -8,14 +8,19 @@ from gold448.sim.unicorn.peripherals.base import Peripheral
 
 
 class Gpio(Peripheral):
-    """Sixteen pins. `changed` is called after each write."""
+    """Sixteen pins. `changed` is called after each write, and `levels` to read the pins."""
 
-    _MODER, _PUPDR, _ODR, _BSRR, _AFRL = 0x00, 0x0C, 0x14, 0x18, 0x20
+    _MODER, _PUPDR, _IDR, _ODR, _BSRR, _AFRL = 0x00, 0x0C, 0x10, 0x14, 0x18, 0x20
     _OUTPUT, _ALTERNATE, _PULL_UP = 1, 2, 1
 
     def __init__(self, modes: int, pulls: int) -> None:
         super().__init__({self._MODER: modes, self._PUPDR: pulls})
         self.changed: Callable[[], None] = lambda: None
+        self.levels: Callable[[], int] = lambda: 0
+
+    def read(self, offset: int) -> int:
+        """Return a register."""
+        return self.levels() if offset == self._IDR else super().read(offset)
 
     def write(self, offset: int, value: int) -> None:
         """Set a register. BSRR's lower half sets outputs, and its upper half clears them."""
