@@ -1,5 +1,6 @@
 """Settings that every test shares."""
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 # The same examples on every run, and no verdict that depends on the machine's speed.
@@ -11,3 +12,11 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def cheap_scrypt(monkeypatch):
+    """Stretches PINs in no time, in this process only."""
+    from gold448.device import pin
+
+    monkeypatch.setitem(pin._SCRYPT, "n", 16)
