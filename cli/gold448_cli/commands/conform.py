@@ -12,12 +12,14 @@ import click
 
 from gold448.conformance import LEVEL_NAMES, SUITE_NAMES, Report
 from gold448.errors import Gold448Error, InputError
-from gold448_cli.arguments import devices, options, parsing
+from gold448_cli.arguments import devices, options, parsing, pins
 from gold448_cli.files import inputs
 from gold448_cli.files.reportfiles import KINDS, ReportFiles
 from gold448_cli.terminal import console
 from gold448_cli.terminal.conformance import Screen
 from gold448_cli.terminal.console import Status
+
+_INPUTS = ("--vectors", "--known-failures", "--pin-file")
 
 
 class _Conform(parsing.Command):
@@ -27,7 +29,7 @@ class _Conform(parsing.Command):
         if not ctx.resilient_parsing and not {*ctx.help_option_names} & {*args}:
             paths = [(kind, path) for kind in KINDS for path in _after(f"--{kind}", args)]
             device = [os.environ.get("GOLD448_DEVICE") or None, *_after("--device", args)][-1]
-            read = [*_after("--vectors", args), *_after("--known-failures", args)]
+            read = [path for option in _INPUTS for path in _after(option, args)]
             cause = "the run did not start, or was stopped"
             _files(paths, read, device).outdate(Report(_named(device), 0, "default", aborted=cause))
         return super().parse_args(ctx, args)
@@ -79,14 +81,17 @@ def _after(option: str, args: list[str]) -> list[str]:
     "--scratch-slot",
     type=click.IntRange(min=0),
     metavar="N",
-    help="Test the key store in this empty slot, and leave it empty.",
+    help="Test the key store in this empty slot, and leave it empty. If the whole store is empty, "
+    "test its PIN too.",
 )
+@pins.added
 @click.option("--fail-fast", is_flag=True, help="Stop at the first failure.")
 @click.option("--junit", type=options.PATH, metavar="FILE", help="Write a JUnit XML report.")
 @click.option("--json", type=options.PATH, metavar="FILE", help="Write a JSON report.")
 @click.option("--html", type=options.PATH, metavar="FILE", help="Write an HTML report.")
 @options.device
 @options.hardened
+@options.insecure_link
 def command(
     suites: tuple[str, ...],
     level: str,
@@ -96,9 +101,11 @@ def command(
     require: tuple[str, ...],
     known_failures: tuple[str, ...],
     scratch_slot: int | None,
+    pin: pins.Pin,
     fail_fast: bool,
     device: str | None,
     hardened: bool,
+    insecure_link: bool,
     **paths: str | None,
 ) -> None:
     """Test the host or a device for right answers.
@@ -112,7 +119,7 @@ def command(
     Example:
       gold448 conform --device sim --html report.html
     """
-    read = [*vectors, *known_failures]
+    read = [*vectors, *known_failures, *filter(None, [pin.source.file])]
     files = _files([(k, path) for k, path in paths.items() if path is not None], read, device)
     screen = Screen(to_stderr=any(output.is_stdout for output in files.outputs()))
     seed = secrets.randbits(32) if seed is None else seed
@@ -131,6 +138,8 @@ def command(
             known_failures=known_failures,
             require=require,
             scratch_slot=scratch_slot,
+            pin=pin.ask,
+            pin_options=_pin_options(pin),
             case=case,
             fail_fast=fail_fast,
         )
@@ -154,6 +163,14 @@ def command(
         raise click.exceptions.Exit(Status.DEVICE_FAILED)
     if not report.ok:
         raise click.exceptions.Exit(Status.REJECTED)
+
+
+def _pin_options(pin: pins.Pin) -> list[str]:
+    """Read the PIN, so that no replay repeats one that was given in place of a name."""
+    if not (pin.source.readings and pin.source.option):
+        return []
+    name = pin.source.file or click.get_current_context().params["pin_env"]
+    return [pin.source.option, name, *["--insecure-link"] * pin.insecure_link]
 
 
 def _files(paths: list[tuple[str, str]], read: Sequence[str], device: str | None) -> ReportFiles:

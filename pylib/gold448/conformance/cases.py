@@ -13,6 +13,7 @@ from gold448.backends.reference import REFERENCE
 from gold448.conformance.choices import Level
 from gold448.conformance.operations import Inputs, Operation
 from gold448.device.conversation import Conversation
+from gold448.device.pin import Lock
 from gold448.errors import DeviceError
 
 _VERIFY = f"{ED448.id}_verify"
@@ -87,6 +88,7 @@ class Subject:
     level: Level
     vectors: tuple[KnownAnswer | Skip, ...] = ()
     scratch_slot: int | None = None
+    lock: Lock | None = None  # if the store has the user's PIN; one for the run, so one try at most
 
     @property
     def device(self) -> Conversation | None:

@@ -19,11 +19,12 @@ class Level(NamedTuple):
     operands: int  # for the field square; each other routine has a share of that
     secrets: int  # for each timed operation
     rounds: int  # of RFC 7748's iterated key agreement
+    idle_seconds: float = 1  # the longest idle timeout that is waited for
 
 
 LEVELS = {
     "quick": Level(examples=4, operands=100, secrets=2, rounds=1),
     "default": Level(examples=20, operands=1500, secrets=8, rounds=1),
-    "long": Level(examples=200, operands=15000, secrets=32, rounds=1000),
+    "long": Level(examples=200, operands=15000, secrets=32, rounds=1000, idle_seconds=120),
 }
 LEVEL_NAMES = tuple(LEVELS)

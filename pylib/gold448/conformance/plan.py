@@ -11,6 +11,7 @@ from pathlib import Path
 from gold448.conformance import known, required
 from gold448.conformance.cases import KnownAnswer, Skip
 from gold448.conformance.suites import acvp
+from gold448.device.pin import PinSource
 from gold448.errors import InputError
 
 
@@ -26,6 +27,8 @@ class Plan:
     known_failures: tuple[known.Line, ...] = ()
     required: tuple[str, ...] = ()  # capabilities
     scratch_slot: int | None = None
+    pin: PinSource | None = None  # asked only if the scratch slot is behind a PIN
+    pin_options: Sequence[str] = ()  # that named its source, for a replay
 
     @classmethod
     def from_options(
@@ -40,6 +43,8 @@ class Plan:
         known_failures: Sequence[str],
         require: Sequence[str],
         scratch_slot: int | None,
+        pin: PinSource | None = None,
+        pin_options: Sequence[str] = (),
         case: str | None = None,
         fail_fast: bool = False,
     ) -> Plan:
@@ -49,6 +54,11 @@ class Plan:
             _check_chosen("acvp", suites, "--vectors are")
         if scratch_slot is not None:
             _check_chosen("store", suites, "--scratch-slot is")
+        elif pin_options:
+            raise InputError(
+                f"{pin_options[0]} is for the store suite, so it needs --scratch-slot",
+                "leave it out: no other suite needs the PIN",
+            )
         arguments = [] if device is None else ["--device", device]
         arguments += ["--hardened"] * hardened
         arguments += [word for path in vectors for word in ("--vectors", path)]
@@ -65,6 +75,8 @@ class Plan:
             ),
             required=tuple(dict.fromkeys(map(required.capability, require))),
             scratch_slot=scratch_slot,
+            pin=pin,
+            pin_options=pin_options,
         )
 
     def includes(self, suite: str) -> bool:
@@ -76,7 +88,7 @@ class Plan:
 
     def replay(self, suite: str, case: str, *options: str) -> str:
         if suite == "store" and self.scratch_slot is not None:
-            options += "--scratch-slot", str(self.scratch_slot)
+            options += "--scratch-slot", str(self.scratch_slot), *self.pin_options
         choice = ["--seed", str(self.seed), "--level", self.level, "--suite", suite, "--case", case]
         return self.command(*options, *choice)
 

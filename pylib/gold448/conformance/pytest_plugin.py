@@ -22,6 +22,7 @@ _CONFORM_OPTIONS: dict[str, dict[str, Any]] = {
     "known-failures": {"action": "append", "metavar": "FILE", "help": "cases that must xfail"},
     "require": {"action": "append", "metavar": "CAPABILITY", "help": "fail if it is missing"},
     "scratch-slot": {"type": int, "metavar": "N", "help": "test the key store in this empty slot"},
+    "pin-env": {"metavar": "NAME", "help": "take the PIN for that slot from this variable"},
     "hardened": {"action": "store_const", "const": True, "help": "use the device's hardened mode"},
 }
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack
@@ -17,6 +18,7 @@ from gold448.conformance.results import REQUIRED, Outcome, Report
 from gold448.device.connection import Device
 from gold448.device.conversation import Conversation, printable
 from gold448.device.slots import Slots
+from gold448.device.spec import parse
 from gold448.errors import Gold448Error, InputError
 
 _ROOT = "gold448"  # starts the id of each test
@@ -24,7 +26,22 @@ _ROOT = "gold448"  # starts the id of each test
 
 def _in_our_terms(message: str) -> str:
     """Rename the command's options to the plugin's."""
-    return re.sub(r"(?<!\S)--(?=(scratch-slot|suite|vectors|hardened)\b)", "--gold448-", message)
+    names = "scratch-slot|suite|vectors|hardened|pin-env|level"
+    return re.sub(rf"(?<!\S)--(?=({names})\b)", "--gold448-", message)
+
+
+def _pin_from(variable: str | None, device: str | None) -> dict[str, Any]:
+    """Return a plan's options for the PIN in this variable."""
+    if variable is None:
+        return {}
+    if variable not in os.environ:  # Not named: it may be the PIN itself, given by mistake.
+        raise InputError("the variable of --pin-env is not set", "give its name, not its value")
+    if device is not None and parse(device).is_network:
+        raise InputError(
+            "what unlocks the device would cross the network unencrypted; nothing was sent",
+            "tunnel the port to localhost, as with ssh -L",
+        )
+    return {"pin": lambda _tries: os.environ[variable], "pin_options": ("--pin-env", variable)}
 
 
 class Conformance:
@@ -76,6 +93,7 @@ class Conformance:
             known_failures=option("known-failures") or (),
             require=option("require") or (),
             scratch_slot=option("scratch-slot"),
+            **_pin_from(option("pin-env"), device),
         )
         self._backend = self._cleanup.enter_context(runner.opened(device, hardened=hardened))
         self._suites = runner.prepare(self._backend, plan)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, nullcontext
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from gold448.conformance.choices import LEVELS, SUITE_NAMES
 from gold448.conformance.identity import identify
 from gold448.conformance.plan import Plan
 from gold448.conformance.results import REQUIRED, CaseResult, Outcome, Report, SuiteResult
-from gold448.conformance.suites import store
+from gold448.conformance.suites.store.admission import admit
 from gold448.device.conversation import Conversation
 from gold448.errors import InputError
 
@@ -45,16 +46,19 @@ def opened(device: str | None, *, hardened: bool = False) -> AbstractContextMana
 def prepare(backend: Backend, plan: Plan) -> dict[str, Iterator[Step]]:
     """Check that the plan suits `backend`, and return each suite's steps, not yet constructed."""
     subject = Subject(backend, plan.seed, LEVELS[plan.level], plan.vectors, plan.scratch_slot)
+    if plan.scratch_slot is not None:
+        subject = replace(subject, lock=admit(subject, plan))
     catalogue = Catalogue(subject)
     suites = {name: _steps(catalogue, plan, name) for name in SUITE_NAMES if plan.includes(name)}
-    if plan.scratch_slot is not None:
-        store.check_slot(subject)
-        if plan.case not in (None, *(case.name for case in catalogue.cases("store"))):
-            raise InputError(
-                f"--scratch-slot is for the store suite, which has no case '{plan.case}'",
-                "copy the whole replay command, or leave out --scratch-slot",
-            )
+    is_lent = plan.scratch_slot is not None
+    if is_lent and plan.case and plan.case not in (case.name for case in catalogue.cases("store")):
+        raise InputError(
+            f"--scratch-slot is for the store suite, which has no case '{plan.case}'",
+            "copy the whole replay command, or leave out --scratch-slot",
+        )
     known.check(plan.known_failures, catalogue)
+    if subject.lock:  # A wrong PIN is then a usage error, and not the device's failure.
+        subject.lock.open()
     judge = partial(required.judge, subject, command=plan.command)
     steps = [Step(name, partial(judge, name)) for name in plan.required]
     if not any(map(subject.offers, COMPUTATIONS)):

@@ -36,6 +36,24 @@ def device(_sim, monkeypatch):
 
 
 @pytest.fixture
+def record(device, plant):
+    """Starts a list of the requests that are sent. Each is its fields, and `refused` if it was."""
+
+    def record():
+        def note(real, body, **fields):
+            seen.append(fields | {"refused": True})
+            reply = real(body, **fields)
+            seen[-1] = fields
+            return reply
+
+        seen = []
+        plant(device.channel, "call", note)
+        return seen
+
+    return record
+
+
+@pytest.fixture
 def conform(tmp_path, monkeypatch):
     """Runs `gold448 conform` in an empty folder, on the host or on an open device."""
     monkeypatch.chdir(tmp_path)

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+import gold448
 from release.installation import TODAY
 from support.campaigns import sampled
 
@@ -96,10 +97,24 @@ def test_the_cases_share_a_port_with_the_fixture_and_stop_when_it_is_lost(tmp_pa
     assert "the device is lost" in output and "1 failed, 1 passed" in output
 
 
+@pytest.mark.slow
+def test_the_slot_of_a_store_with_a_pin_needs_it(tmp_path, monkeypatch):
+    device = f"sim:store={tmp_path}/flash"
+    with gold448.connect(device) as opened:
+        opened.set_pin("the user's")
+    monkeypatch.setenv("PIN", "the user's")
+    options = ["--gold448-conform", "--gold448-suite=store", "--gold448-scratch-slot=1"]
+    options += [f"--gold448-device={device}", "-k", "deletion or lockout"]
+    assert "give it with --gold448-pin-env" in run_pytest(tmp_path, *options)
+    assert "1 passed, 1 skipped" in run_pytest(tmp_path, *options, "--gold448-pin-env=PIN")
+
+
 MISUSES = {
     "--gold448-seed=0": "no effect without --gold448-conform",
     "--gold448-conform --gold448-scratch-slot=0": "--gold448-scratch-slot needs a key store",
     "--gold448-conform --gold448-device=./absent": "there is no port",
+    "--gold448-conform --gold448-pin-env=UNSET": "--gold448-pin-env is not set",
+    "--gold448-conform --gold448-pin-env=PATH": "so it needs --gold448-scratch-slot",
     "--gold448-conform -n2": "add -n 0",
 }
 

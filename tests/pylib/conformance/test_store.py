@@ -1,4 +1,4 @@
-"""The store suite: what it catches, and what it leaves behind."""
+"""The store suite's cases for keys: what they catch, and what they leave behind."""
 
 import contextlib
 import dataclasses
@@ -17,7 +17,8 @@ from support.patching import patched_tree
 
 SLOT = 3
 RUN = f"--suite store --scratch-slot {SLOT} --seed 1"
-WRITES = {"store_key", "delete_slot", "erase_store"}
+WRITES = {"store_key", "delete_slot"}
+LOOKS = {"describe_slot", "describe_pin", "refused"}
 NEIGHBOUR = {"slot": 2, "type": "KEY_TYPE_X448", "secret": bytes(range(56))}
 
 
@@ -26,30 +27,28 @@ def held(device, slot=SLOT):
 
 
 @pytest.fixture
-def requests(device, plant):
-    """Every request from now on that the device has carried out, after a key went into slot 2."""
-
-    def record(real, body, **fields):
-        reply = real(body, **fields)
-        seen.append(fields)
-        return reply
-
+def requests(device, record):
+    """Every request from now on, after a key went into slot 2."""
     device.request("slot", store_key=NEIGHBOUR)
-    seen = []
-    plant(device.channel, "call", record)
-    return seen
+    return record()
 
 
-def test_it_passes_with_few_writes_and_names_no_other_slot(conform, device, requests):
-    assert "8 passed, 0 failed, 0 skipped" in conform(RUN, 0, device)
-    assert set(re.findall(r"slot': (\d+)", str(requests))) == {str(SLOT)}
-    writes = [name for fields in requests for name in WRITES & set(fields)]
-    assert len(writes) == 15 and "erase_store" not in writes  # as docs/conformance.md says
+def test_beside_a_key_it_writes_little_and_only_to_its_slot(conform, device, requests):
+    output = conform(RUN, 0, device)
+    assert "11 passed, 0 failed, 9 skipped" in output
+    assert "only on a store with no key and no PIN: use an erased board" in output
+    others = [each for each in requests if "describe_slot" not in each]
+    assert set(re.findall(r"slot': (\d+)", str(others))) == {str(SLOT)}
+    assert not any({"set_pin", "unlock", "erase_store"} & set(each) for each in requests)
+    writes = [each for each in requests if WRITES & set(each) and "refused" not in each]
+    assert len(writes) == 25  # as docs/conformance.md says
     assert not held(device) and held(device, 2)
 
 
 def test_it_runs_in_the_hardened_mode(conform):
-    conform(f"{RUN} --device sim --hardened --case replacement")
+    with contextlib.closing(Conversation.open("sim", hardened=True)) as device:
+        for case in "replacement", "keys that do not fit":  # The second tries an X25519 key.
+            conform(f"{RUN} --case '{case}'", 0, device)
 
 
 def test_without_a_slot_it_is_skipped(conform, device, requests):
@@ -68,7 +67,7 @@ def test_without_a_slot_it_is_skipped(conform, device, requests):
 )
 def test_a_slot_that_cannot_be_used_is_a_usage_error(conform, device, requests, options, message):
     assert message in conform(options, 2, device)
-    assert all(set(fields) == {"describe_slot"} for fields in requests)
+    assert all(set(fields) <= LOOKS for fields in requests)
 
 
 def test_so_is_one_without_a_key_store(conform, device):
@@ -83,7 +82,7 @@ def test_so_is_one_without_a_key_store(conform, device):
 )
 def test_a_slot_that_cannot_be_seen_is_never_written(conform, device, plant, code, status):
     def refuse(_real, _body, **fields):
-        assert set(fields) == {"describe_slot"}
+        assert set(fields) <= LOOKS
         raise RefusedError("sim", code)
 
     plant(device.channel, "call", refuse)
@@ -113,9 +112,14 @@ def weak_generator(real, body, **fields):
 
 
 def exchange_with_another_key(real, body, **fields):
-    if "exchange" in fields:
-        fields["exchange"] = fields["exchange"] | {"key": {"secret": bytes(56)}}
+    for name, size in ("exchange", 56), ("x25519_exchange", 32):
+        if name in fields:
+            fields[name] = fields[name] | {"key": {"secret": bytes(size)}}
     return real(body, **fields)
+
+
+def cut_x25519_secret(request):
+    return {"secret": request["secret"][:32]} if request["type"] == "KEY_TYPE_X25519" else {}
 
 
 BUGS = {
@@ -123,7 +127,9 @@ BUGS = {
     "ed448: import and use": (storing(lambda r: {"label": r["label"][:31]}), "store_key: KEY_TYPE"),
     "x448: import and use": (exchange_with_another_key, "exchange: shared_secret"),
     "x448: generation and use": (weak_generator, "another key from the same entropy"),
-    "keys that do not fit": (storing(lambda _: {"secret": bytes(57)}), "a short secret"),
+    "x25519: import and use": (exchange_with_another_key, "exchange: shared_secret"),
+    "x25519: generation and use": (storing(lambda _: {"type": "KEY_TYPE_X448"}), "store_key: KEY"),
+    "keys that do not fit": (storing(cut_x25519_secret), "a long X25519 secret"),
 }
 
 
@@ -160,26 +166,59 @@ def test_a_key_that_cannot_be_removed_is_named_and_nothing_more_is_written(
 
     plant(device.channel, "call", keep)
     assert f"to remove it, run: gold448 device delete slot:{SLOT}" in conform(RUN, 1, device)
-    assert sum("store_key" in fields for fields in requests) == 1
+    assert sum("store_key" in each and "refused" not in each for each in requests) == 1
 
 
+# The file in device/firmware, what is replaced in it and by what, and a case that must fail.
 FIRMWARE_BUGS = {
-    "any type of key is used": (r"record\.type != algorithm->type", "record.type == STORE_EMPTY"),
-    "replace is not needed": (r"&& !request->replace", "&& false"),
-    "deletion does nothing": (r"store_write\(NULL, slot\)", "NO_ERROR"),
+    "any type of key is used": (
+        "store/slots.c",
+        r"record\.type != algorithm->type",
+        "record.type == STORE_EMPTY",
+        "x448: import and use",
+    ),
+    "replace is not needed": ("store/slots.c", r"&& !request->replace", "&& false", "replacement"),
+    "deletion does nothing": (
+        "store/slots.c",
+        r"store_write\(NULL, slot\)",
+        "NO_ERROR",
+        "deletion",
+    ),
     "the generator is ignored": (
+        "store/slots.c",
         r"record->secret, drawn, size",
         "record->secret, entropy.bytes, 32",
+        "x448: generation and use",
+    ),
+    "any attempt is taken": (
+        "store/lock.c",
+        r"request->attempt != tries\.attempt",
+        "false",
+        "pin: counting tries",
+    ),
+    "the tries never end": (
+        "store/lock.c",
+        r"tries\.left == 0",
+        "false",
+        "pin: lockout and erasure",
+    ),
+    "nothing locks": ("store/slots.c", r"lock_close\(\);", "", "pin: what locks again"),
+    "a press lasts": (
+        "button/touch.c",
+        r"waiting\.pressed \? 0 : PATIENCE_TICKS",
+        "PATIENCE_TICKS",
+        "touch: one use for each press",
     ),
 }
 
 
 @pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:slot 3 may still hold")
-@pytest.mark.parametrize("bug", sampled(FIRMWARE_BUGS, "any type of key is used"))
+@pytest.mark.parametrize("bug", sampled(FIRMWARE_BUGS, "any attempt is taken"))
 def test_faulty_firmware_fails(tmp_path, bug):
-    root = patched_tree(tmp_path, "firmware/store/slots.c", *FIRMWARE_BUGS[bug])
+    path, pattern, replacement, case = FIRMWARE_BUGS[bug]
+    root = patched_tree(tmp_path, f"firmware/{path}", pattern, replacement)
     elf = buildsys.firmware(variant=buildsys.Variant(root=root))
-    with contextlib.closing(Conversation.open(f"sim:elf={elf}")) as device:
-        report = runner.run(device, runner.Plan(1, suites=["store"], scratch_slot=SLOT))
+    with contextlib.closing(Conversation.open(f"sim:elf={elf},button=press")) as device:
+        report = runner.run(device, runner.Plan(1, suites=["store"], case=case, scratch_slot=SLOT))
     assert report.has_failures and not report.aborted
