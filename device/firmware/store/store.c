@@ -149,9 +149,13 @@ static bool create(location *store)
     return store->version || write_generation(store, &nothing);
 }
 
+/* The sector that lost is erased even after a failure, since either may hold plain keys that the
+ * other has sealed. A failure in the header's mirror may leave the new one current. */
 static bool compact(location *store, const contents *all)
 {
-    return write_generation(store, all) && sector_erase(!store->sector);
+    const bool written = write_generation(store, all);
+    *store = locate();
+    return store->version && sector_erase(!store->sector) && written;
 }
 
 static bool has_room_for_record(const location *store, uint32_t slot)

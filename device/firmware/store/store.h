@@ -37,7 +37,7 @@ gold448_Error store_read_pin(store_pin *pin, bool *has_pin);
 
 typedef struct {
     unsigned left;
-    uint32_t attempt; /* changes with each try, and never returns */
+    uint32_t attempt; /* changes with each try, and does not repeat until an erase */
 } store_tries;
 
 store_tries store_read_tries(void);
