@@ -1,0 +1,74 @@
+"""Flash that does not take a word or an erase, while the power stays on."""
+
+import pytest
+
+from device.firmware.store.changes import CHANGES, TRIED, answered_state, as_answered
+from support.campaigns import sampled
+from support.store_format import BLANK, HALF, SECTOR
+from support.store_host import BOARDS, OLD, OLD_PIN, SMALL, WRONG_PIN, StoreHost, erases, use
+
+WRITING = [name for name in CHANGES if "erase" not in name]
+IN_CI = ["first key", "migrate", "right PIN, full log", "set PIN", "change PIN", "remove PIN"]
+
+
+def fail_some_steps(host, name):
+    change = CHANGES[name]
+    request = change.prepare(host)
+    with host.recording() as steps:
+        host.do(request)
+    words = [number for number, step in enumerate(steps) if step.word not in (None, b"\xff" * 4)]
+    in_headers = [number for number in words if steps[number].offset % HALF in (0, 12)]
+    for failing in sorted({words[0], words[len(words) // 2], words[-1], *in_headers}):
+        request = change.prepare(host)
+        with host.recording(fails=lambda number, _, failing=failing: number == failing):
+            assert host.do(request) == "FLASH", failing
+        # A failed compaction may have copied keys, or have taken over from a plain copy.
+        assert BLANK in (host.flash[:SECTOR], host.flash[SECTOR:]), failing
+        assert answered_state(host) in map(as_answered, change.states), failing
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("board", sampled(BOARDS, BOARDS[0]))
+@pytest.mark.parametrize("name", sampled(WRITING, *IN_CI))
+def test_a_failed_word_is_reported_and_leaves_one_store_old_or_new(board, name):
+    fail_some_steps(StoreHost(board), name)
+
+
+def test_a_key_can_be_added_after_a_failure(host):
+    change = CHANGES["add"]
+    request = change.prepare(host)
+    with host.recording(fails=lambda number, _: number == 30):
+        assert host.do(request) == "FLASH"
+    assert host.do(request) == "slot"
+    assert host.stored().keys == change.states[-1].keys
+
+
+@pytest.mark.parametrize("pin", [OLD_PIN, WRONG_PIN], ids=["right", "wrong"])
+@pytest.mark.parametrize("failing", [0, 1])
+def test_a_try_that_cannot_be_counted_gets_no_verdict(host, pin, failing):
+    host.boot(TRIED.flash())
+    with host.recording(fails=lambda number, _: number == failing):
+        assert host.unlock(pin) == "FLASH"
+    assert host.do(use(7, SMALL)) == "PIN_NEEDED"
+
+
+def test_a_plain_copy_that_cannot_be_erased_is_reported_and_goes_at_start_up(host):
+    change = CHANGES["set PIN"]
+    request = change.prepare(host)
+    with host.recording(fails=lambda _, step: not step.word):
+        assert host.do(request) == "FLASH"
+    assert OLD.secret in host.flash
+    assert host.boot().stored(change.states[-1].pin).keys == change.before.keys
+
+
+def test_flash_that_takes_no_word_is_still_erased(host):
+    host.boot(TRIED.flash())
+    with host.recording(fails=lambda _, step: step.word) as steps:
+        assert host.do({"erase_store": {}}) == "done"
+    assert (host.stored(), erases(steps)[-1]) == (None, 0)
+
+
+def test_a_failed_erase_is_reported(host):
+    host.boot(TRIED.flash())
+    with host.recording(fails=lambda _, step: not step.word):
+        assert host.do({"erase_store": {}}) == "FLASH"
