@@ -10,10 +10,11 @@ from pathlib import Path
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ed448, x448
 
+import gold448
 from gold448.device.conversation import Conversation
 from gold448.link.channel import RefusedError
-from release import record, stored
 from release.installation import IMAGES, TODAY, finish
+from support.store_format import BLANK
 
 pytestmark = pytest.mark.slow
 
@@ -108,25 +109,62 @@ def test_stored_keys(versions):
         assert listing() == []
 
 
+def refusal(host, line):
+    """The status and the complaint of a command that gives no result."""
+    done = finish(host.start(line))
+    assert done.stdout == "" and "Traceback" not in done.stderr
+    return done.returncode, done.stderr
+
+
 @pytest.mark.parametrize("board", ["stm32f407", "nucleo-f411re"])
-def test_a_store_passes_back_and_forth(release, board):
+def test_a_store_passes_back_only_until_it_is_changed(release, board):
     device = f"--device sim:board={board},store=store"
-    TODAY.gold448(f"convert signer --private -o slot:0 {device}")
+    release.gold448(f"convert signer --private -o slot:0 {device}")
+    assert signature(TODAY, f"-k slot:0 {device}") == SIGNER.sign(MESSAGE)
     release.gold448(f"convert agreer --private -o slot:1 {device}")
-    assert secret(TODAY, f"-k slot:1 {device}") == AGREER.exchange(PEER.public_key())
-    assert signature(release, f"-k slot:0 {device}") == SIGNER.sign(MESSAGE)
-
-
-def test_the_release_opens_its_store_after_a_change(commit, release, tmp_path):
-    recorded, device = record.read_stored(commit, "store.json"), "--device sim:store=store"
-    stored.unpack(recorded["files"], tmp_path)
-    TODAY.gold448(f"convert signer --private -o slot:4 --hardened {device}")
     TODAY.gold448(f"device delete slot:0 --force {device}")
-    expected = {key["slot"]: key["public_key"] for key in recorded["keys"] if key["slot"] != 0}
-    expected[4] = SIGNER.public_key().public_bytes_raw().hex()
-    listed = json.loads(release.gold448(f"device keys --json {device}"))
-    assert {key["slot"]: key["public_key"] for key in listed} == expected
-    assert signature(release, f"-k slot:4 {device}") == SIGNER.sign(MESSAGE)
+    migrated = Path("store").read_bytes()
+    for line in "device keys", "convert signer --private -o slot:1 --force":
+        status, complaint = refusal(release, f"{line} {device}")
+        assert status == 3 and "written by newer firmware" in complaint
+    assert Path("store").read_bytes() == migrated
+    assert secret(TODAY, f"-k slot:1 {device}") == AGREER.exchange(PEER.public_key())
+    release.gold448(f"device erase --force {device}")
+    release.gold448(f"convert signer --private -o slot:0 {device}")
+
+
+def test_the_release_takes_a_store_that_was_erased_today(release):
+    with gold448.connect("sim:store=store") as device:
+        device.import_key(0, SIGNER)
+        device.erase_keys()
+    assert json.loads(release.gold448("device keys --json --device sim:store=store")) == []
+
+
+def test_released_firmware_lacks_the_pin_the_touch_and_x25519_slots(release):
+    Path("pin").write_text("a new PIN")
+    with release.serving("sim:store=store") as port:
+        for line, reason in [
+            ("device pin set --new-pin-file pin", "does not offer a PIN"),
+            ("keygen -o slot:0 --require-touch", "cannot require a touch"),
+            ("keygen -o slot:0 --type x25519", "does not offer X25519"),
+        ]:
+            status, complaint = refusal(TODAY, f"{line} --device {port}")
+            assert status == 3 and reason in complaint
+    assert Path("store").read_bytes().endswith(2 * BLANK)
+
+
+def test_a_released_host_lists_a_locked_device_and_spends_no_try(release):
+    with gold448.connect("sim:store=store") as device:
+        device.import_key(0, SIGNER)
+        device.set_pin("a new PIN")
+    locked = Path("store").read_bytes()
+    with TODAY.serving("sim:store=store") as port:
+        (key,) = json.loads(release.gold448(f"device keys --json --device {port}"))
+        assert key["public_key"] == SIGNER.public_key().public_bytes_raw().hex()
+        for line in "sign -k slot:0 message", "keygen -o slot:1", "device delete slot:0 --force":
+            status, complaint = refusal(release, f"{line} --device {port}")
+            assert status == 3 and "UNKNOWN_24" in complaint
+    assert Path("store").read_bytes() == locked
 
 
 def test_the_released_image_in_todays_sim(release):

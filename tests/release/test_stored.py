@@ -9,6 +9,8 @@ from cryptography.hazmat.primitives.asymmetric import ed448
 import gold448
 from release import record, stored
 from release.installation import TODAY
+from support import store_format
+from support.store_host import has_trace_of
 
 SIGNATURES = {
     "plain": {},
@@ -22,10 +24,10 @@ def unpacked(name):
 
     @pytest.fixture
     def keys(commit, tmp_path, monkeypatch):
-        recorded = record.read_stored(commit, name)
-        stored.unpack(recorded["files"], tmp_path)
+        kept = record.read_stored(commit, name)
+        stored.unpack(kept["files"], tmp_path)
         monkeypatch.chdir(tmp_path)
-        return recorded["keys"]
+        return kept["keys"]
 
     return keys
 
@@ -41,10 +43,24 @@ def use(key):
     return key.exchange(gold448.load_private_key(Path("peer").read_bytes()).public_key()).hex()
 
 
-def results(spec="sim:store=store"):
-    with gold448.connect(spec) as device:
-        listed = device.keys()
-        return {info.slot: use(device.key(info.slot)) for info in listed}
+def results(spec, slots, **options):
+    with gold448.connect(spec, **options) as device:
+        return {slot: use(device.key(slot)) for slot in slots}
+
+
+@pytest.fixture(params=["stm32f407", "nucleo-f411re"])
+def sim(request):
+    return f"sim:board={request.param},store=store"
+
+
+@pytest.fixture
+def usable(slots, sim):
+    """The recorded keys that this board can use: the F411 has no hardened mode."""
+    return [key for key in slots if "f407" in sim or not key["hardened"]]
+
+
+def recorded(keys):
+    return {key["slot"]: key["result"] for key in keys}
 
 
 def test_the_store_lists_the_same_keys(slots):
@@ -54,20 +70,38 @@ def test_the_store_lists_the_same_keys(slots):
         assert today.items() >= then.items()
 
 
-@pytest.mark.parametrize("profile", ["fast", pytest.param("compact", marks=pytest.mark.slow)])
-def test_every_stored_key_gives_the_same_result(slots, profile):
-    expected = {key["slot"]: key["result"] for key in slots}
-    assert results(f"sim:store=store,profile={profile}") == expected
+def test_every_stored_key_gives_the_same_result_and_the_file_is_untouched(usable, sim):
+    before = Path("store").read_bytes()
+    assert results(sim, recorded(usable)) == recorded(usable)
+    assert Path("store").read_bytes() == before
 
 
-def test_the_store_can_be_changed(slots):
+@pytest.mark.slow
+@pytest.mark.parametrize("profile", ["fast", "compact"])
+def test_the_other_profiles_give_them_too(slots, profile):
+    assert results(f"sim:store=store,profile={profile}", recorded(slots)) == recorded(slots)
+
+
+def test_the_store_can_be_changed(usable, sim):
     new = ed448.Ed448PrivateKey.generate()
-    with gold448.connect("sim:store=store") as device:
+    with gold448.connect(sim) as device:
         device.import_key(4, new)
         device.import_key(1, new, replace=True)
         device.delete_key(0)
-    expected = {key["slot"]: key["result"] for key in slots if key["slot"] != 0}
-    assert results() == expected | dict.fromkeys([1, 4], new.sign(stored.MESSAGE).hex())
+    expected = recorded(usable) | dict.fromkeys([1, 4], new.sign(stored.MESSAGE).hex())
+    del expected[0]
+    assert results(sim, expected) == expected
+
+
+def test_a_pin_can_be_set(usable, sim, cheap_scrypt):
+    before = store_format.read(Path("store").read_bytes()[32:])
+    with gold448.connect(sim) as device:
+        for slot in before.keys.keys() - recorded(usable).keys():
+            device.delete_key(slot)  # Sealing would have to derive its public key.
+        device.set_pin("a new PIN")
+    flash = Path("store").read_bytes()
+    assert not any(has_trace_of(flash, key.secret) for key in before.keys.values())
+    assert results(sim, recorded(usable), pin="a new PIN") == recorded(usable)
 
 
 @pytest.mark.parametrize("kind", ["ed448", "x448"])
