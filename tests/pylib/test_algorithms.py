@@ -30,10 +30,10 @@ def test_it_has_key_classes_and_a_field(algorithm):
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS, ids=str)
-def test_the_firmware_stores_and_hardens_what_the_record_says(algorithm):
+def test_the_firmware_stores_it_and_hardens_what_the_record_says(algorithm):
     host, key = RawHost(), {"secret": bytes(range(algorithm.key_size))}
     stored = host.ask(store_key={"type": algorithm.wire_type, **key})
-    assert outcome(stored) == ("slot" if algorithm.storable else "UNSUPPORTED")
+    assert outcome(stored) == "slot"
     hardened = host.ask(hardened=True, **{f"{algorithm.id}_public": key})
     assert outcome(hardened) == ("public_key" if algorithm.hardened else "UNSUPPORTED")
 

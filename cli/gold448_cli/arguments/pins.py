@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import functools
+import json
+import os
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -10,8 +12,35 @@ import click
 
 from gold448.errors import InputError, PinError
 from gold448_cli.arguments import devices, options
-from gold448_cli.files.passwords import Source
+from gold448_cli.files import inputs, passwords
 from gold448_cli.terminal import prompts
+
+
+class Source(passwords.Source):
+    """Stricter than a password's, since a PIN that is misread costs a try, or all the keys."""
+
+    @functools.cached_property
+    def text(self) -> str | None:
+        """None if neither a file nor a variable is given."""
+        if self.file is None:
+            return os.fsdecode(self.readings[0]) if self.readings else None
+        if self.file != "-" and not os.path.lexists(self.file):
+            # Not named: it may be the PIN itself, given by mistake.
+            raise InputError(
+                f"there is no file of the name that {self.option} gives",
+                "check the path, and give the file's name rather than the PIN",
+            )
+        data, label = inputs.read_small(self.file), inputs.label(self.file)
+        outcome = "nothing was changed, and no try was spent"
+        try:
+            text = data.decode(json.detect_encoding(data))
+        except UnicodeError:
+            raise InputError(f"{label} is not UTF-8; {outcome}", "save it as UTF-8") from None
+        if len(text.strip().splitlines()) > 1:
+            raise InputError(
+                f"{label} has more than one line; {outcome}", "leave only the PIN in it"
+            )
+        return text
 
 
 class Pin(NamedTuple):
@@ -21,11 +50,11 @@ class Pin(NamedTuple):
     device: str | None
     insecure_link: bool
 
-    def ask(self, tries_left: int) -> bytes:
+    def ask(self, tries_left: int) -> str:
         """Return the PIN, which the device now needs."""
-        check_link(str(self.device), self.insecure_link)
-        if self.source.readings:
-            return self.source.readings[0]
+        self.check_link()
+        if self.source.text is not None:
+            return self.source.text
         left = f"{tries_left} {'try' if tries_left == 1 else 'tries'} left"
         typed = prompts.password(f"PIN for {self.device} ({left})")
         if typed is None:
@@ -34,7 +63,10 @@ class Pin(NamedTuple):
                 "give it with --pin-file or --pin-env",
                 tries_left=tries_left,
             )
-        return typed
+        return os.fsdecode(typed)
+
+    def check_link(self) -> None:
+        check_link(str(self.device), self.insecure_link)
 
     def refuse(self, needed: str) -> None:
         """For a call that uses no slot, and so no PIN."""
@@ -54,7 +86,7 @@ def _options(name: str, what: str, function: Callable[..., None]) -> Callable[..
         f"--{name}-file",
         type=options.PATH,
         metavar="FILE",
-        help=f"Take {what} from this file's first line.",
+        help=f"Take {what} from this file of one line.",
     )(function)
 
 
@@ -79,11 +111,13 @@ def new_added(function: Callable[..., None]) -> Callable[..., None]:
     return _options("new-pin", "the new PIN", gather)
 
 
-def read_new(source: Source) -> bytes:
-    pin = source.readings[0] if source.readings else prompts.password("New PIN", confirm=True)
-    if pin is None:
+def read_new(source: Source) -> str:
+    if source.text is not None:
+        return source.text
+    typed = prompts.password("New PIN", confirm=True)
+    if typed is None:
         raise InputError(
             "there is no terminal to ask for the new PIN at; nothing was changed",
             "give it with --new-pin-file or --new-pin-env",
         )
-    return pin
+    return os.fsdecode(typed)

@@ -93,7 +93,9 @@ def opened(
     from gold448.device.slots import Slots
 
     checked, ask = cross_check is not False, pin.ask if pin else None
-    is_pin_given = pin and pin.source.readings
+    is_pin_given = pin is not None and pin.source.text is not None
+    if pin and is_pin_given:
+        pin.check_link()
     with closing(Slots.open(device, cross_check=checked, hardened=hardened, pin=ask)) as store:
         if is_pin_given:
             store.check_has_pin()
@@ -132,10 +134,15 @@ def make_room(store: Slots, target: Target, algorithm: Algorithm, *, generate: b
     slot, label, require_touch, force = target
     place = Placement(slot.number, label, require_touch=require_touch)
     store.check_can_store(place, algorithm, generate=generate)
-    old = store.describe(slot.number)
+    return place._replace(replace=confirm_loss(store, slot, "Replace it", force))
+
+
+def confirm_loss(store: Slots, slot: Slot, action: str, force: bool) -> bool:
+    """Tell whether a slot's key may go. With --force it is not read, so a damaged one can go."""
+    old = None if force else store.describe(slot.number)
     if old is not None:
-        prompts.confirm(f"{slot} holds {summary(old)}", "Replace it", force)
-    return place._replace(replace=old is not None)
+        prompts.confirm(f"{slot} holds {summary(old)}", action, force)
+    return force or old is not None
 
 
 def public_key(key: KeyInfo) -> RawKey:

@@ -134,7 +134,7 @@ def _import(
     if source.decrypted and stay_encrypted and store.tries_left() is None:
         raise InputError(
             "the key is encrypted, and the device has no PIN; nothing was stored",
-            "to set one, run: gold448 device pin set",
+            f"to set one, run: gold448 device pin set {store.device.spec.option}",
             "to let whoever can open the device's port use it, add --no-encrypt",
         )
     place = slots.make_room(store, target, source.key.algorithm, generate=False)

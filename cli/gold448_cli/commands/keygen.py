@@ -120,7 +120,8 @@ def command(
 def _generate_in(
     target: slots.Target, algorithm: Algorithm, pin: pins.Pin, as_json: bool, hardened: bool
 ) -> None:
-    destination = Output("-", replace=False)
+    sources = [pin.source.file, *devices.files_of(target.slot.device)]
+    destination = Output("-", replace=False, inputs=sources)
     with slots.opened(target.slot.device, None, hardened, pin) as store:
         key = store.generate(slots.make_room(store, target, algorithm, generate=True), algorithm)
     if as_json:

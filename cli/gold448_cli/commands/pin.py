@@ -7,11 +7,38 @@ import click
 from gold448.errors import InputError
 from gold448_cli.arguments import devices, options, parsing, pins, slots
 from gold448_cli.files import inputs
-from gold448_cli.files.passwords import Source
 from gold448_cli.terminal import console
 
 
-@click.group("pin", cls=parsing.Group)
+def _stray_word(ctx: click.Context, expected: str) -> click.UsageError:
+    """Unlike click's own errors, this does not repeat the word, which may well be a PIN."""
+    return click.UsageError(
+        f"{expected}; a PIN comes from a file, a variable or a prompt, and never from an argument",
+        ctx,
+    )
+
+
+class _Command(parsing.Command):
+    allow_extra_args = True
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if super().parse_args(ctx, args) and not ctx.resilient_parsing:
+            raise _stray_word(ctx, "this command takes only options")
+        return []
+
+
+class _Group(click.Group):
+    command_class = _Command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in self.commands and not ctx.resilient_parsing:
+            raise _stray_word(ctx, "give set, change or remove")
+        return super().resolve_command(ctx, args)
+
+
+@click.group("pin", cls=_Group)
 def command() -> None:
     """Protect a device's keys with a PIN.
 
@@ -30,7 +57,7 @@ def command() -> None:
 @options.device
 @options.hardened
 @options.insecure_link
-def set_first(new: Source, device: str | None, hardened: bool, insecure_link: bool) -> None:
+def set_first(new: pins.Source, device: str | None, hardened: bool, insecure_link: bool) -> None:
     """Give a device a PIN, and encrypt its keys.
 
     A PIN is any text of four characters or more. Only a long one withstands a copy of the flash.
@@ -60,7 +87,7 @@ def set_first(new: Source, device: str | None, hardened: bool, insecure_link: bo
 @options.hardened
 @options.insecure_link
 def change(
-    pin: pins.Pin, new: Source, device: str | None, hardened: bool, insecure_link: bool
+    pin: pins.Pin, new: pins.Source, device: str | None, hardened: bool, insecure_link: bool
 ) -> None:
     """Replace a device's PIN, and encrypt its keys anew.
 
@@ -69,9 +96,11 @@ def change(
       gold448 device pin change --device sim:store=token.flash
     """
     inputs.check_streams(pin.source.file, new.file)
-    with slots.opened(options.named_device(device), None, hardened, pin) as store:
+    device = options.named_device(device)
+    pin.check_link()
+    with slots.opened(device, None, hardened, pin) as store:
         store.check_has_pin()
-        if not new.readings:  # A prompt for the old PIN comes before that for the new.
+        if new.text is None:  # A prompt for the old PIN comes before that for the new.
             store.unlock()
         store.set_pin(pins.read_new(new))
     console.note(f"changed the PIN of {device}")
@@ -89,6 +118,8 @@ def remove(pin: pins.Pin, device: str | None, hardened: bool, insecure_link: boo
     Example:
       gold448 device pin remove --device sim:store=token.flash
     """
-    with slots.opened(options.named_device(device), None, hardened, pin) as store:
+    device = options.named_device(device)
+    pin.check_link()
+    with slots.opened(device, None, hardened, pin) as store:
         store.remove_pin()
     console.note(f"removed the PIN of {device}; whoever holds it can now use or read its keys")

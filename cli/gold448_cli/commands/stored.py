@@ -39,9 +39,11 @@ def keys(device: str | None, hardened: bool, as_json: bool) -> None:
             if error.intact:
                 _show(list(error.intact), as_json)
             raise
-        missing = store.missing_file
+        missing, is_blocked = store.missing_file, store.tries_left() == 0
     if found or as_json:
         _show(found, as_json)
+    if is_blocked:
+        console.warn(f"{device} is locked after too many wrong PINs, until it is erased")
     if missing:
         console.note(f"there is no key store {missing}, so there are no keys")
         console.note("hint: check the path; keygen or convert with -o slot:0 creates it")
@@ -81,9 +83,7 @@ def delete(
     if slot is None:
         raise InputError(f"{name} is not a slot", "write it as slot:N, as in slot:0")
     with slots.opened(slot.device, None, hardened, pin) as store:
-        key = None if force else store.describe(slot.number)
-        if key is not None:
-            prompts.confirm(f"{slot} holds {slots.summary(key)}", "Delete it", force)
+        slots.confirm_loss(store, slot, "Delete it", force)
         store.delete(slot.number)
     console.note(f"deleted the key in {slot}")
 

@@ -54,6 +54,7 @@ class Progress:
                 if (now := time.monotonic()) >= self._next_draw:
                     self._next_draw = now + _REDRAW_SECONDS
                     self._draw(_figures(done, size, now - began))
+        self._erase()  # A prompt for the device's button may come next.
 
     def _forecast(self, size: int, baud: int) -> None:
         seconds = size * self._serial_passes * 10 / baud  # Ten bits carry a byte.

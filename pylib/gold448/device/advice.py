@@ -11,7 +11,7 @@ from gold448.backends.reference import REFERENCE
 from gold448.device.conversation import Conversation
 from gold448.errors import CrossCheckError, DeviceError, InputError, StoreError
 from gold448.keyinfo import KeyInfo
-from gold448.link.channel import CORE_HINTS, RefusedError
+from gold448.link.channel import RefusedError
 
 # The refusals of a store in which no slot can be read.
 UNREADABLE = {
@@ -160,18 +160,26 @@ class Advice:
             return DeviceError(
                 str(error),
                 "check its power supply, and that its flash is not write-protected",
+                "a change may have been made all the same",
                 f"to see what it holds now, run: gold448 device keys {self._option}",
             )
         if error.code == "RANDOMNESS" and storing:
             other_way = "" if self._device.hardened else ", or import a key"
             return DeviceError(f"{error}; nothing was stored", f"reset it and try again{other_way}")
-        if error.code in CORE_HINTS and storing:
-            return DeviceError(
-                f"{error}; the key was stored, but its public key was not computed",
-                *error.hints,
-                f"once the core works, run: gold448 device keys {self._option}",
-            )
         return None
+
+    def core_failed(self, error: RefusedError, *, has_pin: bool) -> DeviceError:
+        # With a PIN, the public key is computed before the write as well as after it.
+        outcome = (
+            "the key may or may not have been stored"
+            if has_pin
+            else "the key was stored, but its public key was not computed"
+        )
+        return DeviceError(
+            f"{error}; {outcome}",
+            *error.hints,
+            f"once the core works, run: gold448 device keys {self._option}",
+        )
 
     def unreadable(self, error: RefusedError) -> StoreError:
         return StoreError(
@@ -180,17 +188,19 @@ class Advice:
             f"to destroy what it holds and start again, run: gold448 device erase {self._option}",
         )
 
-    def damaged(self, survey: Survey) -> StoreError:
-        which = f" in {_numbers(survey.damaged)}" if survey.damaged else ""
-        one_slot = (
-            f"to give up a damaged key alone, run: gold448 device delete slot:N --force "
-            f"{self._option}; a store that was last changed by 0.1.0 does not allow that"
-        )
+    def damaged(self, survey: Survey, *, stuck: bool = False) -> StoreError:
+        """`stuck` means that it refuses to change any slot, as a damaged format 1 store does."""
+        # Without the PIN's record, every slot counts as damaged.
+        in_slots = 0 < len(survey.damaged) < self._device.info.slots
+        which = f" in {_numbers(survey.damaged)}" if in_slots else ""
+        hints = _still_usable(survey)
+        if in_slots and (stuck or not self._device.offers("pin")):
+            hints.append("a damaged store in this older format takes no change until it is erased")
+        elif in_slots:
+            hints.append(self._give_up(survey.damaged))
         return StoreError(
             f"the key store on {self._where} is damaged{which}; nothing was changed",
-            *_still_usable(survey),
-            *[one_slot]
-            * (self._device.offers("pin") and 0 < len(survey.damaged) < self._device.info.slots),
+            *hints,
             f"to destroy every key and start again, run: gold448 device erase {self._option}",
             intact=survey.keys,
         )
@@ -202,9 +212,14 @@ class Advice:
             "nothing was changed",
             *_still_usable(survey),
             "to use that key, flash the newer firmware again",
-            f"to destroy it alone, run: gold448 device delete slot:N --force {self._option}",
+            self._give_up(survey.newer),
             intact=survey.keys,
         )
+
+    def _give_up(self, slots: list[int]) -> str:
+        what, slot = ("that key", slots[0]) if len(slots) == 1 else ("such a key", "N")
+        command = f"gold448 device delete slot:{slot} --force {self._option}"
+        return f"to destroy {what} alone, run: {command}"
 
     def _reflash(self) -> str:
         return f"gold448 device flash --board {self._device.info.board}"

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import contextlib
-from typing import TYPE_CHECKING, Literal, Self, overload
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias, overload
 
 from gold448.algorithms import Algorithm, named
 from gold448.device.conversation import DeviceInfo
 from gold448.device.slots import Placement, Slots
 from gold448.ed448 import Ed448PrivateKey
 from gold448.formats import RawKey
-from gold448.keys.classes import AnyPrivateKey, algorithm_of
+from gold448.keys.classes import algorithm_of
 from gold448.x448 import X448PrivateKey
 from gold448.x25519 import X25519PrivateKey
 
@@ -19,6 +19,10 @@ if TYPE_CHECKING:
 
     from gold448.backends.base import Exchanger, Signer, Verifier
     from gold448.keyinfo import KeyInfo
+
+# `Any` stands for X25519PrivateKey. Naming it would fail the type checks of programs that take
+# whatever is not an Ed448 key for X448, which is right for every store that they have written.
+_StoredKey: TypeAlias = Ed448PrivateKey | X448PrivateKey | Any
 
 
 class Device:
@@ -44,7 +48,7 @@ class Device:
         """
         return self._slots.keys()
 
-    def key(self, slot: int) -> AnyPrivateKey:
+    def key(self, slot: int) -> _StoredKey:
         """Return a stored key, which works like any other but refuses export.
 
         With `cross_check`, the host verifies its signatures. Its shared secrets cannot be checked.
@@ -93,7 +97,7 @@ class Device:
         label: str = "",
         replace: bool = False,
         require_touch: bool = False,
-    ) -> AnyPrivateKey: ...
+    ) -> _StoredKey: ...
     def generate_key(
         self,
         slot: int,
@@ -102,7 +106,7 @@ class Device:
         label: str = "",
         replace: bool = False,
         require_touch: bool = False,
-    ) -> AnyPrivateKey:
+    ) -> _StoredKey:
         """Make an "Ed448", "X448" or "X25519" key on the device. No copy exists elsewhere.
 
         With `require_touch`, each signature or shared secret takes a press of the board's button.
@@ -152,7 +156,7 @@ class Device:
         label: str = "",
         replace: bool = False,
         require_touch: bool = False,
-    ) -> AnyPrivateKey:
+    ) -> _StoredKey:
         """Store a private key, ours or `cryptography`'s. It crosses the link unencrypted.
 
         Raises:
@@ -225,8 +229,8 @@ def connect(
     and a key that is stored through this connection requires that for good. That mode refuses
     X25519.
 
-    `pin` is tried at once, and again whenever the device has locked itself. Once it has been wrong,
-    it is never sent again.
+    `pin` is tried at once, and again whenever the device has locked itself. Once it has cost a try,
+    or the device has another PIN, it is never sent again.
 
     Raises:
         DeviceError: The device cannot be reached, or does not offer the hardened mode.

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
-from collections.abc import Callable, Iterator
-from pathlib import Path
-from typing import Any, NamedTuple, Self, TypeVar
+from collections.abc import Callable
+from typing import NamedTuple, Self, TypeVar
 
-from gold448.algorithms import ALGORITHMS, Algorithm, Purpose, named
+from gold448.algorithms import Algorithm, Purpose, named
 from gold448.backends.base import Backend, Exchanger, Message, Signer
 from gold448.backends.crosscheck import CrossCheckBackend, VerifiedSigner
 from gold448.backends.reference import REFERENCE
 from gold448.device import touch
-from gold448.device.advice import UNREADABLE, Advice, Survey
-from gold448.device.conversation import Conversation, printable
-from gold448.device.pin import Lock, PinSource
+from gold448.device.conversation import Conversation
+from gold448.device.pin import PinSource
+from gold448.device.store import Store, is_usable
 from gold448.errors import InputError
 from gold448.formats import RawKey
 from gold448.keyinfo import KeyInfo
@@ -28,7 +26,6 @@ from gold448.link.channel import RefusedError
 T = TypeVar("T")
 
 _ENTROPY_SIZE = 32
-_MOST_SLOTS = 256  # whatever the device claims, so that a listing ends
 
 
 class Placement(NamedTuple):
@@ -40,19 +37,15 @@ class Placement(NamedTuple):
     require_touch: bool = False
 
 
-class Slots:
-    """One device's key store. `backend` is that device, under a cross-check if one is wanted."""
+class Slots(Store):
+    """One device's keys. `backend` is that device, under a cross-check if one is wanted."""
 
     def __init__(
         self, device: Conversation, *, cross_check: bool, pin: PinSource | None = None
     ) -> None:
-        self.device = device
-        self._lock = Lock(device, pin)
+        super().__init__(device, pin)
         self.backend: Backend = CrossCheckBackend(device) if cross_check else device
         self._cross_check = cross_check
-        self._advice = Advice(device)
-        self._file = device.spec.sim.store if device.spec.sim else None
-        self._place = self._file and self._file.absolute()  # The program may change its folder.
 
     @classmethod
     def open(
@@ -64,14 +57,6 @@ class Slots:
         pin: PinSource | None = None,
     ) -> Self:
         return cls(Conversation.open(spec, hardened=hardened), cross_check=cross_check, pin=pin)
-
-    def close(self) -> None:
-        self.device.close()
-
-    @property
-    def missing_file(self) -> Path | None:
-        """The sim's store file, if it does not exist: it is new, or its name is mistyped."""
-        return None if self._place is None or os.path.lexists(self._place) else self._file
 
     def keys(self) -> list[KeyInfo]:
         state = self._request("store", describe_store={}).store
@@ -129,7 +114,7 @@ class Slots:
 
     def import_key(self, place: Placement, key: RawKey) -> KeyInfo:
         self.check_can_store(place, key.algorithm, generate=False)
-        if not _is_usable(public_half(key)):
+        if not is_usable(public_half(key)):
             raise InputError("this key's public key has small order", "make a new key")
         stored = self._store(place, key.algorithm, secret=key.value)
         if self._cross_check and stored.public_key != public_half(key, REFERENCE).value:
@@ -146,41 +131,6 @@ class Slots:
             if error.code != "SLOT_EMPTY":
                 raise
             raise self._advice.nothing_to_delete(slot, self._survey()) from None
-
-    def erase(self) -> None:
-        self._request("done", erase_store={})
-
-    def tries_left(self) -> int | None:
-        """How many wrong PINs in a row would lock the device. None if it has no PIN."""
-        with self._explained():
-            return self._lock.tries_left()
-
-    def check_has_pin(self) -> None:
-        if self.tries_left() is None:
-            self._check_has_file()
-            raise self._advice.no_pin()
-
-    def check_can_have_pin(self) -> None:
-        self._check_has_store()
-        if not self.device.offers("pin"):
-            raise self._advice.cannot_have_pin()
-        if self.device.spec.is_forgetful:
-            raise self._advice.would_be_lost("the PIN")
-
-    def unlock(self) -> None:
-        """Unlock now, if there is a PIN. Otherwise that is done when a request needs it."""
-        with self._explained():
-            self._lock.open()
-
-    def set_pin(self, pin: str | bytes) -> None:
-        self.check_can_have_pin()
-        with self._explained():
-            self._lock.set(pin)
-
-    def remove_pin(self) -> None:
-        self.check_has_pin()
-        with self._explained():
-            self._lock.remove()
 
     def use(self, key: KeyInfo, work: Callable[[], T]) -> T:
         """Hold the device, so that a key object never works with its slot's next occupant."""
@@ -210,64 +160,6 @@ class Slots:
         if place.require_touch and not key.require_touch:
             raise self._advice.unrestricted(place.slot, "a touch")
         return key
-
-    def _read(self, slot: int, reply: Any) -> KeyInfo | None:
-        if not reply.type:
-            return None
-        name = messages.enum_name("KeyType", reply.type)
-        algorithm = next((each for each in ALGORITHMS if each.wire_type == name), None)
-        if algorithm is None:
-            raise self._advice.unknown_type(slot)
-        public = bytes(reply.public_key)
-        if len(public) != algorithm.key_size or not _is_usable(RawKey(algorithm, public, False)):
-            raise self._advice.unusable_key(slot)
-        label = printable(reply.label.decode(errors="replace"))
-        flags = reply.hardened, reply.require_touch
-        return KeyInfo(slot, algorithm.name, label, reply.generated, public, *flags)
-
-    def _survey(self) -> Survey:
-        survey = Survey([], [], [])
-        for slot in range(min(self.device.info.slots, _MOST_SLOTS)):
-            try:
-                reply = self.device.request("slot", describe_slot=slot)
-            except RefusedError as error:
-                if error.code in UNREADABLE:
-                    raise self._advice.unreadable(error) from None
-                if error.code not in ("STORE_DAMAGED", "SLOT_NEWER"):
-                    raise
-                (survey.newer if error.code == "SLOT_NEWER" else survey.damaged).append(slot)
-            else:
-                if key := self._read(slot, reply.slot):
-                    survey.keys.append(key)
-        return survey
-
-    def _request(self, expected: str, **fields: Any) -> Any:
-        self._check_has_store()
-        with self._explained(storing="store_key" in fields):
-            return self._lock.run(lambda: self.device.request(expected, **fields))
-
-    @contextlib.contextmanager
-    def _explained(self, *, storing: bool = False) -> Iterator[None]:
-        try:
-            yield
-        except RefusedError as error:
-            if error.code in UNREADABLE:
-                raise self._advice.unreadable(error) from None
-            if error.code == "STORE_DAMAGED":
-                raise self._advice.damaged(self._survey()) from None
-            if error.code == "SLOT_NEWER":
-                raise self._advice.newer(self._survey()) from None
-            if explained := self._advice.refused(error, storing=storing):
-                raise explained from None
-            raise
-
-    def _check_has_store(self) -> None:
-        if "key_store" not in self.device.info.capabilities:
-            raise self._advice.no_store()
-
-    def _check_has_file(self) -> None:
-        if self.missing_file:
-            raise self._advice.no_file(self.missing_file)
 
     def _check_number(self, slot: int) -> None:
         if not isinstance(slot, int) or isinstance(slot, bool):
@@ -300,11 +192,3 @@ class _Exchanger:
 
     def exchange(self, peer: bytes) -> bytes:
         return self._slots.use(self._key, lambda: self._exchanger.exchange(peer))
-
-
-def _is_usable(public: RawKey) -> bool:
-    try:
-        public_half(public)
-    except InputError:
-        return False
-    return True

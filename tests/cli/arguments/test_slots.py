@@ -3,10 +3,8 @@
 import json
 import os
 import pty
-import struct
 import subprocess
 import sys
-import zlib
 from pathlib import Path
 
 import pytest
@@ -14,6 +12,7 @@ import pytest
 from gold448 import load_private_key
 from support import needs
 from support.patched_elf import patched_elf
+from support.token import STM32
 
 SIM = "--device sim:store=flash"
 GOLD448 = [sys.executable, "-m", "gold448_cli"]
@@ -61,6 +60,18 @@ def test_imported_keys_give_what_their_files_give(token):
     token(f"verify -k slot:0 m {SIM}")
     token(f"verify -k slot:0 ed -s m.sig {SIM}", 1)
     assert "imported" in token(f"device keys {SIM}").stdout
+
+
+@pytest.mark.parametrize("board", STM32)
+def test_a_slot_takes_an_x25519_key(run, board):
+    device = f"--device sim:board={board},store=flash"
+    run("keygen --type x25519 -o carol")
+    run(f"convert carol {device} -o slot:0")
+    run("keygen --type x25519 -o dave")
+    shared = run(f"derive -k slot:0 --peer dave.pub {device}").stdout
+    assert shared == run("derive -k dave --peer carol.pub").stdout
+    assert "holds an X25519 key" in run(f"derive -k slot:0 --peer bob.pub {device}", 2).stderr
+    assert json.loads(run(f"device keys --json {device}").stdout)[0]["type"] == "x25519"
 
 
 def test_refusals_explain_themselves_and_change_nothing(token, folder):
@@ -121,55 +132,6 @@ def test_a_board_without_a_generator_offers_import(run):
     assert f"gold448 convert KEY {board} -o slot:3" in run(f"keygen {board} -o slot:3", 3).stderr
     run(f"convert ed {board} -o slot:3")
     assert run(f"pubkey slot:3 {board}").stdout == Path("ed.pub").read_text()
-
-
-def test_a_damaged_store_is_reported_and_only_erased_on_request(token):
-    damaged = flash().replace(secret("alice"), bytes(56))
-    Path("flash").write_bytes(damaged)
-    assert [key["slot"] for key in listed(token, 3)] == [0]
-    for line in ("pubkey slot:1", "keygen -o slot:2", "device delete slot:0 --force"):
-        stderr = token(f"{line} {SIM}", 3).stderr
-        assert "damaged in slot 1" in stderr
-        assert "device erase" in stderr
-    token(f"sign -k slot:0 m {SIM}")
-    assert "1 key intact" in token(f"device erase {SIM}", 2).stderr
-    assert flash() == damaged
-    token(f"device erase {SIM} --force")
-    assert listed(token) == []
-
-
-@pytest.mark.parametrize(("magic", "text"), [(b"G448", "newer firmware"), (b"UUUU", "other data")])
-def test_an_unreadable_store_is_reported_and_only_erased_on_request(token, magic, text):
-    start = flash().rindex(b"G448", 0, flash().index(secret("ed")))
-    header = magic + struct.pack("<II", 2, 9)  # version 2
-    header += struct.pack("<I", zlib.crc32(header))
-    leftovers = flash()[:start] + header + flash()[start + len(header) :]
-    Path("flash").write_bytes(leftovers)
-    for line in ("device keys", "sign -k slot:0 m", "keygen -o slot:2 --force"):
-        assert text in token(f"{line} {SIM}", 3).stderr
-    token(f"sign -k ed m {SIM}")
-    assert text in token(f"device erase {SIM}", 2).stderr
-    assert flash() == leftovers
-    token(f"device erase {SIM} --force")
-    token(f"keygen -o slot:2 {SIM}")
-
-
-def test_a_key_from_newer_firmware_disables_only_its_slot(token):
-    data = bytearray(flash())
-    at = data.index(secret("alice")) - 36
-    data[at + 2] |= 0x10
-    data[at + 96 : at + 100] = struct.pack("<I", zlib.crc32(data[at : at + 96]))
-    Path("flash").write_bytes(data)
-    assert [key["slot"] for key in listed(token, 3)] == [0]
-    for line in "derive -k slot:1 --peer bob.pub", "pubkey slot:1", "keygen -o slot:1 --force":
-        stderr = token(f"{line} {SIM}", 3).stderr
-        assert "in slot 1 that needs newer firmware" in stderr
-        assert "erase" not in stderr
-    token(f"sign -k slot:0 m {SIM}")
-    assert "slot 0 holds a signing key" in token(f"sign -k slot:2 m {SIM}", 2).stderr
-    assert flash() == data
-    token(f"device delete slot:1 --force {SIM}")
-    assert [key["slot"] for key in listed(token)] == [0]
 
 
 def test_a_store_is_created_only_by_its_first_key(run, folder):

@@ -76,7 +76,8 @@ def test_each_frame_is_on_stderr_once(run, line):
     traced, plain = run(f"{line} --device sim --trace"), run("device info --device sim")
     assert (traced.stdout, plain.stderr) == (plain.stdout, "")
     found = re.findall(r"^gold448: trace: +\d+\.\d{3} (\S+) id=(\w+) (\w+)", traced.stderr, re.M)
-    assert [(way, body) for way, _, body in found] == [("->", "hello"), ("<-", "info")] * 2
+    hello, pin = [("->", "hello"), ("<-", "info")], [("->", "describe_pin"), ("<-", "pin")]
+    assert [(way, body) for way, _, body in found] == hello + pin + hello
     assert found[0][1] == found[1][1] != found[2][1]
     assert not logging.getLogger("gold448.link").handlers
 

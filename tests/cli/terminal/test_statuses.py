@@ -104,7 +104,8 @@ def test_a_store_that_cannot_be_written_is_named(run, shell, folder, exists):
     assert "cannot write the store flash" in stderr and "free space" in stderr
     assert "cable" not in stderr
     assert folder().keys() == before.keys()
-    assert len(json.loads(run(f"device keys --json {store}").stdout)) == exists
+    slots = [key["slot"] for key in json.loads(run(f"device keys --json {store}").stdout)]
+    assert slots in ([[0], [0, 1]] if exists else [[]])  # As after a power cut, old or new.
 
 
 def refuse(*_):

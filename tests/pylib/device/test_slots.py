@@ -6,6 +6,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ed448, x448
 
 import gold448
+from gold448.algorithms import Purpose, serving
 from gold448.device.conversation import Conversation
 from gold448.device.spec import parse
 from gold448.link import channel
@@ -26,14 +27,15 @@ def test_an_imported_key_signs_as_the_original(device):
     assert device.keys() == [gold448.KeyInfo(2, "Ed448", "mine", False, public)]
 
 
-def test_a_generated_key_agrees_secrets(device):
-    key, peer = device.generate_key(0, "X448"), x448.X448PrivateKey.generate()
+@pytest.mark.parametrize("algorithm", serving(Purpose.AGREEMENT), ids=str)
+def test_a_generated_key_agrees_secrets(device, algorithm):
+    key, peer = device.generate_key(0, algorithm.name), algorithm.standard_private.generate()
     assert gold448.exchange_many([(key, peer.public_key())]) == [peer.exchange(key.public_key())]
     with pytest.raises(gold448.ZeroSecretError):
-        key.exchange(x448.X448PublicKey.from_public_bytes(bytes(56)))
+        key.exchange(algorithm.standard_public.from_public_bytes(bytes(algorithm.key_size)))
 
 
-@pytest.mark.parametrize("algorithm", ["Ed448", "X448"])
+@pytest.mark.parametrize("algorithm", ["Ed448", "X448", "X25519"])
 def test_export_is_refused(device, algorithm):
     key = device.generate_key(0, algorithm)
     form = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8
@@ -58,15 +60,15 @@ def test_a_key_object_does_not_follow_its_slot(device):
         device.key(0)
 
 
-def test_x25519_is_refused_before_any_request(tmp_path, monkeypatch):
+def test_hardened_x25519_is_refused_before_any_request(tmp_path, monkeypatch):
     with gold448.connect(f"sim:store={tmp_path / 'flash'}", hardened=True) as device:
         key = gold448.X25519PrivateKey.generate(backend=device)
         peer = gold448.X25519PrivateKey.generate().public_key()
         with monkeypatch.context() as patch:
             patch.delattr(channel.Channel, "call")
             for call, cause in [
-                (lambda: device.generate_key(0, "X25519"), "slot cannot hold an X25519 key"),
-                (lambda: device.import_key(0, key), "slot cannot hold an X25519 key"),
+                (lambda: device.generate_key(0, "X25519"), "hardened mode does not offer X25519"),
+                (lambda: device.import_key(0, key), "hardened mode does not offer X25519"),
                 (key.public_key, "hardened mode does not offer X25519"),
                 (lambda: key.exchange(peer), "hardened mode does not offer X25519"),
             ]:

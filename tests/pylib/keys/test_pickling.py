@@ -39,6 +39,7 @@ def test_every_error_comes_back_whole():
         OtherAlgorithmError("RSA"),
         NoIdError("a"),
         gold448.StoreError("damaged", "a hint", intact=[info]),
+        gold448.PinError("wrong", "a hint", tries_left=3),
     ]
     others = family(Gold448Error) - set(map(type, special))
     for error in [*special, *(kind("cause", "one", "two") for kind in others)]:

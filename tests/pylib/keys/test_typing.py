@@ -18,7 +18,9 @@ MISTAKES = [
     "gold448.exchange_many([(bob, key.public_key())])",
     "dave.exchange(alice.public_key())",
     "gold448.exchange_many([(dave, alice.public_key())])",
-    "device.import_key(5, dave)",
+    "device.import_key(5, dave).exchange(alice.public_key())",
+    'device.key(0).sign(b"m")',
+    "gold448.connect('sim', pin=1234)",
 ]
 
 

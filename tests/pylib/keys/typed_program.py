@@ -48,3 +48,13 @@ with gold448.connect(f"sim:store={sys.argv[1]}") as device:
     stored = device.key(0)  # Only the device knows its type.
     assert isinstance(stored, gold448.Ed448PrivateKey)
     stored.public_key().verify(stored.sign(b"m"), b"m")
+
+    other = device.key(3)
+    if not isinstance(other, gold448.Ed448PrivateKey):  # 0.1.0 had only two kinds.
+        assert other.exchange(bob.public_key()) == shared
+
+    assert_type(device.import_key(4, carol, require_touch=True), gold448.X25519PrivateKey)
+    assert_type(device.generate_key(5, "X25519").exchange(peer), bytes)
+    if isinstance(third := device.key(5), gold448.X25519PrivateKey):
+        assert assert_type(third.exchange(peer), bytes) == carol.exchange(third.public_key())
+    assert assert_type(device.pin_tries_left(), int | None) is None
