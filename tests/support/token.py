@@ -2,6 +2,8 @@
 
 import random
 
+import pytest
+
 from gold448.device import pin
 from gold448.sim.unicorn.events import PowerCut
 from support import store_format
@@ -9,7 +11,7 @@ from support.relay import SimBoard, VirtualClock
 from support.store_format import LOG, PASS, SECTOR, TRY, Store
 
 PORT = "/dev/relay"
-STM32 = ["stm32f407", "nucleo-f411re"]
+STM32 = ["stm32f407", pytest.param("nucleo-f411re", marks=pytest.mark.slow)]
 RIGHT, WRONG, NEW = "correct horse", "incorrect mule", "battery staple"
 
 

@@ -48,6 +48,7 @@ def advised(stderr):
     return re.search(r"alone, run: gold448 (.*)", stderr)[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cure", ["advised", "keygen -o slot:1", "convert bob -o slot:1"])
 @pytest.mark.parametrize(
     ("contents", "cause"),
@@ -70,6 +71,7 @@ def test_one_unreadable_key_goes_alone_and_only_with_force(run, load, contents, 
     assert listed(run) == ([0] if cure == "advised" else [0, 1])
 
 
+@pytest.mark.slow
 def test_a_wrong_tag_is_traced_to_its_slot(run, load):
     load(flipped(Store(KEYS, stored_pin()), RECORDS[1], checksum=True))
     for line in (
@@ -83,6 +85,7 @@ def test_a_wrong_tag_is_traced_to_its_slot(run, load):
     run(f"device pin remove {SIM} --pin-file pin")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("part", ["format 1", "PIN"])
 def test_where_only_erasing_helps_a_change_says_so(run, load, part):
     old = Store(KEYS, version=1).flash().replace(KEYS[1].secret, bytes(56))

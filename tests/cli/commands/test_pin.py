@@ -83,6 +83,7 @@ def test_a_missing_pin_costs_no_try_and_a_wrong_one_costs_one(token, folder):
     assert tries_left(token) is None
 
 
+@pytest.mark.slow
 def test_listing_verifying_and_erasing_need_no_pin(token):
     assert len(json.loads(token(f"device keys --json {SIM}").stdout)) == 2
     assert token(f"pubkey slot:0 {SIM}").stdout == Path("ed.pub").read_text()
@@ -122,6 +123,7 @@ def test_a_refusal_names_its_cause_and_never_a_pin(token, folder, monkeypatch):
     assert "would be lost" in token("device pin set --new-pin-file pin --device sim", 2).stderr
 
 
+@pytest.mark.slow
 def test_a_pin_file_means_the_text_in_it_however_it_was_saved(token):
     for data in [
         RIGHT.encode(),
@@ -158,6 +160,7 @@ def test_a_network_needs_permission(token, monkeypatch):
     token(f"sign -k slot:0 m {PIN} {remote} --insecure-link")
 
 
+@pytest.mark.slow
 def test_an_encrypted_key_goes_unasked_only_to_a_device_with_a_pin(token, monkeypatch):
     monkeypatch.setattr(pbes2, "_ITERATIONS", 1)
     token("convert bob --new-password-env WRONG -o locked")
@@ -168,6 +171,7 @@ def test_an_encrypted_key_goes_unasked_only_to_a_device_with_a_pin(token, monkey
     assert f"device pin set {other}" in token(f"{line} {other}", 2).stderr
 
 
+@pytest.mark.slow
 def test_a_missing_core_is_not_said_to_have_stored_a_sealed_key(token):
     unwired = f"{SIM},elf={firmware_path('fpga-small')}"
     stderr = token(f"convert bob -o slot:2 {PIN} {unwired}", 3).stderr

@@ -14,7 +14,7 @@ from support import store_format
 from support.campaigns import sampled
 from support.relay import KINDS, REPLY, REQUEST, Fault, Relay
 from support.store_format import BLANK, HALF, LOG, TRY, Key, Store
-from support.token import NEW, PORT, RIGHT, STM32, WRONG, stored_pin
+from support.token import NEW, PORT, RIGHT, WRONG, stored_pin
 
 KEYS = {0: Key(bytes(range(32)))}
 HANG_SECONDS = 400
@@ -114,7 +114,7 @@ def test_a_reset_or_a_pulled_cable_at_every_frame_of_a_wrong_pin(line):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("board_name", sampled(STM32, "stm32f407"))
+@pytest.mark.parametrize("board_name", sampled(["stm32f407", "nucleo-f411re"], "stm32f407"))
 @pytest.mark.parametrize(
     "case",
     sampled(

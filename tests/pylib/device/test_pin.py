@@ -144,6 +144,7 @@ def in_forks(work, count=4):
     return finish
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 def test_forks_unlock_again_and_do_not_guess_at_a_new_pin(tmp_path, cheap_scrypt):
     with gold448.connect(f"sim:store={tmp_path / 'flash'}") as device:
@@ -157,6 +158,7 @@ def test_forks_unlock_again_and_do_not_guess_at_a_new_pin(tmp_path, cheap_scrypt
         assert device.pin_tries_left() == 8
 
 
+@pytest.mark.slow
 def test_the_stretch_is_the_protocols():
     salt = bytes(range(16))
     expected = hashlib.scrypt(b"1234", salt=salt, n=2**17, r=8, p=1, dklen=32, maxmem=1 << 28)

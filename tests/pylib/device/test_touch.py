@@ -47,6 +47,7 @@ def test_no_fresh_press_is_an_error_and_the_next_use_works(device, line, monkeyp
     assert device.key(1).exchange(PEER) == SHARED
 
 
+@pytest.mark.slow
 def test_a_press_counts_after_the_idle_timeout_and_a_reset(device, line):
     key = device.key(1)
     readings = itertools.chain([False] * 240, [True], itertools.repeat(False))  # 12 s
