@@ -114,6 +114,7 @@ def test_a_reset_or_a_pulled_cable_at_every_frame_of_a_wrong_pin(line):
 
 
 @pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:.*answers only after a retry")
 @pytest.mark.parametrize("board_name", sampled(["stm32f407", "nucleo-f411re"], "stm32f407"))
 @pytest.mark.parametrize(
     "case",
