@@ -12,6 +12,7 @@ _Static_assert(gold448_SetPin_size + 16 <= FRAME_SHORT, "secrets must travel in 
 static struct {
     bool open;
     uint8_t key[SEAL_KEY_SIZE];
+    uint8_t tag[SEAL_TAG_SIZE]; /* of the PIN that holds this key */
 } session;
 
 void lock_close(void)
@@ -19,10 +20,17 @@ void lock_close(void)
     gold448_wipe(&session, sizeof session);
 }
 
-static void open_with(const uint8_t key[SEAL_KEY_SIZE])
+static void open_with(const uint8_t key[SEAL_KEY_SIZE], const store_pin *pin)
 {
     gold448_copy(session.key, key, sizeof session.key);
+    gold448_copy(session.tag, pin->tag, sizeof session.tag);
     session.open = true;
+}
+
+/* A record that was sealed with another PIN's key would be lost. */
+static bool is_open(const store_pin *pin)
+{
+    return session.open && gold448_mask_if_equal(session.tag, pin->tag, sizeof session.tag);
 }
 
 gold448_Error lock_read(lock_state *state)
@@ -30,7 +38,7 @@ gold448_Error lock_read(lock_state *state)
     store_pin pin;
     bool has_pin;
     const gold448_Error error = store_read_pin(&pin, &has_pin);
-    *state = !has_pin ? LOCK_NONE : session.open ? LOCK_OPEN : LOCK_CLOSED;
+    *state = !has_pin ? LOCK_NONE : is_open(&pin) ? LOCK_OPEN : LOCK_CLOSED;
     return error;
 }
 
@@ -52,7 +60,7 @@ gold448_Error lock_describe(gold448_PinState *reply)
     gold448_copy(reply->salt.bytes, pin.salt, sizeof pin.salt);
     reply->tries_left = tries.left;
     reply->attempt = tries.attempt;
-    reply->unlocked = session.open;
+    reply->unlocked = is_open(&pin);
     return NO_ERROR;
 }
 
@@ -72,8 +80,7 @@ gold448_Error lock_try(const gold448_Unlock *request)
     if (request->attempt != tries.attempt)
         return gold448_ERROR_STATE;
 
-    /* Nothing is computed from the guess until it is counted, so cutting the power is no way out.
-     */
+    /* Nothing is computed from a guess until it is counted, so a power cut gains nothing. */
     error = store_count_try();
     if (error != NO_ERROR)
         return error;
@@ -81,7 +88,7 @@ gold448_Error lock_try(const gold448_Unlock *request)
         return gold448_ERROR_PIN_WRONG;
     error = store_pass_try();
     if (error == NO_ERROR)
-        open_with(pin.key);
+        open_with(pin.key, &pin);
     return error;
 }
 
@@ -99,10 +106,10 @@ gold448_Error lock_renew(store_pin *pin, const gold448_SetPin *request, const se
             return error;
         fresh = drawn;
     }
-    open_with(fresh);
     gold448_copy(pin->salt, request->salt.bytes, sizeof pin->salt);
     gold448_copy(pin->key, fresh, sizeof pin->key);
     seal(PIN_PARTS(pin), request->key.bytes);
+    open_with(fresh, pin);
     return NO_ERROR;
 }
 
