@@ -6,10 +6,13 @@ import pytest
 
 import buildsys
 from buildsys import Variant
+from constant_time import pin_scenarios
 from constant_time.scenarios import FUNCTIONS, arithmetic
 from gold448.firmware.shipped import DEFAULT_BOARD, firmware_path
 from support import needs, planted
 from support.boards import CORTEX_M
+from support.patching import patched_tree
+from support.pin_host import STM32
 from support.secret_work import (
     HARDENED,
     REQUESTS,
@@ -40,6 +43,7 @@ BUILDS = {
     "zig-Os-compact": Variant("zig").with_profile("compact"),
     "gcc-Os-compact": Variant("gcc").with_profile("compact"),
 }
+WITH_PIN = ("gcc-O2", "clang-O2")
 PROGRAMS = {"gcc": "arm-none-eabi-gcc", "clang": "clang"}
 
 
@@ -93,6 +97,14 @@ def test_the_shipped_image_with_the_extremes_of_the_smaller_prime(scenario):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("board", STM32)
+def test_the_pin_and_sealed_keys(board):
+    secrets = SECRETS[: 3 if board == DEFAULT_BOARD else 2]
+    found = {each.__name__: leaks(tracer_of(board), each, secrets) for each in pin_scenarios.ALL}
+    assert {name: leak for name, leak in found.items() if leak} == {}
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("board", [board for board in CORTEX_M if board != DEFAULT_BOARD])
 def test_the_other_boards(board):
     assert [leaks(tracer_of(board), each, SECRETS[:3]) for each in REQUESTS] == [{}] * len(REQUESTS)
@@ -125,6 +137,8 @@ def test_other_builds(build):
     if build == "clang-O2" or variant.profile == "compact":  # the least like what ships
         for each in map(hardened, [request_exchange, request_sign]):
             found[each.__name__] = leaks(tracer, each, SECRETS[1:3])
+    if build in WITH_PIN:
+        found |= {each.__name__: leaks(tracer, each, SECRETS[:2]) for each in pin_scenarios.ALL}
     assert {name: leak for name, leak in found.items() if leak} == {}
 
 
@@ -139,3 +153,18 @@ def test_a_planted_leak_is_caught(leak, tmp_path):
             leak == "division"
             or f"gold448_{scenario.__name__.removeprefix('request_')}+" in found[leak]
         )
+
+
+@pytest.mark.slow
+def test_a_planted_early_exit_from_the_tags_comparison_is_caught(tmp_path):
+    early = """
+    size_t same = 0;
+    while (same < sizeof tag && ((volatile uint8_t *)tag)[same] == secret[secret_size + same])
+        same++;
+    if (same == sizeof tag)
+"""
+    right = r"if \(gold448_mask_if_equal\(tag, .*?\)\)\n"
+    root = patched_tree(tmp_path, "firmware/store/seal.c", right, early)
+    tracer = tracer_of(DEFAULT_BOARD, Variant(root=root))
+    assert leaks(tracer, pin_scenarios.unlock, SECRETS[:2]) == {}
+    assert list(leaks(tracer, pin_scenarios.unlock_with_a_near_miss, SECRETS[:2])) == ["branch"]

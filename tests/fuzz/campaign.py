@@ -11,20 +11,55 @@ from gold448.link import frames, messages
 
 HARNESS = Path(__file__).with_name("harness.c")
 SEPARATOR = b"\xfe\xa7"
-FRAMED, RAW, REPEAT, PAUSE = (bytes([kind]) for kind in range(4))
+FRAMED, RAW, REPEAT, PAUSE, OVERRUN, UNLOCK, BUTTON, RESET = (bytes([kind]) for kind in range(8))
+PRESS, HOLD = BUTTON + bytes([0, 0, 1, 0]), BUTTON + bytes([1, 1, 1, 1])
 ELEMENT = bytes(range(56)) + bytes(4)  # in the 32-bit kernel's form
 
 
 def session(*requests, kind=FRAMED):
     """Requests with the ids 1, 2, ...; a step given as bytes goes in as it is."""
-    return SEPARATOR.join(
-        step if isinstance(step, bytes) else kind + messages.encode_request(id=number, **step)
-        for number, step in enumerate(requests, 1)
-    )
+
+    def encoded(number, step):
+        if isinstance(step, bytes):
+            return step
+        return (UNLOCK if "unlock" in step else kind) + messages.encode_request(id=number, **step)
+
+    return SEPARATOR.join(encoded(*each) for each in enumerate(requests, 1))
+
+
+def pin_and_touch_seeds():
+    """These use X25519 keys where they can, since those cost the least."""
+    key, new = b"k" * 32, b"n" * 32
+    agree = {"x25519_exchange": {"key": {"slot": 1}, "peer": b"\x09" * 32}}
+
+    def store(**fields):
+        return {"store_key": {"slot": 1, "type": "KEY_TYPE_X25519", "secret": b"s" * 32, **fields}}
+
+    def set_pin(key):
+        return {"set_pin": {"salt": key[:16], "key": key, "entropy": b"e" * 32}}
+
+    def unlock(key):
+        return {"unlock": {"key": key, "attempt": 1}}  # The harness corrects the attempt.
+
+    signer = store(slot=0, type="KEY_TYPE_ED448", secret=b"s" * 57, require_touch=True)
+    load = {"load_signer": {"slot": 0}}
+    return {
+        "pin": session(
+            set_pin(key), {"describe_pin": {}}, RESET, unlock(key), set_pin(new), {"remove_pin": {}}
+        ),
+        "sealed": session(
+            set_pin(key), store(), {"hello": {}}, {"describe_slot": 1}, unlock(key), agree
+        ),
+        "sealed_later": session(store(), set_pin(key), unlock(key), {"delete_slot": 1}),
+        "full_log": session(set_pin(key), *[unlock(key)] * 4, unlock(new), unlock(key)),
+        "blocked": session(set_pin(key), *[unlock(new)] * 8, unlock(key), {"erase_store": {}}),
+        "touch": session(store(require_touch=True), agree, HOLD, agree, PRESS, agree),
+        "touch_and_pin": session(signer, set_pin(key), load, PRESS, load),
+    }
 
 
 def seeds():
-    """Sessions by name. No request in them is refused: finding those is the fuzzer's job."""
+    """Sessions by name. Only the PIN and the button refuse anything in them."""
     seed, x448 = bytes(range(57)), {"secret": bytes(range(56))}
     key = Ed448PrivateKey.from_private_bytes(seed)
     signed = {"public_key": key.public_key().public_bytes_raw(), "signature": key.sign(b"abc")}
@@ -44,6 +79,7 @@ def seeds():
 
     passes = (load, sign(stream={}), chunk(0), {"rewind": at(3)}, chunk(3), {"finish": at(6)})
     return {
+        **pin_and_touch_seeds(),
         "hello": session({"hello": {}}),
         "raw": RAW + frames.encode(messages.encode_request(id=1, hello={})),
         "x448_public": session({"x448_public": x448, "count_cycles": True}),
@@ -87,12 +123,13 @@ def seeds():
     }
 
 
-def command(program, folder, *options):
-    """Writes the seeds into `folder`, and returns the command line that fuzzes from them."""
+def command(program, folder, *options, only=()):
+    """Writes the seeds, or `only` those named, into `folder`. Returns the command that fuzzes."""
     corpus = folder / "corpus"
     corpus.mkdir(parents=True, exist_ok=True)
     for name, data in seeds().items():
-        (corpus / name).write_bytes(data)
+        if name in only or not only:
+            (corpus / name).write_bytes(data)
     limits = ["-max_len=4096", "-timeout=60", "-reload=0"]
     return [program, corpus, f"-artifact_prefix={folder}/", *limits, *options]
 

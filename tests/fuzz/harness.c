@@ -17,7 +17,17 @@
 #define LONGEST_STEP 4096
 #define LARGEST_OBJECT 2048
 
-enum { STEP_FRAMED, STEP_RAW, STEP_REPEAT, STEP_PAUSE, STEP_OVERRUN, STEP_KINDS };
+enum {
+    STEP_FRAMED,
+    STEP_RAW,
+    STEP_REPEAT,
+    STEP_PAUSE,
+    STEP_OVERRUN,
+    STEP_UNLOCK,
+    STEP_BUTTON,
+    STEP_RESET,
+    STEP_KINDS
+};
 
 #define REQUIRE(promise) require(promise, #promise)
 
@@ -30,9 +40,12 @@ static void require(bool kept, const char *promise)
 }
 
 #include "mock_hardware.h"
+#include "store_rules.h"
 
 #define device gold448_server_state
-static frame_writer sent; /* by the device, since the last byte that it took */
+static frame_writer sent;       /* by the device, since the last byte that it took */
+static gold448_Request request; /* the one that it answered, and its frame's checksum */
+static uint32_t request_checksum;
 static gold448_Reply reply;
 static bool counting, tracing;
 
@@ -64,6 +77,8 @@ void board_send(const uint8_t *bytes, size_t size)
     REQUIRE(sent.size == 0 && size <= sizeof sent.bytes);
     memcpy(sent.bytes, bytes, size);
     sent.size = size;
+    request = device.request;
+    request_checksum = device.reader.checksum;
 }
 
 static bool is_wiped(const void *object, size_t size)
@@ -121,7 +136,8 @@ static void read_reply(void)
     pb_istream_t stream = pb_istream_from_buffer(reader.bytes, reader.size);
     REQUIRE(pb_decode(&stream, gold448_Reply_fields, &reply) && reply.which_body != 0);
     if (tracing)
-        printf("%d\n", reply.which_body);
+        printf("%d\n", reply.which_body == gold448_Reply_error_tag ? -(int)reply.body.error
+                                                                   : reply.which_body);
 }
 
 /* Sends a zero, or reports an overrun. */
@@ -129,6 +145,7 @@ static void end_frame(bool overrun)
 {
     sent.size = 0;
     const snapshot before = take_snapshot();
+    const uint32_t last_id = device.session.id, last_checksum = device.session.checksum;
     bool ends_frame = device.reader.started;
     REQUIRE((overrun ? gold448_server_overrun() : gold448_server_receive(0)) == ends_frame);
     REQUIRE(!device.reader.started && device.reader.skipping == overrun);
@@ -143,6 +160,11 @@ static void end_frame(bool overrun)
     else if (reply.which_body != gold448_Reply_done_tag &&
              reply.which_body != gold448_Reply_public_key_tag)
         REQUIRE(operation_is_wiped());
+
+    if (refused_as(gold448_ERROR_MALFORMED))
+        rules_end_session();
+    else if (!refused_as(gold448_ERROR_DAMAGED_FRAME))
+        rules_judge(&request, &reply, request.id == last_id && request_checksum == last_checksum);
 }
 
 static void send_byte(uint8_t byte)
@@ -196,10 +218,36 @@ static void send_twice(const uint8_t *payload, size_t size)
     REQUIRE(unchanged_since(&before));
 }
 
+/* Puts the current `attempt` in the last four bytes, which is where an `unlock` has it. */
+static void send_with_attempt(const uint8_t *payload, size_t size)
+{
+    uint8_t filled[LONGEST_STEP];
+    const uint32_t attempt = pin_state().attempt;
+    memcpy(filled, payload, size);
+    for (size_t i = 0; i < 4 && size >= 4; i++)
+        filled[size - 4 + i] = (uint8_t)(attempt >> (8 * i));
+    send_framed(filled, size);
+}
+
+static void tick(void)
+{
+    firmware_tick();
+    rules_tick(button_is_down);
+}
+
+/* Each byte's low bit is the button for one tick. It stays as the last one leaves it. */
+static void move_button(const uint8_t *levels, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        button_is_down = levels[i] & 1;
+        tick();
+    }
+}
+
 static void wait_ticks(unsigned ticks)
 {
     for (unsigned i = 0; i < ticks; i++)
-        gold448_server_tick(BOARD_TICK_MS);
+        tick();
     if (ticks >= IDLE_TICKS) {
         REQUIRE(operation_is_wiped() && is_wiped(&device.session, sizeof device.session));
         REQUIRE(reader_is_wiped() && !device.reader.skipping);
@@ -222,6 +270,16 @@ static void take_step(uint8_t kind, const uint8_t *bytes, size_t size)
     case STEP_OVERRUN:
         end_frame(true);
         break;
+    case STEP_UNLOCK:
+        send_with_attempt(bytes, size);
+        break;
+    case STEP_BUTTON:
+        move_button(bytes, size);
+        break;
+    case STEP_RESET:
+        firmware_start();
+        rules_end_session();
+        break;
     default:
         wait_ticks(size ? bytes[0] : 1);
     }
@@ -229,8 +287,9 @@ static void take_step(uint8_t kind, const uint8_t *bytes, size_t size)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    tracing = getenv("GOLD448_FUZZ_TRACE") != NULL; /* prints each reply's field number */
+    tracing = getenv("GOLD448_FUZZ_TRACE") != NULL; /* prints each reply's field, or -error */
     reset_hardware();
+    rules_start();
     firmware_start();
     for (size_t start = 0, end; start < size; start = end + 2) {
         for (end = start; end < size; end++)

@@ -1,12 +1,25 @@
-/* The part of the mock board that the harness does not watch: clocks, randomness and flash. */
-#define SECTOR_WORDS 256
+/* The part of the mock board that the harness does not watch: clocks, randomness, flash and the
+ * button. */
+#include "store/format.h"
+
+#define LOG_WORDS 10 /* so that a few tries at the PIN force a compaction */
+#define SECTOR_WORDS (2 * (TRIES_AT + LOG_WORDS))
 
 static uint32_t flash[2][SECTOR_WORDS], random_state;
+static bool button_is_down;
 
 static void reset_hardware(void)
 {
     memset(flash, 0xff, sizeof flash);
     random_state = 1;
+    button_is_down = false;
+}
+
+void board_button_init(void) {}
+
+bool board_button_is_down(void)
+{
+    return button_is_down;
 }
 
 bool board_has_clocks(void)

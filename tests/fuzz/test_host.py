@@ -10,8 +10,10 @@ from hypothesis import strategies as st
 from gold448.algorithms import X448
 from gold448.device.conversation import Conversation
 from gold448.device.diagnostics import representation
+from gold448.device.pin import Lock
+from gold448.device.slots import Slots
 from gold448.device.spec import parse
-from gold448.errors import DeviceError, InputError
+from gold448.errors import DeviceError, InputError, PinError, StoreError
 from gold448.link import frames, messages
 
 Reply = messages.message_class("Reply")
@@ -26,10 +28,18 @@ infos = st.fixed_dictionaries(
     optional={"max_chunk": numbers, "capabilities": st.lists(numbers), "clock_hz": numbers},
 )
 forms = st.fixed_dictionaries(dict.fromkeys(["limbs", "limb_bytes", "radix_bits"], numbers))
+pins = st.fixed_dictionaries(
+    {"salt": st.just(bytes(16)) | blobs, "tries_left": numbers},
+    optional={"attempt": numbers, "unlocked": st.booleans()},
+)
+slots = st.fixed_dictionaries(
+    {"type": numbers, "public_key": blobs | st.binary(min_size=32, max_size=32)},
+    optional={"label": st.binary(), "require_touch": st.booleans()},
+)
 BODIES = {
     **dict.fromkeys(["public_key", "shared_secret", "signature", "result"], blobs),
     **{"error": numbers, "verdict": numbers, "info": infos, "representation": forms},
-    "done": st.just({}),
+    **{"done": st.just({}), "pin": pins, "slot": slots, "store": numbers},
 }
 replies = st.one_of([st.fixed_dictionaries({name: body}) for name, body in BODIES.items()]).map(
     lambda fields: Reply(**fields).SerializeToString()
@@ -123,6 +133,39 @@ def test_any_reply_gives_a_well_formed_result_or_our_own_error(payload):
         assert len(device().signer(bytes(57)).public()) == 57
     with contextlib.suppress(DeviceError):
         assert representation(device()).limbs > 0
+
+
+def serialized(name, bodies):
+    return bodies.map(lambda body: Reply(**{name: body}).SerializeToString())
+
+
+def device_with_a_store(payloads):
+    info = INFO | {"capabilities": range(1, 17), "slots": 8}
+    port = ScriptedPort([Reply(info=info).SerializeToString(), *payloads])
+    return Conversation(port, parse("mock"))
+
+
+@given(serialized("slot", slots) | mangled(replies))
+def test_any_slot_is_described_printably_or_is_our_own_error(payload):
+    with contextlib.suppress(DeviceError, InputError, StoreError):
+        key = Slots(device_with_a_store([payload]), cross_check=False).describe(0)
+        assert key is None or (key.label.isprintable() and len(key.public_key) in (32, 56, 57))
+
+
+pin_errors = st.sampled_from(["ERROR_STATE", "ERROR_PIN_WRONG", "ERROR_PIN_BLOCKED"])
+verdicts = serialized("error", pin_errors) | serialized("done", st.just({})) | mangled(replies)
+
+
+@pytest.mark.usefixtures("cheap_scrypt")
+@given(st.lists(st.tuples(serialized("pin", pins), verdicts), min_size=1, max_size=4))
+def test_any_answers_to_unlocking_end_it_or_give_our_own_error(rounds):
+    asked = []
+    device = device_with_a_store(itertools.chain(*rounds))
+    try:
+        Lock(device, lambda left: asked.append(left) or "1234").open()
+    except (DeviceError, PinError, StoreError) as error:
+        assert str(error).isprintable()
+    assert len(asked) <= 1 and 0 not in asked
 
 
 def test_a_reader_that_ignores_the_checksum_is_caught(monkeypatch):

@@ -132,6 +132,9 @@ class Tracer:
     def request(self, **fields):
         return request(self._machine, self._run_unbroken, **fields)
 
+    def load_store(self, flash):
+        self._machine.flash.restore(flash)
+
     def _run_unbroken(self, _machine):
         """Run until the next sleep. The sim's own slices would cut blocks in two."""
         self._cpu.emu_start(self._asleep_at | 1, 0, count=_MOST_INSTRUCTIONS)

@@ -5,7 +5,9 @@ from elftools.elf.elffile import ELFFile
 from unicorn import UC_HOOK_CODE
 
 from gold448.firmware.shipped import firmware_path
+from support.pin_host import KEYS, SET_PIN, PinHost
 from support.raw_host import RawHost, outcome
+from support.store_format import Store, read
 
 SEED, PEER = bytes(range(57)), b"\x05" * 56
 PLAIN = ["x448", "x448_public", "ed448_key_init", "ed448_sign", "ed448ph_sign"]
@@ -62,11 +64,36 @@ def test_a_request_or_a_slot_selects_the_hardened_code_and_the_answers_stay():
     assert set(entered) == {f"{name}_hardened" for name in PLAIN}
 
 
+@pytest.mark.slow
+def test_under_a_pin_too_a_hardened_slot_meets_only_the_hardened_code():
+    host = RawHost()
+    entered = watch(host)
+    answers(host, [{"set_pin": SET_PIN}])
+    store(host, hardened=True)
+    answers(host, [{"set_pin": SET_PIN}, {"describe_slot": 0}, {"describe_slot": 1}])
+    answers(host, every_use({"slot": 0}, {"slot": 1})[:5])
+    assert set(entered) == {f"{name}_hardened" for name in PLAIN[:4]}
+
+    host.machine.noise.read = bytes  # stuck at zero
+    for request in every_use({"slot": 0}, {"slot": 1})[:4]:
+        assert outcome(host.ask(**request)) == "RANDOMNESS"
+    host.ask(hello={})  # A locked store is listed without its secrets.
+    assert all(slot.hardened for slot in answers(host, [{"describe_slot": n} for n in (0, 1)]))
+
+
+@pytest.mark.slow
+def test_a_hardened_set_pin_hardens_what_it_can_and_leaves_the_flags():
+    host = PinHost(store=Store(KEYS))
+    entered = watch(host)
+    answers(host, [{"set_pin": SET_PIN}], hardened=True)
+    assert entered == ["ed448_key_init_hardened", "x448_public_hardened"]
+    assert read(host.machine.flash.snapshot(), SET_PIN["key"]).keys == KEYS
+
+
 def test_the_flag_is_bit_1_of_the_record():
     host = RawHost()
     store(host, hardened=True)
-    flash = host.machine.flash.snapshot()
-    assert flash[flash.index(SEED) - 34] == 2
+    assert read(host.machine.flash.snapshot()).keys[0].flags == 2
 
 
 def test_a_key_that_was_loaded_plainly_cannot_go_on_hardened():

@@ -8,6 +8,7 @@ import pytest
 from support.boards import EVERY_BOARD
 from support.curve import L
 from support.raw_host import RawHost, outcome
+from support.store_format import read
 
 SEED, MESSAGE = hashlib.shake_256(b"seed").digest(57), b"abc"
 EXPANDED = hashlib.shake_256(SEED).digest(114)
@@ -82,6 +83,8 @@ def test_stored_keys(board):
     for request in [
         {"store_key": {"slot": 0, "type": "KEY_TYPE_ED448", "secret": SEED}},
         {"store_key": {"slot": 1, "type": "KEY_TYPE_X448", "secret": SEED[:56]}},
+        {"store_key": {"slot": 2, "type": "KEY_TYPE_X25519", "secret": SEED[:32]}},
+        {"x25519_exchange": {"key": {"slot": 2}, "peer": b"\x09" * 32}},
         {"describe_slot": 0},
         {"describe_store": {}},
     ]:
@@ -126,6 +129,6 @@ def test_the_hardened_mode_leaves_neither_keys_nor_randomness(stored):
 def test_a_generated_key():
     host = RawHost()
     run(host, [{"store_key": {"slot": 0, "type": "KEY_TYPE_ED448", "entropy": bytes(32)}}])
-    seed = host.machine.flash.snapshot()[(128 << 10) + 52 :][:57]
+    seed = read(host.machine.flash.snapshot()).keys[0].secret
     assert len(set(seed)) > 30
     assert not host.holds(seed + hashlib.shake_256(seed).digest(114))

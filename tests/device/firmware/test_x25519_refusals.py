@@ -1,4 +1,4 @@
-"""Whatever a host asks, no board stores an X25519 key or uses one when asked to harden."""
+"""Whatever a host asks, no board stores or uses an X25519 key when asked to harden."""
 
 import pytest
 
@@ -23,17 +23,16 @@ def test_the_hardened_mode_computes_nothing(board):
 
 
 @pytest.mark.parametrize("board", ["stm32f407", "nucleo-f411re"])
-def test_no_slot_takes_one_or_stands_for_one(board):
+def test_nor_does_it_store_one_or_use_a_stored_one(board):
     host = RawHost(board)
-    assert outcome(host.ask(store_key={"type": "KEY_TYPE_X448", "secret": bytes(56)})) == "slot"
-    before = host.machine.flash.snapshot()
     storing = {"type": "KEY_TYPE_X25519", "replace": True}
+    assert outcome(host.ask(store_key={**storing, "secret": SECRET})) == "slot"
+    before = host.machine.flash.snapshot()
     for request in [
         {"store_key": {**storing, "secret": SECRET}},
         {"store_key": {**storing, "slot": 1, "entropy": SECRET}},
         *uses({"slot": 0}),
-        *uses({"slot": 1}),
     ]:
-        assert outcome(host.ask(**request)) == "UNSUPPORTED"
+        assert outcome(host.ask(**request, hardened=True)) == "UNSUPPORTED"
     assert host.machine.flash.snapshot() == before
     assert not host.holds(SECRET)
