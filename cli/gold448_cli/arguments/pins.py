@@ -19,11 +19,16 @@ from gold448_cli.terminal import prompts
 class Source(passwords.Source):
     """Stricter than a password's, since a PIN that is misread costs a try, or all the keys."""
 
-    @functools.cached_property
+    @property
     def text(self) -> str | None:
         """None if neither a file nor a variable is given."""
+        return self.readings[0].decode(errors="surrogateescape") if self.readings else None
+
+    @functools.cached_property
+    def readings(self) -> list[bytes]:
+        """The PIN, if one is given. There is never a second reading to try."""
         if self.file is None:
-            return os.fsdecode(self.readings[0]) if self.readings else None
+            return super().readings
         if self.file != "-" and not os.path.lexists(self.file):
             # Not named: it may be the PIN itself, given by mistake.
             raise InputError(
@@ -40,7 +45,7 @@ class Source(passwords.Source):
             raise InputError(
                 f"{label} has more than one line; {outcome}", "leave only the PIN in it"
             )
-        return text
+        return [text.encode()]
 
 
 class Pin(NamedTuple):
