@@ -34,7 +34,7 @@ class PasswordError(InputError):
 class PinError(InputError):
     """The device has a PIN, and the one given is missing or wrong."""
 
-    def __init__(self, message: str, *hints: str, tries_left: int) -> None:
+    def __init__(self, message: str, *hints: str, tries_left: int = 0) -> None:
         super().__init__(message, *hints)
         self.tries_left = tries_left
 
