@@ -1,7 +1,8 @@
 /* One of two sectors holds the store. A new key and a try at the PIN are added to it in place.
  * Whatever takes something away is a compaction: it writes the next generation to the other sector,
  * with the header last, and then erases the old one. So a valid header always has complete records
- * behind it. A store in format 1 is migrated by its first compaction. */
+ * behind it. A compaction also stands in for an addition that finds no room, or a worn word. A
+ * store in format 1 is migrated by its first one. */
 #include "store.h"
 
 #include "common/words.h"
@@ -30,18 +31,20 @@ static bool read_pin(store_pin *pin, const location *store)
     return IS_ABSENT(pin) || IS_INTACT(pin);
 }
 
-/* There an empty slot has a record too. */
-static bool read_format1(store_record *record, unsigned sector, uint32_t slot)
+/* Format 1 has a record for an empty slot too. A damaged one is converted, and stays damaged. */
+static void read_format1(store_record *record, unsigned sector, uint32_t slot)
 {
     format1_record old;
     sector_read(&old, WORDS(old), sector, FORMAT1_RECORD_AT(slot));
-    if (old.type != STORE_EMPTY) {
-        *record = (store_record){old.slot, old.type, old.flags, old.label_size, .checksum = 0};
-        gold448_copy(record->label, old.label, sizeof old.label);
-        gold448_copy(record->secret, old.secret, sizeof old.secret);
-        SET_CHECKSUM(record);
-    }
-    return IS_INTACT(&old) && old.slot == slot;
+    const bool intact = IS_INTACT(&old) && old.slot == slot;
+    if (intact && old.type == STORE_EMPTY)
+        return;
+    *record = (store_record){old.slot, old.type, old.flags, old.label_size, .checksum = 0};
+    gold448_copy(record->label, old.label, sizeof old.label);
+    gold448_copy(record->secret, old.secret, sizeof old.secret);
+    SET_CHECKSUM(record);
+    if (!intact)
+        record->checksum = ~record->checksum;
 }
 
 static bool read_record(store_record *record, const location *store, uint32_t slot)
@@ -49,14 +52,14 @@ static bool read_record(store_record *record, const location *store, uint32_t sl
     MAKE_ABSENT(record);
     if (store->version == STORE_VERSION)
         cell_read(record, WORDS(*record), store->sector, RECORD_AT(slot));
-    else if (store->version == 1 && !read_format1(record, store->sector, slot))
-        return false;
+    else if (store->version == 1)
+        read_format1(record, store->sector, slot);
     return IS_ABSENT(record) ||
            (IS_INTACT(record) && record->slot == slot && record->type != STORE_EMPTY &&
             record->label_size <= sizeof record->label);
 }
 
-/* False if anything is damaged. In format 2, that is then read as it is. */
+/* False if anything is damaged. That is then read as it is. */
 static bool read_all(contents *all, const location *store)
 {
     bool intact = read_pin(&all->pin, store);
@@ -64,15 +67,6 @@ static bool read_all(contents *all, const location *store)
         intact &= read_record(&all->records[slot], store, slot);
     all->failures = IS_ABSENT(&all->pin) ? 0 : tries_read(store->sector).failures;
     return intact;
-}
-
-/* Finds and reads a store that may be changed. One in format 1 is migrated whole, or not at all. */
-static location open_for_change(contents *all)
-{
-    location store = locate();
-    if (!read_all(all, &store) && store.version == 1)
-        store.error = gold448_ERROR_STORE_DAMAGED;
-    return store;
 }
 
 gold448_StoreState store_state(void)
@@ -168,18 +162,23 @@ static bool has_room_for_record(const location *store, uint32_t slot)
 gold448_Error store_write(store_record *record, uint32_t slot)
 {
     contents all;
-    location store = open_for_change(&all);
+    location store = locate();
     if (store.error != NO_ERROR)
         return store.error;
     if (slot >= STORE_SLOTS)
         return gold448_ERROR_NO_SUCH_SLOT;
+    /* A damaged store in format 1 is kept as it is, until the user gives up a damaged key. */
+    if (!read_all(&all, &store) && store.version == 1 &&
+        read_record(&all.records[slot], &store, slot))
+        return gold448_ERROR_STORE_DAMAGED;
     if (!create(&store))
         return gold448_ERROR_FLASH;
     MAKE_ABSENT(&all.records[slot]);
     if (record) {
         SET_CHECKSUM(record);
-        if (has_room_for_record(&store, slot))
-            return error_unless(write_cell(record, WORDS(*record), store.sector, RECORD_AT(slot)));
+        if (has_room_for_record(&store, slot) &&
+            write_cell(record, WORDS(*record), store.sector, RECORD_AT(slot)))
+            return NO_ERROR;
         gold448_copy((uint8_t *)&all.records[slot], (const uint8_t *)record, sizeof *record);
     }
     return error_unless(compact(&store, &all));
@@ -188,7 +187,7 @@ gold448_Error store_write(store_record *record, uint32_t slot)
 gold448_Error store_write_all(store_record records[STORE_SLOTS], store_pin *pin)
 {
     contents all;
-    location store = open_for_change(&all);
+    location store = locate();
     if (store.error != NO_ERROR)
         return store.error;
     make_empty(&all);
@@ -243,26 +242,26 @@ store_tries store_read_tries(void)
                          (uint32_t)(store.generation * sector_half() + log.end)};
 }
 
-static gold448_Error append(uint32_t mark, size_t room)
+static gold448_Error append(uint32_t mark)
 {
     location store = locate();
     try_log log = tries_read(store.sector);
-    if (log.end + room > sector_half()) {
-        contents all;
-        (void)read_all(&all, &store);
-        if (!compact(&store, &all))
-            return gold448_ERROR_FLASH;
-        log = tries_read(store.sector);
-    }
-    return error_unless(tries_append(&log, store.sector, mark));
+    /* A try leaves room for its pass, so that no long compaction comes between them. */
+    const size_t room = mark == MARK_TRY ? 2 : 1;
+    if (log.end + room <= sector_half() && tries_append(&log, store.sector, mark))
+        return NO_ERROR;
+    contents all;
+    (void)read_all(&all, &store);
+    all.failures = mark == MARK_TRY ? log.failures + 1 : 0;
+    return error_unless(compact(&store, &all));
 }
 
 gold448_Error store_count_try(void)
 {
-    return append(MARK_TRY, 2); /* so that no compaction comes between a right try and its pass */
+    return append(MARK_TRY);
 }
 
 gold448_Error store_pass_try(void)
 {
-    return append(MARK_PASS, 1);
+    return append(MARK_PASS);
 }

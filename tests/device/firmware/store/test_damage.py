@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import pytest
 
+from support.boards import STM32
 from support.campaigns import sampled
 from support.numbers import flipped
 from support.store_format import HEADER, LOG, MARKS, PASS, PIN, RECORDS, SECTOR, TRY, Store
 from support.store_host import (
-    BOARDS,
     NEW,
     NEW_PIN,
     OLD,
@@ -80,7 +80,7 @@ def test_some_damage_to_one_copy(host, part, harm, half):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("board", sampled(BOARDS, BOARDS[1]))
+@pytest.mark.parametrize("board", sampled(STM32, STM32[1]))
 @pytest.mark.parametrize("part", PARTS)
 def test_any_damage_to_one_copy(board, part):
     host = StoreHost(board)
@@ -159,6 +159,6 @@ def test_both_copies_of_the_pin_refuse_everything_but_erasing(host, harm):
     ],
 )
 def test_ignoring_a_mirror_is_caught(tmp_path, part, bug):
-    host = StoreHost(BOARDS[0], planted(tmp_path, *bug))
+    host = StoreHost(STM32[0], planted(tmp_path, *bug))
     with pytest.raises(AssertionError):
         check_one_copy(host, SEALED, part, "ones", 0)

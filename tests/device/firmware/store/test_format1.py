@@ -101,3 +101,18 @@ def test_a_flipped_bit_anywhere_in_a_record_disables_only_that_slot(main_host):
         )
         assert host.do(use(0, OLD)) == "STORE_DAMAGED"
     assert host.listing() == {0: "STORE_DAMAGED", 7: OTHER.public_key}
+
+
+@pytest.mark.parametrize("giving_up", [{"delete_slot": 0}, put(0, NEW, replace=True)])
+def test_a_damaged_store_is_migrated_only_by_giving_up_a_damaged_key(host, giving_up):
+    flash = replace(STORE, keys=KEYS | {3: NEW}).flash()
+    for key in OLD, NEW:
+        flash = flash.replace(key.secret, bytes(57))
+    host.boot(flash)
+    for request in put(5, NEW), {"delete_slot": 7}, set_pin(NEW_PIN):
+        assert host.do(request) == "STORE_DAMAGED"
+    assert host.flash == flash
+    assert host.do(giving_up) in ("done", "slot")
+    replaced = {0: NEW.public_key} if "store_key" in giving_up else {}
+    assert host.boot().listing() == replaced | {3: "STORE_DAMAGED", 7: OTHER.public_key}
+    assert (host.do({"delete_slot": 3}), host.do(set_pin(NEW_PIN))) == ("done", "done")

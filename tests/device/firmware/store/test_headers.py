@@ -52,7 +52,8 @@ def test_valid_headers_differ_in_at_least_five_bits():
 FORMAT1 = Store(KEYS, version=1).sector()
 UNUSABLE = {
     "format 1's record": (
-        FORMAT1.replace(b"old", b"odd") + Store({1: NEW}, generation=0, version=1).sector(),
+        Store(KEYS | {1: NEW}, version=1).sector().replace(b"new", b"now")
+        + Store({1: NEW}, generation=0, version=1).sector(),
         "DAMAGED",
     ),
     "format 1's header": (b"H" + FORMAT1[1:] + BLANK, "FOREIGN"),

@@ -10,8 +10,9 @@ import pytest
 
 from device.firmware.store.changes import CHANGES, settled_state
 from gold448.sim.unicorn.events import PowerCut
+from support.boards import STM32
 from support.store_format import BLANK, HALF, HEADER, LOG
-from support.store_host import BOARDS, StoreHost, overwritten, planted
+from support.store_host import StoreHost, overwritten, planted
 
 # Their steps are another change's, but for the bytes of the records.
 VARIANTS = {"add, sealed", "delete", "wrong PIN, full log", "set PIN, blank", "set PIN, format 1"}
@@ -96,7 +97,7 @@ def test_cuts_in_some_steps():
 @pytest.mark.parametrize("name", CHANGES)
 def test_a_cut_in_every_step(name):
     """The boards take turns, and a variant's records are sampled. The campaign does it all."""
-    host = StoreHost(BOARDS[[*CHANGES].index(name) % 2])
+    host = StoreHost(STM32[[*CHANGES].index(name) % 2])
     Trial(host, name).cut_once(stride=20 if name in VARIANTS else 1, tears=1)
 
 
@@ -148,6 +149,6 @@ BUGS = {
 @pytest.mark.parametrize("bug", BUGS)
 def test_a_planted_bug_is_caught(tmp_path, bug):
     name, *change = BUGS[bug]
-    trial = Trial(StoreHost(BOARDS[0], planted(tmp_path, "store.c", *change)), name)
+    trial = Trial(StoreHost(STM32[0], planted(tmp_path, "store.c", *change)), name)
     with pytest.raises(AssertionError):
         trial.cut_once(stride=20, tears=1)

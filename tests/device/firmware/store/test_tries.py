@@ -7,9 +7,9 @@ import unicorn
 
 from gold448.firmware.elf import Elf
 from gold448.firmware.shipped import firmware_path
+from support.boards import STM32
 from support.store_format import HALF, LOG, MARKS, PASS, TRY, Store
 from support.store_host import (
-    BOARDS,
     MOST_TRIES,
     OLD,
     OLD_PIN,
@@ -55,7 +55,7 @@ def steps_before_judging(board, elf, pin):
     return seen[0]
 
 
-@pytest.mark.parametrize("board", BOARDS)
+@pytest.mark.parametrize("board", STM32)
 @pytest.mark.parametrize("pin", [OLD_PIN, WRONG_PIN], ids=["right", "wrong"])
 def test_a_try_is_counted_before_it_is_judged(board, pin):
     counted = [Step(LOG.start, TRY), Step(HALF + LOG.start, TRY)]
@@ -66,7 +66,7 @@ def test_a_try_is_counted_before_it_is_judged(board, pin):
 def test_judging_first_is_caught(tmp_path):
     pattern = r"(error = store_count_try\(\);.*?if \(!)(unseal\(.*?bytes\))"
     elf = planted(tmp_path, "lock.c", pattern, r"const bool right = \2; \1right")
-    assert steps_before_judging(BOARDS[0], elf, WRONG_PIN) == []
+    assert steps_before_judging(STM32[0], elf, WRONG_PIN) == []
 
 
 @pytest.mark.parametrize(("room", "compacts"), [(2, False), (1, True), (0, True)])
