@@ -10,9 +10,8 @@ from constant_time import pin_scenarios
 from constant_time.scenarios import FUNCTIONS, arithmetic
 from gold448.firmware.shipped import DEFAULT_BOARD, firmware_path
 from support import needs, planted
-from support.boards import CORTEX_M
+from support.boards import CORTEX_M, STM32
 from support.patching import patched_tree
-from support.pin_host import STM32
 from support.secret_work import (
     HARDENED,
     REQUESTS,

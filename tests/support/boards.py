@@ -11,3 +11,7 @@ CORTEX_M = [board for board in ALONE if settings(board)["cpu"].startswith("corte
 NARROW = [board for board in ALONE if board not in CORTEX_M]
 # For a test that computes, which takes the narrow ones a hundred times the cycles.
 EVERY_BOARD = [*CORTEX_M, *(pytest.param(board, marks=pytest.mark.slow) for board in NARROW)]
+
+STM32 = ["stm32f407", "nucleo-f411re"]
+# Where the code is the same on both, the quick tests take only the first.
+STM32_CASES = [STM32[0], pytest.param(STM32[1], marks=pytest.mark.slow)]

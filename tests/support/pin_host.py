@@ -5,14 +5,11 @@ import itertools
 
 import pytest
 
+from support.boards import STM32_CASES
 from support.raw_host import RawHost, outcome
 from support.store_format import Key, Pin, Store
 
-STM32 = ["stm32f407", "nucleo-f411re"]
-# The rules are the same code on both, so the quick tests take only the first.
-both_boards = pytest.mark.parametrize(
-    "board", [STM32[0], pytest.param(STM32[1], marks=pytest.mark.slow)]
-)
+both_boards = pytest.mark.parametrize("board", STM32_CASES)
 TICK = 0.05  # seconds
 
 
@@ -34,10 +31,6 @@ USES = [
     ({"x25519_exchange": {"key": {"slot": 2}, "peer": b"\x09" * 32}}, "shared_secret"),
 ]
 PUBLIC = [{f"{name}_public": {"slot": n}} for n, name in enumerate(["ed448", "x448", "x25519"])]
-
-
-def storing(slot, key, **fields):
-    return {"store_key": {"slot": slot, "type": key.type, "secret": key.secret, **fields}}
 
 
 class PinHost(RawHost):

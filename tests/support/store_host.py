@@ -8,11 +8,11 @@ from unittest import mock
 import buildsys
 from gold448.link import messages
 from support import store_format
+from support.boards import STM32
 from support.patching import patched_tree
 from support.raw_host import RawHost, outcome
 from support.store_format import ED448, HALF, HARDENED, SECTOR, SLOTS, TOUCH, X448, Key, Pin
 
-BOARDS = ["stm32f407", "nucleo-f411re"]
 MOST_TRIES = 8
 
 _random = random.Random(448).randbytes
@@ -144,4 +144,4 @@ def overwritten(flash, place, data, halves=(0, 1)):
 def planted(folder, name, pattern, replacement):
     """The first board's image, with a bug in one of the store's files."""
     root = patched_tree(folder, f"firmware/store/{name}", pattern, replacement)
-    return buildsys.firmware(BOARDS[0], buildsys.Variant(root=root))
+    return buildsys.firmware(STM32[0], buildsys.Variant(root=root))

@@ -2,8 +2,6 @@
 
 import random
 
-import pytest
-
 from gold448.device import pin
 from gold448.sim.unicorn.events import PowerCut
 from support import store_format
@@ -11,7 +9,6 @@ from support.relay import SimBoard, VirtualClock
 from support.store_format import LOG, PASS, SECTOR, TRY, Store
 
 PORT = "/dev/relay"
-STM32 = ["stm32f407", pytest.param("nucleo-f411re", marks=pytest.mark.slow)]
 RIGHT, WRONG, NEW = "correct horse", "incorrect mule", "battery staple"
 
 

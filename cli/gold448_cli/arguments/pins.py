@@ -38,7 +38,7 @@ class Source(passwords.Source):
         data, label = inputs.read_small(self.file), inputs.label(self.file)
         outcome = "nothing was changed, and no try was spent"
         try:
-            text = data.decode(json.detect_encoding(data))
+            text = data.decode(json.detect_encoding(data))  # UTF-8 or UTF-16, less any BOM
         except UnicodeError:
             raise InputError(f"{label} is not UTF-8; {outcome}", "save it as UTF-8") from None
         if len(text.strip().splitlines()) > 1:

@@ -107,4 +107,6 @@ def info(device: str | None, hardened: bool, as_json: bool) -> None:
 def _pin_state(pin_tries_left: int | None) -> str:
     if pin_tries_left is None:
         return "none"
-    return f"set; tries left: {pin_tries_left}" if pin_tries_left else "locked until it is erased"
+    return (
+        f"set; tries left: {pin_tries_left}" if pin_tries_left else "locked out until it is erased"
+    )

@@ -118,7 +118,8 @@ def serve(device: str, port: int | None) -> None:
     """Offer the emulated board on a pty or a loopback port.
 
     Prints the name to give to --device, then serves one client after another until Ctrl-C or
-    SIGTERM. Every user of this computer can reach a loopback port.
+    SIGTERM. Every user of this computer can reach a loopback port. The board's button is pressed
+    only with the sim's option button=press.
 
     \b
     Examples:

@@ -43,7 +43,7 @@ def command() -> None:
     """Protect a device's keys with a PIN.
 
     Using, adding, replacing and deleting a key then need it, and the keys are encrypted in flash.
-    Eight wrong tries in a row lock the device until it is erased. The PIN comes from a file, a
+    Eight wrong tries in a row lock the device out until it is erased. The PIN comes from a file, a
     variable or a prompt.
 
     \b
@@ -71,10 +71,15 @@ def set_first(new: pins.Source, device: str | None, hardened: bool, insecure_lin
     pins.check_link(device, insecure_link)
     with slots.opened(device, None, hardened) as store:
         store.check_can_have_pin()
-        if store.tries_left() is not None:
+        if (left := store.tries_left()) is not None:
+            step = "to change it, run: gold448 device pin change"
+            if left == 0:
+                step = (
+                    "it is locked out; to start again without its keys, run: gold448 device erase"
+                )
             raise InputError(
                 f"{device} already has a PIN; nothing was changed",
-                f"to change it, run: gold448 device pin change {devices.parse(device).option}",
+                f"{step} {devices.parse(device).option}",
             )
         store.set_pin(pins.read_new(new))
     console.note(f"set the PIN of {device}; its keys are now encrypted")

@@ -43,7 +43,7 @@ def keys(device: str | None, hardened: bool, as_json: bool) -> None:
     if found or as_json:
         _show(found, as_json)
     if is_blocked:
-        console.warn(f"{device} is locked after too many wrong PINs, until it is erased")
+        console.warn(f"{device} is locked out after too many wrong PINs, until it is erased")
     if missing:
         console.note(f"there is no key store {missing}, so there are no keys")
         console.note("hint: check the path; keygen or convert with -o slot:0 creates it")
@@ -95,8 +95,8 @@ def delete(
 def erase(force: bool, device: str | None, hardened: bool) -> None:
     """Destroy every key on a device and its PIN, after asking.
 
-    This needs no PIN. It also clears a store that is locked or damaged, is in a newer format, or
-    holds other data. The firmware stays.
+    This needs no PIN. It also clears a store that is locked out or damaged, is in a newer format,
+    or holds other data. The firmware stays.
 
     \b
     Example:

@@ -11,7 +11,7 @@ from gold448.backends.reference import REFERENCE
 from gold448.device.conversation import Conversation
 from gold448.errors import CrossCheckError, DeviceError, InputError, StoreError
 from gold448.keyinfo import KeyInfo
-from gold448.link.channel import RefusedError
+from gold448.link.channel import CHECK_FLASH, RefusedError
 
 # The refusals of a store in which no slot can be read.
 UNREADABLE = {
@@ -148,6 +148,14 @@ class Advice:
 
     # The device refuses.
 
+    def pin_not_written(self, error: RefusedError) -> DeviceError:
+        return DeviceError(
+            f"{error}; the PIN may be the old one or the new, and an earlier copy of the keys, "
+            "perhaps unencrypted, may still be in its flash",
+            CHECK_FLASH,
+            "it erases such a copy when it starts, if it can; if this recurs, retire the board",
+        )
+
     def refused(self, error: RefusedError, *, storing: bool) -> DeviceError | None:
         """Explain a refusal, if there is more to say than `error` does."""
         if error.code == "UNSUPPORTED" and "hardened" not in self._device.info.capabilities:
@@ -159,7 +167,7 @@ class Advice:
         if error.code == "FLASH":
             return DeviceError(
                 str(error),
-                "check its power supply, and that its flash is not write-protected",
+                CHECK_FLASH,
                 "a change may have been made all the same",
                 f"to see what it holds now, run: gold448 device keys {self._option}",
             )
@@ -188,16 +196,15 @@ class Advice:
             f"to destroy what it holds and start again, run: gold448 device erase {self._option}",
         )
 
-    def damaged(self, survey: Survey, *, stuck: bool = False) -> StoreError:
-        """`stuck` means that it refuses to change any slot, as a damaged format 1 store does."""
+    def damaged(self, survey: Survey) -> StoreError:
         # Without the PIN's record, every slot counts as damaged.
         in_slots = 0 < len(survey.damaged) < self._device.info.slots
         which = f" in {_numbers(survey.damaged)}" if in_slots else ""
         hints = _still_usable(survey)
-        if in_slots and (stuck or not self._device.offers("pin")):
-            hints.append("a damaged store in this older format takes no change until it is erased")
-        elif in_slots:
+        if in_slots and self._device.offers("pin"):
             hints.append(self._give_up(survey.damaged))
+        elif in_slots:
+            hints.append(f"current firmware can delete a damaged key alone: {self._reflash()}")
         return StoreError(
             f"the key store on {self._where} is damaged{which}; nothing was changed",
             *hints,

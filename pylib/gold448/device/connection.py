@@ -188,7 +188,7 @@ class Device:
         self._slots.remove_pin()
 
     def pin_tries_left(self) -> int | None:
-        """Tell how many wrong PINs in a row would lock the device, or None if it has no PIN."""
+        """Tell how many wrong PINs in a row would lock the device out; None without a PIN."""
         return self._slots.tries_left()
 
     def close(self) -> None:

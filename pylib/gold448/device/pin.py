@@ -14,7 +14,7 @@ from gold448.backends.device import CHECK_FIRMWARE
 from gold448.device.conversation import Conversation
 from gold448.errors import DeviceError, InputError, PinError, StoreError
 from gold448.keys.values import frozen
-from gold448.link.channel import RefusedError
+from gold448.link.channel import CHECK_FLASH, RefusedError
 
 T = TypeVar("T")
 # Given the tries that are left, returns the PIN or raises PinError. It is asked once at most.
@@ -84,6 +84,8 @@ class Lock:
             for _ in range(_ROUNDS):
                 state = self._state()
                 if state is None or state.unlocked or self._try(state):
+                    for guess in self._guesses.values():
+                        guess.unanswered_at = 0
                     return
             raise DeviceError(
                 f"{self._where} does not judge its PIN; no try was spent",
@@ -155,7 +157,9 @@ class Lock:
         """False if the device has moved past this attempt: by a repeat of it, or by a reset."""
         left = state.tries_left
         if left == 0:
-            raise StoreError(f"{self._where} is locked after too many wrong PINs", self._way_out())
+            raise StoreError(
+                f"{self._where} is locked out after too many wrong PINs", self._way_out()
+            )
         guess = self._guess(state.salt, left)
         if left < guess.unanswered_at:
             # Even a PIN that was right before: power that fails in each try would use them all up.
@@ -169,10 +173,15 @@ class Lock:
             if error.code == "PIN_WRONG":
                 guess.failure, guess.unanswered_at = f"wrong PIN for {self._where}", 0
                 raise self._refusal(guess.failure, left - 1) from None
+            if error.code == "FLASH":
+                raise DeviceError(
+                    f"{error}, which can cost a try even with the right PIN; "
+                    f"{_tries(self.tries_left() or 0)}",
+                    f"before you try again, {CHECK_FLASH}",
+                ) from None
             if error.code not in ("STATE", "PIN_BLOCKED"):
                 raise
             return False
-        guess.unanswered_at = 0
         return True
 
     def _guess(self, salt: bytes, left: int) -> _Guess:
@@ -191,7 +200,7 @@ class Lock:
 
     def _refusal(self, failure: str, left: int) -> PinError:
         if left == 0:
-            text = f"{failure}; no try is left, so it is now locked"
+            text = f"{failure}; no try is left, so it is now locked out"
             return PinError(text, self._way_out(), tries_left=0)
         return PinError(
             f"{failure}; {_tries(left)}",

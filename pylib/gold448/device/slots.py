@@ -138,7 +138,7 @@ class Slots(Store):
             now = self.describe(key.slot)
             if now is None or now.public_key != key.public_key:
                 raise self._advice.replaced(key.slot)
-            return touch.when_pressed(self.device, key.slot, lambda: self._lock.run(work))
+            return touch.when_pressed(self.device, key.slot, lambda: self._pin.run(work))
 
     def _store(self, place: Placement, algorithm: Algorithm, **source: bytes) -> KeyInfo:
         request = {

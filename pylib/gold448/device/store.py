@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,7 @@ from gold448.keys.encoding import public_half
 from gold448.link import messages
 from gold448.link.channel import CORE_HINTS, RefusedError
 
-_MOST_SLOTS = 256  # whatever the device claims, so that a listing ends
+MOST_SLOTS = 256  # whatever the device claims, so that a listing ends
 
 
 class Store:
@@ -27,7 +27,7 @@ class Store:
 
     def __init__(self, device: Conversation, pin: PinSource | None = None) -> None:
         self.device = device
-        self._lock = Lock(device, pin)
+        self._pin = Lock(device, pin)
         self._advice = Advice(device)
         self._file = device.spec.sim.store if device.spec.sim else None
         self._place = self._file and self._file.absolute()  # The program may change its folder.
@@ -44,9 +44,9 @@ class Store:
         self._request("done", erase_store={})
 
     def tries_left(self) -> int | None:
-        """How many wrong PINs in a row would lock the device. None if it has no PIN."""
+        """How many wrong PINs in a row would lock the device out. None if it has no PIN."""
         with self._explained():
-            return self._lock.tries_left()
+            return self._pin.tries_left()
 
     def check_has_pin(self) -> None:
         if self.tries_left() is None:
@@ -63,23 +63,25 @@ class Store:
     def unlock(self) -> None:
         """Unlock now, if there is a PIN. Otherwise that is done when a request needs it."""
         with self._explained():
-            self._lock.open()
+            self._pin.open()
 
     def set_pin(self, pin: str | bytes) -> None:
         self.check_can_have_pin()
-        self._change_pin(lambda: self._lock.set(pin))
+        self._change_pin(lambda: self._pin.set(pin))
 
     def remove_pin(self) -> None:
         self.check_has_pin()
-        self._change_pin(self._lock.remove)
+        self._change_pin(self._pin.remove)
 
     def _change_pin(self, change: Callable[[], None]) -> None:
         with self._explained():
             try:
                 change()
             except RefusedError as error:
+                if error.code == "FLASH":
+                    raise self._advice.pin_not_written(error) from None
                 if error.code == "STORE_DAMAGED":
-                    self._lock.open()  # That refusal locks the store, which hides a wrong tag.
+                    self._pin.open()  # That refusal locks the store, which hides a wrong tag.
                 raise
 
     def _read(self, slot: int, reply: Any) -> KeyInfo | None:
@@ -98,7 +100,7 @@ class Store:
 
     def _survey(self) -> Survey:
         survey = Survey([], [], [])
-        for slot in range(min(self.device.info.slots, _MOST_SLOTS)):
+        for slot in range(min(self.device.info.slots, MOST_SLOTS)):
             try:
                 reply = self.device.request("slot", describe_slot=slot)
             except RefusedError as error:
@@ -114,20 +116,18 @@ class Store:
 
     def _request(self, expected: str, **fields: Any) -> Any:
         self._check_has_store()
-        with self._explained(fields):
-            return self._lock.run(lambda: self.device.request(expected, **fields))
+        with self._explained(storing="store_key" in fields):
+            return self._pin.run(lambda: self.device.request(expected, **fields))
 
     @contextlib.contextmanager
-    def _explained(self, request: Container[str] = ()) -> Iterator[None]:
+    def _explained(self, *, storing: bool = False) -> Iterator[None]:
         try:
             yield
         except RefusedError as error:
-            storing = "store_key" in request
             if error.code in UNREADABLE:
                 raise self._advice.unreadable(error) from None
             if error.code == "STORE_DAMAGED":
-                stuck = storing or "delete_slot" in request
-                raise self._advice.damaged(self._survey(), stuck=stuck) from None
+                raise self._advice.damaged(self._survey()) from None
             if error.code == "SLOT_NEWER":
                 raise self._advice.newer(self._survey()) from None
             if storing and error.code in CORE_HINTS:

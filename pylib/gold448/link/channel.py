@@ -55,7 +55,7 @@ _REFUSALS = {
     "CORE_FAILED": "its X448 core on the FPGA did not finish, or was reset",
     "PIN_NEEDED": "it needs its PIN",
     "PIN_WRONG": "the PIN is wrong",
-    "PIN_BLOCKED": "it is locked after too many wrong PINs",
+    "PIN_BLOCKED": "it is locked out after too many wrong PINs",
     "TOUCH_NEEDED": "the key needs a press of its button",
 }
 CORE_HINTS = {
@@ -65,6 +65,7 @@ CORE_HINTS = {
     "select",
     "CORE_FAILED": "check the FPGA's clock, reset and power, and its SPI wires; then try again",
 }
+CHECK_FLASH = "check its power supply, and that its flash is not write-protected"
 _CHECK_FIRMWARE = "check that the device's firmware matches this version of gold448"
 _SEND_A_BODY = "set a member of Reply's oneof body: even an empty done is present on the wire"
 

@@ -54,15 +54,17 @@ def advised(stderr):
     ("contents", "cause"),
     [
         (flipped(Store(KEYS), RECORDS[1]), "damaged in slot 1"),
+        (Store(KEYS, version=1).flash().replace(KEYS[1].secret, bytes(56)), "damaged in slot 1"),
         (Store(KEYS | {1: Key(bytes(56), flags=0x10)}).flash(), "slot 1 that needs newer firmware"),
     ],
-    ids=["damaged", "newer"],
+    ids=["damaged", "format 1", "newer"],
 )
 def test_one_unreadable_key_goes_alone_and_only_with_force(run, load, contents, cause, cure):
     before = load(contents)
     if cure == "advised":
         assert listed(run, 3) == [0]
         run(f"sign -k slot:0 m {SIM}")
+        assert "1 key intact" in run(f"device erase {SIM}", 2).stderr
         assert "slot 0 holds a signing key" in run(f"sign -k slot:2 m {SIM}", 2).stderr
     refused = "device delete slot:1" if cure == "advised" else cure
     stderr = run(f"{refused} {SIM}", 3).stderr
@@ -86,17 +88,13 @@ def test_a_wrong_tag_is_traced_to_its_slot(run, load):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("part", ["format 1", "PIN"])
-def test_where_only_erasing_helps_a_change_says_so(run, load, part):
-    old = Store(KEYS, version=1).flash().replace(KEYS[1].secret, bytes(56))
-    before = load(flipped(Store(KEYS, stored_pin()), PIN) if part == "PIN" else old)
-    for line in "keygen -o slot:2", "device delete slot:1 --force":
+def test_where_only_erasing_helps_a_change_says_so(run, load):
+    before = load(flipped(Store(KEYS, stored_pin()), PIN))
+    for line in "keygen -o slot:2", "device delete slot:1 --force", "sign -k slot:0 m":
         stderr = run(f"{line} {SIM}", 3).stderr
         assert "device erase" in stderr and "device delete" not in stderr
-        assert ("damaged in slot 1" in stderr) == ("older format" in stderr) == (part != "PIN")
-    run(f"sign -k slot:0 m {SIM}", 3 if part == "PIN" else 0)
     run(f"device info {SIM}")
-    assert ("1 key intact" in run(f"device erase {SIM}", 2).stderr) == (part != "PIN")
+    run(f"device erase {SIM}", 2)
     assert flash() == before
     run(f"device erase {SIM} --force")
     assert listed(run) == []

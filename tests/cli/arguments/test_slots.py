@@ -11,8 +11,8 @@ import pytest
 
 from gold448 import load_private_key
 from support import needs
+from support.boards import STM32_CASES
 from support.patched_elf import patched_elf
-from support.token import STM32
 
 SIM = "--device sim:store=flash"
 GOLD448 = [sys.executable, "-m", "gold448_cli"]
@@ -62,7 +62,7 @@ def test_imported_keys_give_what_their_files_give(token):
     assert "imported" in token(f"device keys {SIM}").stdout
 
 
-@pytest.mark.parametrize("board", STM32)
+@pytest.mark.parametrize("board", STM32_CASES)
 def test_a_slot_takes_an_x25519_key(run, board):
     device = f"--device sim:board={board},store=flash"
     run("keygen --type x25519 -o carol")

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from gold448.device import touch
+from support.boards import STM32_CASES
 from support.terminal import on_terminal
-from support.token import STM32
 
 SIM = "--device sim:store=flash"
 PROMPT = "gold448: press the user button"
@@ -20,7 +20,7 @@ def token(run):
     return run
 
 
-@pytest.mark.parametrize("board", STM32)
+@pytest.mark.parametrize("board", STM32_CASES)
 def test_each_file_takes_a_press(run, board):
     device = f"--device sim:board={board},store=flash"
     run(f"convert ed {device} -o slot:0 --require-touch")

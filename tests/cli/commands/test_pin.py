@@ -9,8 +9,9 @@ from gold448.device import conversation, spec
 from gold448.firmware.shipped import firmware_path
 from gold448.formats import pbes2
 from support import leaks
+from support.boards import STM32_CASES
 from support.terminal import on_terminal
-from support.token import NEW, RIGHT, STM32, WRONG
+from support.token import NEW, RIGHT, WRONG
 
 SIM = "--device sim:store=flash"
 PIN = "--pin-file pin"
@@ -39,7 +40,7 @@ def tries_left(run, device=SIM):
     return json.loads(run(f"device info --json {device}").stdout)["pin_tries_left"]
 
 
-@pytest.mark.parametrize("board", STM32)
+@pytest.mark.parametrize("board", STM32_CASES)
 def test_a_pin_from_first_to_last(run, cheap_scrypt, monkeypatch, board):
     monkeypatch.setenv("GOLD448_DEVICE", f"sim:board={board},store=flash")
     monkeypatch.setenv("NEW", NEW)
@@ -77,7 +78,8 @@ def test_a_missing_pin_costs_no_try_and_a_wrong_one_costs_one(token, folder):
     assert "now locked" in token(f"{USES[0]} {SIM} --pin-env WRONG", 2).stderr
     for option in PIN, "":
         assert "device erase" in token(f"{USES[0]} {SIM} {option}", 3).stderr
-    assert "locked until it is erased" in token(f"device info {SIM}").stdout
+    assert "locked out until it is erased" in token(f"device info {SIM}").stdout
+    assert "device erase" in token(f"device pin set {SIM} --new-pin-env WRONG", 2).stderr
     assert "is locked" in token(f"device keys {SIM}").stderr
     token(f"device erase --force {SIM}")
     assert tries_left(token) is None

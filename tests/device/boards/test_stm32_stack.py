@@ -7,9 +7,11 @@ from unicorn import UC_HOOK_CODE, arm_const
 
 from gold448.firmware.elf import Elf
 from gold448.firmware.shipped import firmware_path, settings
+from support.boards import STM32
 from support.campaigns import sampled
-from support.pin_host import KEYS, PIN, SET_PIN, STM32, PinHost, storing
+from support.pin_host import KEYS, PIN, SET_PIN, PinHost
 from support.store_format import HARDENED, MARKS, PASS, Store
+from support.store_host import put
 
 IMAGES = [f"{board}/{profile}" for board in STM32 for profile in settings(board)["profiles"]]
 PAINT, SPARE = b"\xa5", 2048
@@ -42,9 +44,9 @@ def test_the_deepest_requests_leave_room(image):
     requests = [
         host.unlocking(),
         {"set_pin": SET_PIN, **mode},
-        storing(0, KEYS[0], replace=True) | mode,
-        storing(1, KEYS[1], replace=True) | mode,
-        storing(2, KEYS[2], replace=True),
+        put(0, KEYS[0], replace=True) | mode,
+        put(1, KEYS[1], replace=True) | mode,
+        put(2, KEYS[2], replace=True),
         {"remove_pin": {}},
     ]
     depths = [depth(host, elf, request) for request in requests]

@@ -19,17 +19,17 @@ from support.pin_host import (
     WRONG,
     PinHost,
     both_boards,
-    storing,
 )
 from support.raw_host import outcome
 from support.store_format import HARDENED, TRY, Pin, Store, read
+from support.store_host import put
 
 AGREE, AGREED = USES[2]  # the cheapest use of a key
 GUARDED = [
     *USES,
     *((request, "public_key") for request in PUBLIC),
-    (storing(3, KEYS[2]), "slot"),
-    (storing(2, KEYS[2], replace=True), "slot"),
+    (put(3, KEYS[2]), "slot"),
+    (put(2, KEYS[2], replace=True), "slot"),
     ({"delete_slot": 1}, "done"),
     ({"set_pin": SET_PIN}, "done"),
     ({"remove_pin": {}}, "done"),
@@ -80,7 +80,7 @@ def test_listing_erasing_and_the_hosts_own_keys_do_not(board, failures):
     assert host.machine.flash.steps == 0
     assert host.tell(erase_store={}) == "done"
     assert stored(host) is None
-    assert host.tell(**storing(2, KEYS[2])) == "slot"
+    assert host.tell(**put(2, KEYS[2])) == "slot"
     assert host.tell(**AGREE) == AGREED
 
 
@@ -92,7 +92,7 @@ def test_a_request_that_must_fail_anyway_asks_for_no_pin(board):
         ({"load_signer": {"slot": 1}}, "KEY_TYPE"),
         ({"load_signer": {"slot": 8}}, "NO_SUCH_SLOT"),
         ({"delete_slot": 3}, "SLOT_EMPTY"),
-        (storing(0, KEYS[0]), "SLOT_OCCUPIED"),
+        (put(0, KEYS[0]), "SLOT_OCCUPIED"),
     ]:
         assert host.tell(**request) == error
 
@@ -237,7 +237,7 @@ def test_it_opens_only_the_pin_that_was_tried(board):
     host.unlock()
     host.machine.flash.restore(Store(KEYS, Pin(NEW), generation=2).flash())
     assert not host.pin().unlocked
-    assert host.tell(**storing(3, KEYS[2])) == "PIN_NEEDED"
+    assert host.tell(**put(3, KEYS[2])) == "PIN_NEEDED"
 
 
 # ---- Setting, changing and removing it ----
@@ -299,7 +299,7 @@ def test_without_its_core_an_fpga_board_seals_no_x448_key():
     """Sealing needs the public key. All that the processor computes still works."""
     host = PinHost(elf=firmware_path("fpga-small"))
     assert host.ask(describe_slot=1).slot.public_key == KEYS[1].public_key
-    for request in USES[1][0], storing(3, KEYS[1]), {"set_pin": SET_PIN}:
+    for request in USES[1][0], put(3, KEYS[1]), {"set_pin": SET_PIN}:
         assert host.unlock() == "done"
         steps = host.machine.flash.steps
         assert host.tell(**request) == "NO_CORE"

@@ -8,21 +8,11 @@ from Crypto.Util.strxor import strxor
 
 from gold448.firmware.elf import Elf
 from gold448.firmware.shipped import firmware_path
+from support.boards import STM32
 from support.patched_elf import patched_elf
-from support.pin_host import (
-    ENDINGS,
-    KEYS,
-    NEW,
-    PIN,
-    RIGHT,
-    SET_PIN,
-    STM32,
-    WRONG,
-    PinHost,
-    both_boards,
-    storing,
-)
+from support.pin_host import ENDINGS, KEYS, NEW, PIN, RIGHT, SET_PIN, WRONG, PinHost, both_boards
 from support.store_format import TOUCH, Key, Pin, Store, read
+from support.store_host import put
 
 NO_SCRUB = {"board_scrub": b"\x70\x47"}  # bx lr
 
@@ -37,7 +27,7 @@ def conversation(host, right, wrong, new, key):
     for request, answer in [
         ({"describe_slot": 0}, "slot"),
         (agreeing(0), "PIN_NEEDED"),
-        (storing(2, key), "PIN_NEEDED"),
+        (put(2, key), "PIN_NEEDED"),
         ({"set_pin": set_pin}, "PIN_NEEDED"),
         ({"remove_pin": {}}, "PIN_NEEDED"),
         ({"unlock": {"key": right}}, "STATE"),
@@ -48,7 +38,7 @@ def conversation(host, right, wrong, new, key):
         (agreeing(0), "shared_secret"),
         (agreeing(1), "TOUCH_NEEDED"),
         ({"load_signer": {"slot": 0}}, "KEY_TYPE"),
-        (storing(2, key), "slot"),
+        (put(2, key), "slot"),
         ({"delete_slot": 2}, "done"),
         ({"set_pin": set_pin | {"salt": b""}}, "LENGTH"),
         (right, "done"),

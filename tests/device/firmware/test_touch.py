@@ -14,9 +14,9 @@ from support.pin_host import (
     USES,
     PinHost,
     both_boards,
-    storing,
 )
 from support.store_format import TOUCH, Store, read
+from support.store_host import put
 
 pytestmark = both_boards
 
@@ -153,7 +153,7 @@ def test_the_pin_comes_first(board):
 
 def test_the_flag_is_stored_and_outlasts_a_pin(board):
     host = PinHost(board, Store())
-    assert host.ask(**storing(2, KEYS[2], label=b"key", require_touch=True)).slot.require_touch
+    assert host.ask(**put(2, KEYS[2], label=b"key", require_touch=True)).slot.require_touch
     for change in {"set_pin": SET_PIN}, {"remove_pin": {}}:
         assert host.tell(**change) == "done"
         assert read(host.machine.flash.snapshot(), NEW).keys == {2: GUARDED[2]}

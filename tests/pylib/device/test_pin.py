@@ -14,8 +14,9 @@ import gold448
 from gold448.device import conversation, pin
 from gold448.link import frames
 from support import leaks, scripted, store_format
+from support.boards import STM32_CASES
 from support.store_format import TRY, Key, Store
-from support.token import NEW, PORT, RIGHT, STM32, WRONG, stored_pin
+from support.token import NEW, PORT, RIGHT, WRONG, stored_pin
 
 KEYS = {0: Key(bytes(range(57))), 1: Key(bytes(range(56))), 2: Key(bytes(range(32)))}
 PEER = gold448.X25519PrivateKey.from_private_bytes(bytes(32)).public_key()
@@ -28,7 +29,7 @@ def board(line):
     return line.board
 
 
-@pytest.mark.parametrize("board_name", STM32)
+@pytest.mark.parametrize("board_name", STM32_CASES)
 def test_a_pin_is_set_changed_and_removed(line):
     line.board.load(Store({2: KEYS[2]}))
     with gold448.connect(PORT) as device:
@@ -72,7 +73,7 @@ def test_without_the_pin_keys_are_only_listed(board):
     assert board.machine.flash.snapshot() == before
 
 
-@pytest.mark.parametrize("board_name", STM32)
+@pytest.mark.parametrize("board_name", STM32_CASES)
 def test_eight_wrong_tries_lock_it_until_it_is_erased(board):
     for left in reversed(range(8)):
         with pytest.raises(gold448.PinError) as caught:
@@ -203,7 +204,7 @@ def test_no_pin_or_key_is_shown(board, caplog, monkeypatch):
         gold448.connect(PORT, pin=WRONG)
     with gold448.connect(PORT, pin=RIGHT) as device:
         device.set_pin(NEW)
-        shown = repr([device, device.key(0), vars(device._slots), vars(device._slots._lock)])
+        shown = repr([device, device.key(0), vars(device._slots), vars(device._slots._pin)])
     shown += caplog.text + repr(vars(caught.value))
     shown += "".join(traceback.format_exception(caught.value))
     assert "unlock{key=<32 bytes>" in shown and "set_pin{" in shown and len(secrets) == 6
@@ -248,3 +249,22 @@ def test_a_device_that_lies_ends_in_a_clear_error(
     ):
         device.delete_key(0)
     assert caught.value.hints and len(unlocks) == sent
+
+
+def test_failing_flash_is_reported_with_the_try_that_it_cost(board, monkeypatch):
+    cells, program = board.machine.flash, board.machine.flash.program
+
+    def lower_halves_only(address, word):
+        if (address - cells.span.start) % store_format.SECTOR < store_format.HALF:
+            program(address, word)
+
+    monkeypatch.setattr(cells, "program", lower_halves_only)
+    with pytest.raises(gold448.DeviceError, match="even with the right PIN; 7 tries are left"):
+        gold448.connect(PORT, pin=RIGHT)
+
+
+def test_a_plain_copy_that_cannot_be_erased_is_named(line, monkeypatch):
+    line.board.load(Store(KEYS))
+    monkeypatch.setattr(line.board.machine.flash, "erase", lambda address, size: None)
+    with gold448.connect(PORT) as device, pytest.raises(gold448.DeviceError, match="unencrypted"):
+        device.set_pin(NEW)

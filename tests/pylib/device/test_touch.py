@@ -7,9 +7,10 @@ import pytest
 
 import gold448
 from gold448.device import touch
+from support.boards import STM32_CASES
 from support.relay import REQUEST, Fault
 from support.store_format import TOUCH, Key, Store
-from support.token import PORT, RIGHT, STM32, stored_pin
+from support.token import PORT, RIGHT, stored_pin
 
 KEYS = {0: Key(bytes(range(57)), flags=TOUCH), 1: Key(bytes(range(32)), flags=TOUCH)}
 PEER = gold448.X25519PrivateKey.from_private_bytes(bytes(32)).public_key()
@@ -23,7 +24,7 @@ def device(line):
         yield device
 
 
-@pytest.mark.parametrize("board_name", STM32)
+@pytest.mark.parametrize("board_name", STM32_CASES)
 def test_each_use_asks_for_a_press_and_waits(device, line, caplog):
     line.board.machine.button.use("press")
     key, message = device.import_key(2, KEYS[0].private_key, require_touch=True), bytes(3000)

@@ -6,7 +6,8 @@ import pytest
 
 from gold448.device.spec import open_port, parse
 from gold448.errors import InputError
-from support.pin_host import STM32, TICK, USES, PinHost
+from support.boards import STM32
+from support.pin_host import TICK, USES, PinHost
 from support.store_format import TOUCH, Key, Store
 
 STORE = Store({2: Key(bytes(32), flags=TOUCH)})

@@ -9,6 +9,7 @@ from gold448.conformance.cases import DeviationError, Subject
 from gold448.conformance.suites.store.scratch import EMPTY, Slot, expect
 from gold448.device.conversation import Conversation
 from gold448.device.pin import KEY_SIZE
+from gold448.device.store import MOST_SLOTS
 from gold448.errors import DeviceError
 from gold448.link.channel import RefusedError
 
@@ -22,7 +23,6 @@ KEYS_BY_SALT = {
 }
 TRIES = 8
 NO_PIN = "no PIN"
-_MOST_SLOTS = 256  # that are looked through
 
 
 def pin_removal(device: Conversation) -> str:
@@ -38,7 +38,7 @@ def others_are_empty(device: Conversation, scratch: int) -> bool:
     """A slot that cannot be described may hold a key."""
     others = (number for number in range(device.info.slots) if number != scratch)
     try:
-        return device.info.slots <= _MOST_SLOTS and not any(
+        return device.info.slots <= MOST_SLOTS and not any(
             device.request("slot", describe_slot=number).slot.type for number in others
         )
     except RefusedError:
