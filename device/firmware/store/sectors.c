@@ -85,10 +85,10 @@ bool cell_is_absent(const void *cell, size_t count)
 
 void cell_read(void *cell, size_t count, unsigned sector, size_t at)
 {
-    const size_t mirror = sector_half() + at;
-    sector_read(cell, count, sector, mirror);
-    const bool mirror_serves = cell_is_absent(cell, count) || cell_is_intact(cell, count);
     sector_read(cell, count, sector, at);
-    if (mirror_serves && !cell_is_intact(cell, count))
-        sector_read(cell, count, sector, mirror);
+    if (cell_is_intact(cell, count))
+        return;
+    sector_read(cell, count, sector, sector_half() + at);
+    if (!cell_is_absent(cell, count) && !cell_is_intact(cell, count))
+        sector_read(cell, count, sector, at);
 }

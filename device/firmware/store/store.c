@@ -135,12 +135,17 @@ static void make_empty(contents *all)
     all->failures = 0;
 }
 
-/* Gives unused flash a bare header, which locate knows even if it is cut short. */
-static bool create(location *store)
+/* Writes a generation that is a bare header, which locate knows even if it is cut short. */
+static bool write_empty(location *store)
 {
     contents nothing;
     make_empty(&nothing);
-    return store->version || write_generation(store, &nothing);
+    return write_generation(store, &nothing);
+}
+
+static bool create(location *store)
+{
+    return store->version || write_empty(store);
 }
 
 /* The sector that lost is erased even after a failure, since either may hold plain keys that the
@@ -207,13 +212,11 @@ gold448_Error store_write_all(store_record records[STORE_SLOTS], store_pin *pin)
 
 gold448_Error store_erase(void)
 {
-    contents nothing;
     location store = locate();
-    make_empty(&nothing);
     /* Erasing needs no PIN. Cut short, it might clear the tries and spare the keys, so an empty
      * store takes over first. Worn flash that cannot hold one must still be erased. */
     if (store.version)
-        (void)write_generation(&store, &nothing);
+        (void)write_empty(&store);
     /* The current copy goes last, so that a cut cannot bring an older one back. */
     return error_unless(sector_erase(!store.sector) && sector_erase(store.sector));
 }

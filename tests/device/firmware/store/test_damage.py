@@ -153,7 +153,7 @@ def test_both_copies_of_the_pin_refuse_everything_but_erasing(host, harm):
 @pytest.mark.parametrize(
     ("part", "bug"),
     [
-        ("PIN", ("sectors.c", r"if \(mirror_serves", "if (0 && mirror_serves")),
+        ("PIN", ("sectors.c", r"sector_read\(cell, count, sector, sector_half\(\) \+ at\);", "")),
         ("header", ("locate.c", r" && !read_header\(&header, sector, sector_half\(\)\)", "")),
         ("last try", ("tries.c", r" \|\| upper == MARK_TRY", "")),
     ],

@@ -141,7 +141,7 @@ BUGS = {
     "start-up leaves the old sector": ("set PIN", r"\(void\)sector_erase\(!store.sector\)", "{}"),
     "start-up leaves half a record": ("add", r"intact && !sector_is_m", r"0 && \g<0>"),
     "a compaction drops the failures": ("right PIN, full log", r"i < all->failures", "i < 0u"),
-    "erasing starts with the keys": ("erase", r"\(void\)write_generation\(.*?\)", "{}"),
+    "erasing starts with the keys": ("erase", r"\(void\)write_empty\(.*?\)", "{}"),
 }
 
 
