@@ -29,7 +29,7 @@ PATH = click.Path(allow_dash=True, readable=False)  # Only for completion: we wo
 KEY_TYPE = _KeyType([each.id for each in ALGORITHMS], case_sensitive=False)
 
 
-def follow_sim(ctx: click.Context, _option: click.Parameter, spec: str | None) -> str | None:
+def show_waits(ctx: click.Context, _option: click.Parameter, spec: str | None) -> str | None:
     """The callback of --device, which says what is waited for. Local commands load no logging."""
     if spec is not None and not ctx.resilient_parsing:
         from gold448_cli.terminal import notes
@@ -46,7 +46,7 @@ def device(function: _F) -> _F:
         metavar="SPEC",
         envvar="GOLD448_DEVICE",
         show_envvar=True,
-        callback=follow_sim,
+        callback=show_waits,
         help="Use a device: sim, a port, a USB serial number or a pyserial URL. "
         "A port takes settings, as in PORT@921600,dtr=0,rts=1.",
     )(tracing.option(function))

@@ -169,7 +169,7 @@ def _pin_options(pin: pins.Pin) -> list[str]:
     """Read the PIN, so that no replay repeats one that was given in place of a name."""
     if not (pin.source.readings and pin.source.option):
         return []
-    name = pin.source.file or click.get_current_context().params["pin_env"]
+    name = pin.source.file or str(pin.source.variable)
     return [pin.source.option, name, *["--insecure-link"] * pin.insecure_link]
 
 

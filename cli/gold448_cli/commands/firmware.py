@@ -105,7 +105,7 @@ def export_library(folder: Path, server: bool, fpga: bool) -> None:
     metavar="SPEC",
     default="sim",
     show_default=True,
-    callback=options.follow_sim,
+    callback=options.show_waits,
     help="The sim and its options: sim:board=NAME,elf=FILE or sim:profile=NAME.",
 )
 @click.option(

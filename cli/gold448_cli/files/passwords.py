@@ -22,7 +22,7 @@ class Source:
         if file is not None and variable is not None:
             raise click.UsageError(f"give the {noun} in a file or in a variable, not both")
         self.file = file
-        self._variable, self._noun = variable, noun
+        self.variable, self._noun = variable, noun
         self.used = False
 
     @property
@@ -30,22 +30,22 @@ class Source:
         stem = f"--{self._noun.lower().replace(' ', '-')}"
         if self.file is not None:
             return f"{stem}-file"
-        return None if self._variable is None else f"{stem}-env"
+        return None if self.variable is None else f"{stem}-env"
 
     @cached_property
     def readings(self) -> list[bytes]:
         """The password, if one is given, and then what other programs make of the same file."""
         if self.file is not None:
             return _readings(read_small(self.file))
-        if self._variable is None:
+        if self.variable is None:
             return []
-        if self._variable not in os.environ:
+        if self.variable not in os.environ:
             # Not named: it may be the password itself, given by mistake.
             raise InputError(
                 f"the {self._noun}'s environment variable is not set",
                 "export it, and give its name rather than its value",
             )
-        return [os.fsencode(os.environ[self._variable])]
+        return [os.fsencode(os.environ[self.variable])]
 
 
 def _readings(data: bytes) -> list[bytes]:
