@@ -115,15 +115,27 @@ def force_key(function: _F) -> _F:
     )(function)
 
 
-def key_format(function: _F) -> _F:
-    return click.option(
+def key_format(function: Callable[..., None]) -> Callable[..., None]:
+    """Add --format as `form`, and --name."""
+
+    @click.option(
         "--format",
         "form",
         type=click.Choice(FORMATS, case_sensitive=False),
         default="pem",
         show_default=True,
         help="How to write the key.",
-    )(function)
+    )
+    @click.option(
+        "--name", metavar="NAME", help="The array's name in --format c.  [default: TYPE_public_key]"
+    )
+    @functools.wraps(function)
+    def check(**given: object) -> None:
+        if given["name"] is not None and given["form"] != "c":
+            raise click.UsageError("--name names a C array, so it needs --format c")
+        function(**given)
+
+    return check
 
 
 def new_password(function: _F) -> _F:

@@ -49,6 +49,7 @@ if TYPE_CHECKING:
 def command(
     key_path: str,
     form: str,
+    name: str | None,
     output: str | None,
     label: str | None,
     require_touch: bool,
@@ -111,7 +112,7 @@ def command(
         binary=form in BINARY_FORMATS,
     )
     password = passwords.new(bool(encrypt), new_password_file, new_password_env)
-    converted = write_key(key, form, password)
+    converted = write_key(key, form, password, name=name)
     if key.private and password is None:
         if output is None and sys.stdout.isatty():
             raise InputError(

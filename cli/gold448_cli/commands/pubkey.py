@@ -33,6 +33,7 @@ from gold448_cli.files.outputs import Output
 def command(
     key_path: str,
     form: str,
+    name: str | None,
     as_fingerprint: bool,
     as_json: bool,
     output: str,
@@ -50,6 +51,7 @@ def command(
     \b
     Examples:
       gold448 pubkey release.key --format hex
+      gold448 pubkey release.key.pub --format c --name boot_key -o boot_key.h
       gold448 pubkey release.key.pub --fingerprint
     """
     if parsing.is_given("form") and (as_fingerprint or as_json):
@@ -82,4 +84,4 @@ def command(
     elif as_fingerprint:
         destination.write(f"{fingerprint(key)}\n".encode())
     else:
-        destination.write(write_key(key, form))
+        destination.write(write_key(key, form, name=name))

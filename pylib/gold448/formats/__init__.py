@@ -8,14 +8,17 @@ from gold448.formats.files import is_sim_store
 from gold448.formats.rawkey import Found, NoIdError, RawKey, quoted
 from gold448.formats.reading import MAX_FILE_SIZE, find_key, read_signature
 from gold448.formats.writing import (
+    BARE_FORMATS,
     BINARY_FORMATS,
     ENCRYPTABLE_FORMATS,
     FORMATS,
     fingerprint,
+    write_bare,
     write_key,
 )
 
 __all__ = [
+    "BARE_FORMATS",
     "BINARY_FORMATS",
     "ENCRYPTABLE_FORMATS",
     "FORMATS",
@@ -28,5 +31,6 @@ __all__ = [
     "is_sim_store",
     "quoted",
     "read_signature",
+    "write_bare",
     "write_key",
 ]

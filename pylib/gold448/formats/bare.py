@@ -149,10 +149,3 @@ def read_signature(data: bytes) -> bytes:
             f"check the path, or {RECOPY_HINT}",
         )
     return value
-
-
-def c_array(key: RawKey) -> str:
-    rows = (key.value[start : start + 12] for start in range(0, len(key.value), 12))
-    body = "".join("    " + " ".join(f"0x{byte:02x}," for byte in row) + "\n" for row in rows)
-    name = f"{key.algorithm.id}_public_key"
-    return f"#include <stdint.h>\n\nstatic const uint8_t {name}[{len(key.value)}] = {{\n{body}}};\n"

@@ -6,18 +6,24 @@ import base64
 
 from gold448.algorithms import Algorithm
 from gold448.errors import InputError
-from gold448.formats import bare, pem, pkix
+from gold448.formats import pem, pkix
 from gold448.formats.rawkey import PublicValue, RawKey
 
-FORMATS = ("pem", "der", "jwk", "ssh", "raw", "hex", "base64", "c")
+BARE_FORMATS = ("raw", "hex", "base64")
+FORMATS = ("pem", "der", "jwk", "ssh", *BARE_FORMATS, "c")
 BINARY_FORMATS = frozenset({"der", "raw"})
 ENCRYPTABLE_FORMATS = frozenset({"pem", "der"})
 
 
 def write_key(
-    key: RawKey, format: str, password: bytes | None = None, *, public_value: PublicValue
+    key: RawKey,
+    format: str,
+    password: bytes | None = None,
+    *,
+    public_value: PublicValue,
+    name: str | None = None,
 ) -> bytes:
-    """Encode a key in one of FORMATS, encrypted if there is a password."""
+    """Encode a key in one of FORMATS, encrypted if there is a password. `name` is a C array's."""
     _check(key, format, password)
     if format in ("pem", "der"):
         label, document = _document(key, password)
@@ -31,10 +37,17 @@ def write_key(
 
         return ssh.write(key).encode()
     if format == "c":
-        return bare.c_array(key).encode()
+        from gold448.formats import carray
+
+        return carray.write(key, name, public_value)
+    return write_bare(key.value, format)
+
+
+def write_bare(value: bytes, format: str) -> bytes:
+    """Encode a key's or a signature's bytes in one of BARE_FORMATS."""
     if format == "raw":
-        return key.value
-    return (key.value.hex().encode() if format == "hex" else base64.b64encode(key.value)) + b"\n"
+        return value
+    return (value.hex().encode() if format == "hex" else base64.b64encode(value)) + b"\n"
 
 
 def fingerprint(algorithm: Algorithm, public: bytes) -> str:

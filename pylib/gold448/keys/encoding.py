@@ -71,9 +71,11 @@ def read_key(data: bytes, password: bytes | None = None, **options: Any) -> RawK
     return find_key(data, password, **options).key
 
 
-def write_key(key: RawKey, format: str, password: bytes | None = None) -> bytes:
+def write_key(
+    key: RawKey, format: str, password: bytes | None = None, *, name: str | None = None
+) -> bytes:
     """Encode a key in one of `formats.FORMATS`, encrypted if there is a password."""
-    return formats.write_key(key, format, password, public_value=public_value)
+    return formats.write_key(key, format, password, public_value=public_value, name=name)
 
 
 def fingerprint(public: RawKey) -> str:
