@@ -1,4 +1,4 @@
-# Every target sets up what it needs, in .venv. See docs/building.md.
+# Every target sets up what it needs, in .venv. See docs/internals/building.md.
 PYTHON ?= python3
 FUZZ_SECONDS ?= 600
 SEED ?= 1
@@ -40,7 +40,7 @@ fuzz: build
 	PYTHONPATH=tests $(BIN)/python -m fuzz.campaign .cache/fuzz $(FUZZ_SECONDS)
 
 leakage: build
-	PYTHONPATH=tests $(BIN)/python -m hardening.leakage docs/leakage.svg
+	PYTHONPATH=tests $(BIN)/python -m hardening.leakage docs/figures/leakage.svg
 
 mutants: build
 	PYTHONPATH=tests $(BIN)/python -m mutation.campaign $(SEED)
@@ -73,13 +73,13 @@ record-release: setup
 	PYTHONPATH=tests $(BIN)/python -m release.record $(COMMIT)
 
 figures: build
-	$(BIN)/python docs/figures.py $(PART)
+	$(BIN)/python docs/figures/device_figures.py $(PART)
 
 host-figures: build
-	$(BIN)/python docs/host_figures.py
+	$(BIN)/python docs/figures/host_figures.py
 
 fpga-figures: build
-	PYTHONPATH=device $(BIN)/python docs/fpga_figures.py $(PART)
+	PYTHONPATH=device $(BIN)/python docs/figures/fpga_figures.py $(PART)
 
 dist: setup
 	$(BIN)/python -m build --no-isolation

@@ -1,1 +1,1 @@
-"""The generators of the assembly and the tables: `make generate`. See docs/arithmetic.md."""
+"""Generates the assembly and the tables: `make generate`. See docs/internals/arithmetic.md."""

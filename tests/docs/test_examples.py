@@ -16,7 +16,7 @@ import pytest
 from buildsys import ROOT
 
 EXAMPLE = re.compile(r"(<!-- not run: \S[^\n]*-->\n)?^```(sh|python)\n(.*?)^```$", re.M | re.S)
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 # Together the suites take most of a minute, and conformance.md's first example runs them all.
 WHOLE_CONFORM = re.compile(r"^gold448 conform --device sim(?= *(#|$))", re.M)
 
@@ -64,6 +64,5 @@ def test_links_lead_somewhere_and_the_readme_lists_every_page():
             target = page.parent / path if path else page
             assert target.exists(), f"{page.name}: {path}"
             assert not anchor or anchor in anchors(target), f"{page.name}: {path}#{anchor}"
-    assert [
-        page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()
-    ] == []
+    listed = PAGES[0].read_text()
+    assert [page for page in PAGES[1:] if f"({page.relative_to(ROOT)})" not in listed] == []

@@ -1,4 +1,4 @@
-"""The key store's formats, written from docs/store-format.md, with PyCryptodome's KMAC256.
+"""The key store's formats, from docs/internals/store-format.md, with PyCryptodome's KMAC256.
 
     Store({0: Key(seed)}, Pin(stretched), log=TRY * 3).flash()    # both sectors
     read(flash, stretched)                                        # and back

@@ -1,5 +1,5 @@
-/* What lies where in a sector. docs/store-format.md describes both formats, which later releases
- * must go on reading. */
+/* What lies where in a sector. docs/internals/store-format.md describes both formats, which later
+ * releases must go on reading. */
 #ifndef GOLD448_FORMAT_H
 #define GOLD448_FORMAT_H
 

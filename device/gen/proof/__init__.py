@@ -1,1 +1,1 @@
-"""Proves assembled code by running it on polynomials, for any processor. See docs/proof.md."""
+"""Proves assembled code by running it on polynomials. See docs/internals/proof.md."""

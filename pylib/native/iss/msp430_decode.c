@@ -1,4 +1,4 @@
-/* The classic processor's encodings and cycles. docs/registers.md says how they were checked. */
+/* The classic processor's encodings and cycles. docs/internals/registers.md has their sources. */
 #include "msp430_decode.h"
 
 #include "bus.h"

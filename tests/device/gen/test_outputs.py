@@ -19,7 +19,7 @@ def test_generated_file_is_current(name):
 
 
 def test_the_manual_lists_every_assumption():
-    manual = (outputs.ROOT.parent / "docs/arithmetic.md").read_text()
+    manual = (outputs.ROOT.parent / "docs/internals/arithmetic.md").read_text()
     table = manual.partition("| Assumption |")[2].partition("\n\n")[0]
     listed = {row.split("|")[1].strip() for row in table.splitlines()[2:]}
     assert listed == {assumption.name for assumption in outputs.assumptions()}

@@ -1,5 +1,5 @@
 /* The ATmega2560's registers, by their addresses in data space, with the numbers of their bits and
- * of the vectors. The names are Atmel's. docs/registers.md says how they were checked. */
+ * of the vectors. The names are Atmel's. docs/internals/registers.md says how they were checked. */
 #ifndef GOLD448_REGISTERS_H
 #define GOLD448_REGISTERS_H
 

@@ -1,5 +1,5 @@
 /* QEMU's model of Arm's MPS2 board with a Cortex-M33, run in the secure state. The host is on
- * UART0. docs/registers.md says how the registers were checked. */
+ * UART0. docs/internals/registers.md says how the registers were checked. */
 #include "board.h"
 
 #include "cortex_m.h"

@@ -1,4 +1,4 @@
-/* The STM32F4 registers in use, under ST's names. docs/registers.md says how each was checked. */
+/* The STM32F4 registers in use, under ST's names. docs/internals/registers.md has their sources. */
 #ifndef GOLD448_REGISTERS_H
 #define GOLD448_REGISTERS_H
 

@@ -1,5 +1,5 @@
 /* The MSP430F1611's registers by their addresses, the masks of their bits, and the offsets of the
- * vectors. The names are TI's. docs/registers.md says how they were checked. */
+ * vectors. The names are TI's. docs/internals/registers.md says how they were checked. */
 #ifndef GOLD448_REGISTERS_H
 #define GOLD448_REGISTERS_H
 

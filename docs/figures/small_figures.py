@@ -1,4 +1,4 @@
-"""The figures of the AVR's and the MSP430's shipped images, for figures.py."""
+"""The figures of the AVR's and the MSP430's shipped images, for device_figures.py."""
 
 from __future__ import annotations
 

@@ -1,15 +1,13 @@
 """Measures the shipped images, and rewrites the chart and the marked parts of pages.
 
-`figures.py small` measures only the AVR and the MSP430, and `figures.py arm` only the STM32F407.
+With the argument `small` it measures only the AVR and the MSP430, and with `arm` the STM32F407.
 """
 
 from __future__ import annotations
 
 import functools
-import re
 import sys
 import textwrap
-from pathlib import Path
 
 import buildsys
 import chart
@@ -23,30 +21,13 @@ from gold448.firmware.profiles import PROFILES
 from gold448.firmware.shipped import firmware_path
 from gold448.sim.flashtiming import CHIPS
 from gold448.sim.unicorn.meter import Meter
+from pages import DOCS, README, Table, replace, rewrite
 
-DOCS = Path(__file__).parent
 ROUTINES = [name for name in OPERATIONS if name.startswith("field_")]
 WHOLE = [name for name in OPERATIONS if name not in ROUTINES]
 HEADLINE = ["x448", "ed448_sign", "ed448_verify", "x25519"]
 # The profile that is shown for each of the conditions, where there is room for only one.
 SHOWN = {"zero": "fast", "f407": "small-cache", "g431": "small-cache"}
-
-Table = list[list[str]]
-
-
-def replace(page: Path, marker: str, text: str) -> None:
-    """Replace what stands between <!-- marker --> and <!-- end -->."""
-    pattern = re.compile(rf"(?<=<!-- {marker} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-    rewritten, count = pattern.subn(lambda _: text, page.read_text(), count=1)
-    if not count:
-        raise SystemExit(f"{page} has no <!-- {marker} -->")
-    page.write_text(rewritten)
-
-
-def rewrite(page: Path, marker: str, rows: Table, labels: int = 1) -> None:
-    """Replace a marked table, whose first `labels` columns are text."""
-    rule = ["---"] * labels + ["---:"] * (len(rows[0]) - labels)
-    replace(page, marker, "".join(f"| {' | '.join(row)} |\n" for row in [rows[0], rule, *rows[1:]]))
 
 
 @functools.cache
@@ -166,15 +147,15 @@ def arm() -> None:
     rewrite(performance, "memory", memory_table())
     rewrite(performance, "slow-sram", slow_sram_table())
     rewrite(DOCS / "hardened.md", "hardened", hardened_table(), labels=2)
-    replace(DOCS.parent / "README.md", "headline", headline())
-    (DOCS / "cycles.svg").write_text(chart.svg(panels()))
+    replace(README, "headline", headline())
+    (DOCS / "figures/cycles.svg").write_text(chart.svg(panels()))
 
 
 def small() -> None:
     for processor in small_figures.BOARDS:
         rewrite(DOCS / "performance.md", processor, small_figures.table(processor))
     text = textwrap.fill(small_figures.headline(), 105).replace("\xa0", " ")
-    replace(DOCS.parent / "README.md", "small-headline", text + "\n")
+    replace(README, "small-headline", text + "\n")
 
 
 if __name__ == "__main__":

@@ -11,12 +11,14 @@ import tempfile
 import textwrap
 from pathlib import Path
 
-from figures import DOCS, Table, replace, rewrite
 from fpga import cells, ecp5
+from fpga.forms import FORMS
 from gold448.bench import device
 from gold448.bench.published import DESIGNS, Design
 from gold448.firmware.export import export_fpga
+from pages import DOCS, README, Table, replace, rewrite
 
+MODULES = {(form.size.name, form.protected): form.module for form in FORMS}
 ROUTED = "small", "medium"
 
 
@@ -61,7 +63,7 @@ def headline() -> str:
 def area_table(export: Path) -> Table:
     rows = [["Core", "DSPs", "LUTs", "Flip-flops", "Block RAMs"]]
     for (size, protected), design in DESIGNS.items():
-        verilog = export / f"verilog/gold448_x448_{size}{'_protected' * protected}.v"
+        verilog = export / f"verilog/{MODULES[size, protected]}.v"
         paper = design.dsps, design.luts, design.flip_flops, design.brams
         pairs = zip(cells.area(cells.cells(verilog)), paper, strict=True)
         rows.append([title(size, protected), *(f"{a:,g} / {b:,}" for a, b in pairs)])
@@ -92,4 +94,4 @@ if __name__ == "__main__":
             rewrite(DOCS / "fpga.md", part, table)
             print(*(" | ".join(row) for row in table), sep="\n", end="\n\n", flush=True)
             if part == "cycles":
-                replace(DOCS.parent / "README.md", "fpga-headline", headline())
+                replace(README, "fpga-headline", headline())
