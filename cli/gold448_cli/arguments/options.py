@@ -32,10 +32,10 @@ KEY_TYPE = _KeyType([each.id for each in ALGORITHMS], case_sensitive=False)
 def show_waits(ctx: click.Context, _option: click.Parameter, spec: str | None) -> str | None:
     """The callback of --device, which says what is waited for. Local commands load no logging."""
     if spec is not None and not ctx.resilient_parsing:
-        from gold448_cli.terminal import notes
+        from gold448_cli.terminal import logs
 
         for logger in "gold448.sim", "gold448.device":
-            ctx.find_root().with_resource(notes.shown(logger))
+            ctx.find_root().with_resource(logs.shown(logger, logs.Notes()))
     return spec
 
 

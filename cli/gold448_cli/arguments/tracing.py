@@ -11,9 +11,9 @@ _HANDLER = "gold448.trace"  # a key of Context.meta, which all of a run's contex
 
 def _start(ctx: click.Context, _option: click.Parameter, wanted: bool) -> None:
     if wanted and not ctx.resilient_parsing and _HANDLER not in ctx.meta:
-        from gold448_cli.terminal import trace
+        from gold448_cli.terminal import logs
 
-        ctx.meta[_HANDLER] = ctx.find_root().with_resource(trace.shown())
+        ctx.meta[_HANDLER] = ctx.find_root().with_resource(logs.shown("gold448.link", logs.Trace()))
 
 
 option = click.option(

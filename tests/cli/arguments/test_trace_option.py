@@ -102,7 +102,7 @@ def test_it_loads_no_device_code_by_itself(run):
         "main(['pubkey', 'ed', '--trace'], standalone_mode=False); print(*sys.modules)"
     )
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert "gold448_cli.terminal.trace" in modules
+    assert "gold448_cli.terminal.logs" in modules
     assert not {"gold448.link", "gold448.device", "serial"} & {*modules}
 
 
