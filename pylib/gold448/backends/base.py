@@ -7,7 +7,7 @@ lengths first. Binding does no I/O and never fails.
 from __future__ import annotations
 
 import enum
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Protocol
 
 from gold448.algorithms import Algorithm, Purpose
@@ -81,6 +81,11 @@ class Backend(Protocol):
     def verifier(self, public: bytes) -> Verifier: ...
 
     def exchanger(self, algorithm: Algorithm, secret: bytes) -> Exchanger: ...
+
+
+def chunks_of(message: Message) -> Iterable[bytes]:
+    """One pass over a message of either kind."""
+    return (message,) if isinstance(message, bytes) else message.chunks()
 
 
 def message_changed() -> MessageChangedError:

@@ -9,8 +9,17 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gold448.algorithms import ED448, Algorithm
-from gold448.backends.base import Exchanger, Message, Signer, Verdict, Verifier
-from gold448.errors import DeviceError, InputError, MessageChangedError, ZeroSecretError
+from gold448.backends.base import (
+    Exchanger,
+    Message,
+    Signer,
+    Verdict,
+    Verifier,
+    chunks_of,
+    message_changed,
+    zero_secret,
+)
+from gold448.errors import DeviceError, InputError
 from gold448.link import messages
 from gold448.link.channel import Channel, RefusedError
 
@@ -44,6 +53,11 @@ class DeviceBackend(abc.ABC):
     @abc.abstractmethod
     def operation(self, *capabilities: str) -> AbstractContextManager[Channel]:
         """Hold the device for one operation, and leave no secret on it if that is abandoned."""
+
+    @property
+    def chunk_size(self) -> int:
+        """The size of the pieces in which a stream is sent."""
+        return min(self.max_chunk, _LARGEST_CHUNK)
 
     def signer(self, seed: bytes) -> Signer:
         """Bind an Ed448 seed, which is sent anew for each use."""
@@ -110,8 +124,8 @@ class DeviceBackend(abc.ABC):
 
     def _send(self, message: Message, position: dict[str, int]) -> None:
         """Stream one pass over `message`, and advance `position`."""
-        size = min(self.max_chunk, _LARGEST_CHUNK)
-        for piece in [message] if isinstance(message, bytes) else message.chunks():
+        size = self.chunk_size
+        for piece in chunks_of(message):
             for start in range(0, len(piece), size):
                 data = bytes(piece[start : start + size])
                 self.channel.call("done", chunk={"position": position, "data": data})
@@ -121,7 +135,7 @@ class DeviceBackend(abc.ABC):
 def _head(message: Message, size: int) -> bytes:
     """The first `size` bytes, or the whole of a shorter message."""
     head = b""
-    for piece in [message] if isinstance(message, bytes) else message.chunks():
+    for piece in chunks_of(message):
         head += piece[: size - len(head)]
         if len(head) == size:
             break
@@ -129,23 +143,18 @@ def _head(message: Message, size: int) -> bytes:
 
 
 @contextmanager
-def _refusal_means(code: str, kind: type[InputError], *text: str) -> Iterator[None]:
+def _refusal_means(code: str, meaning: InputError) -> Iterator[None]:
     """Blame the caller's input for one refusal. To another request, it is the device's fault."""
     try:
         yield
     except RefusedError as error:
         if error.code == code:
-            raise kind(*text) from None
+            raise meaning from None
         raise
 
 
 def _changed_message() -> AbstractContextManager[None]:
-    return _refusal_means(
-        "MESSAGE_CHANGED",
-        MessageChangedError,
-        "the message changed while it was being signed; nothing was signed",
-        "wait until nothing is writing to it, then sign again",
-    )
+    return _refusal_means("MESSAGE_CHANGED", message_changed())
 
 
 @dataclass(frozen=True, eq=False)
@@ -217,13 +226,8 @@ class _Exchanger:
 
     def exchange(self, peer: bytes) -> bytes:
         request = {self.algorithm.wire_request: {"key": self.key, "peer": peer}}
-        zero_secret = _refusal_means(
-            "ZERO_SECRET",
-            ZeroSecretError,
-            "the peer's public key has small order, so the shared secret would be zero",
-            "ask the peer for a new key",
-        )
-        with zero_secret, self.device.operation(self.algorithm.capability):
+        zero = _refusal_means("ZERO_SECRET", zero_secret(self.algorithm))
+        with zero, self.device.operation(self.algorithm.capability):
             secret = self.device._fetch("shared_secret", self.algorithm.output_size, **request)
         if not int.from_bytes(secret):
             raise DeviceError(f"{self.device.name} returned a secret of zeros", CHECK_FIRMWARE)

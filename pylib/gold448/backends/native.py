@@ -14,7 +14,15 @@ from gold448.algorithms import (
     Purpose,
     serving,
 )
-from gold448.backends.base import Backend, Message, Stream, Verdict, message_changed, zero_secret
+from gold448.backends.base import (
+    Backend,
+    Message,
+    Stream,
+    Verdict,
+    chunks_of,
+    message_changed,
+    zero_secret,
+)
 from gold448.backends.kernel import batches_are_sound, ffi, lib
 from gold448.errors import DeviceError, InputError, ZeroSecretError
 
@@ -71,7 +79,7 @@ def digest_of(message: Message) -> bytes:
     state = ffi.new("gold448_hash *")
     digest = ffi.new(_OUTPUT)
     lib.gold448_prehash_init(state)
-    for chunk in (message,) if isinstance(message, bytes) else message.chunks():
+    for chunk in chunks_of(message):
         lib.gold448_prehash_update(state, chunk, len(chunk))
     lib.gold448_prehash_final(state, digest)
     return _unpack(digest, DIGEST_SIZE)

@@ -81,15 +81,9 @@ class _Exchanger:
 
 class ReferenceBackend:
     name = "cryptography"
-
-    def signer(self, seed: bytes) -> _Signer:
-        return _Signer(seed)
-
-    def verifier(self, public: bytes) -> _Verifier:
-        return _Verifier(public)
-
-    def exchanger(self, algorithm: Algorithm, secret: bytes) -> _Exchanger:
-        return _Exchanger(algorithm, secret)
+    signer = _Signer
+    verifier = _Verifier
+    exchanger = _Exchanger
 
 
 REFERENCE = ReferenceBackend()

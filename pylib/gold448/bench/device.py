@@ -10,6 +10,7 @@ from statistics import mean
 from typing import Any
 
 from gold448.algorithms import P448, X448
+from gold448.backends.device import CHECK_FIRMWARE
 from gold448.bench import metering
 from gold448.bench.conditions import flash_timing, processor
 from gold448.bench.published import BISHEH_NIASAR, DESIGNS, PAPER, PEERS, SEO
@@ -269,6 +270,5 @@ def _count_routine(device: Conversation, name: str) -> int | None:
 def _require(right: bool, device: Conversation, name: str) -> None:
     if not right:
         raise DeviceError(
-            f"{device.name} gave a wrong answer for {OPERATIONS[name].title}",
-            "check the device's firmware with: gold448 conform",
+            f"{device.name} gave a wrong answer for {OPERATIONS[name].title}", CHECK_FIRMWARE
         )

@@ -37,7 +37,7 @@ def _plain_cases(subject: Subject, device: Conversation) -> Iterator[Case]:
     public = REFERENCE.signer(seed).public()
     for name, field, size in (
         ("a short message", "message", 1),
-        ("a stream", "message", min(device.max_chunk, 1 << 14) + 1),
+        ("a stream", "message", device.chunk_size + 1),
         ("a digest", "digest", DIGEST_SIZE),
     ):
         signed, context = generator.randbytes(size), generator.randbytes(CONTEXT_MAX)

@@ -73,7 +73,7 @@ def _contexts(subject: Subject) -> Iterator[Case]:
 
 
 def _chunk_size(subject: Subject) -> int:
-    return min(subject.device.info.max_chunk, 1 << 14) if subject.device else 1024
+    return subject.device.chunk_size if subject.device else 1024
 
 
 def _lengths(subject: Subject) -> Iterator[Case]:
