@@ -9,6 +9,7 @@ from typing import Any
 from gold448.device.conversation import Conversation
 from gold448.errors import DeviceError
 from gold448.link import frames, messages
+from gold448.link.channel import line_seconds
 from gold448.link.failures import link_errors
 
 _SETTLE_SECONDS = 0.05
@@ -48,8 +49,7 @@ class RawLink:
     def send(self, data: bytes, *, damaged: bool = False, attempts: int = _ATTEMPTS) -> str:
         """Describe the reply to `data`. Unless that is `damaged` on purpose, retry after noise."""
         self.sent[f"frame {len(self.sent) + 1}"] = data
-        # Time on the line, for the request and 256 bytes of reply at 10 bits a byte.
-        text, wire_seconds = None, (len(data) + 256) * 10 / self._port.baudrate
+        text, wire_seconds = None, line_seconds(data, self._port.baudrate)
         with link_errors(self._endpoint):
             for attempt in range(attempts):
                 if attempt:
@@ -83,8 +83,6 @@ class RawLink:
         while time.monotonic() < deadline:
             for payload in self._reader.feed(self._port.read(max(1, self._port.in_waiting))):
                 reply = None if payload is None else messages.decode_reply(payload)
-                if reply is None:
-                    continue
-                if reply.id == self.id or (reply.id == 0 and reply.HasField("error")):
+                if reply is not None and messages.answers(reply, self.id):
                     return describe(reply)
         return None

@@ -65,22 +65,29 @@ CORE_HINTS = {
     "select",
     "CORE_FAILED": "check the FPGA's clock, reset and power, and its SPI wires; then try again",
 }
+_HINTS = {
+    **CORE_HINTS,
+    **dict.fromkeys(
+        ("STATE", "OFFSET"), "try again: a reset, a long pause or a delayed frame ends an operation"
+    ),
+    "FAULT": "check its power supply and clock, and whether someone has tampered with it",
+    "RANDOMNESS": "reset it and try again",
+}
 CHECK_FLASH = "check its power supply, and that its flash is not write-protected"
 _CHECK_FIRMWARE = "check that the device's firmware matches this version of gold448"
 _SEND_A_BODY = "set a member of Reply's oneof body: even an empty done is present on the wire"
+
+
+def line_seconds(frame: bytes, baud: int) -> float:
+    """The time that a request and its longest reply spend on the line."""
+    return (len(frame) + _LONGEST_REPLY) * _BITS_PER_BYTE / baud
 
 
 class RefusedError(DeviceError):
     """The device answered with a typed error, whose name is `code`."""
 
     def __init__(self, device: str, code: str) -> None:
-        hint = CORE_HINTS.get(code, _CHECK_FIRMWARE)
-        if code in ("STATE", "OFFSET"):
-            hint = "try again: a reset, a long pause or a delayed frame ends an operation"
-        elif code == "FAULT":
-            hint = "check its power supply and clock, and whether someone has tampered with it"
-        elif code == "RANDOMNESS":
-            hint = "reset it and try again"
+        hint = _HINTS.get(code, _CHECK_FIRMWARE)
         super().__init__(f"{device} refused: {_REFUSALS.get(code, f'error {code}')}", hint)
         self.code = code
 
@@ -181,7 +188,7 @@ class Channel:
         self._id = self._id % _LAST_ID + 1
         request = messages.encode_request(id=self._id, **fields)
         frame = frames.encode(request)
-        wire_seconds = (len(frame) + _LONGEST_REPLY) * _BITS_PER_BYTE / self.port.baudrate
+        wire_seconds = line_seconds(frame, self.port.baudrate)
         timeout = wire_seconds + work_seconds + len(frame) * _SECONDS_PER_BYTE * self._time_scale
         evidence = Evidence(Asked(self._id, request))
         # Time is what runs out, not attempts: the noise of a booting board would use them up.
@@ -208,7 +215,7 @@ class Channel:
                 time_left -= min(time.monotonic() - start, timeout)
                 settle_seconds = min(2 * settle_seconds, timeout)
                 if self._baud.missed():  # The device follows when its lease runs out.
-                    wire_seconds = (len(frame) + _LONGEST_REPLY) * _BITS_PER_BYTE / BAUD_RATE
+                    wire_seconds = line_seconds(frame, BAUD_RATE)
                     timeout += wire_seconds
                     time_left += LEASE_SECONDS + timeout
             else:
