@@ -24,7 +24,7 @@ def route(export: Path, size: str) -> Routed:
     # With no MAKEFLAGS, so that the settings of our own make do not reach it.
     run(["env", f"PATH={path}", "MAKEFLAGS=", "make", f"SIZE={size}"], folder)
     (bitstream,) = folder.glob(f"{size}-*.bit")
-    report = json.loads(bitstream.with_suffix(".report").read_text())
+    report = json.loads(bitstream.with_suffix(".report").read_bytes())
     (clock,) = report["fmax"].values()
     used = {cell: count["used"] for cell, count in report["utilization"].items()}
     return Routed(clock["achieved"], clock["constraint"], used)

@@ -33,7 +33,7 @@ def command(
 ) -> None:
     """Program a board's firmware, and keep its stored keys.
 
-    Needs pyOCD: pip install 'gold448[flash]'. Replaces whatever program the board has, erases only
+    Needs pyOCD: pip install "gold448[flash]". Replaces whatever program the board has, erases only
     the sectors that the image needs, and never unlocks a protected chip.
 
     For the arduino-mega2560 and the msp430f1611, it only gives the command of their own tool.

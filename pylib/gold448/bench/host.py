@@ -164,6 +164,7 @@ def _large_batches(given: Sample) -> dict[tuple[str, str], _Batch]:
 
 def _processor() -> str:
     with suppress(OSError):
-        if found := re.search(r"^model name\s*: (.+)", Path("/proc/cpuinfo").read_text(), re.M):
+        facts = Path("/proc/cpuinfo").read_text(encoding="utf-8")
+        if found := re.search(r"^model name\s*: (.+)", facts, re.M):
             return found[1]
     return platform.processor() or platform.machine()

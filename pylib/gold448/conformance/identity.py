@@ -7,6 +7,7 @@ import os
 from gold448.backends import Backend
 from gold448.device import listing
 from gold448.device.conversation import Conversation, printable
+from gold448.link.failures import Kind
 
 
 def identify(backend: Backend) -> dict[str, str]:
@@ -32,9 +33,16 @@ def identify(backend: Backend) -> dict[str, str]:
 
 
 def _usb_serial_number(device: Conversation) -> str:
-    if device.spec.is_sim:
+    if device.spec.kind is not Kind.BOARD:
         return ""
     # pyserial has the path even where the user gave a serial number or a hwgrep:// URL.
-    path = os.path.realpath(getattr(device.channel.port, "port", None) or device.spec.text)
-    ports = (each for each in listing.candidates() if os.path.realpath(each.port) == path)
+    name = getattr(device.channel.port, "port", None) or device.spec.text
+    # Only our own name is resolved: on Windows that opens a port, which can reset its board.
+    names = {_comparable(name), _comparable(os.path.realpath(name))}
+    ports = (each for each in listing.candidates() if _comparable(each.port) in names)
     return printable(next((each.serial_number or "" for each in ports), ""))
+
+
+def _comparable(port: str) -> str:
+    r"""To Windows, com10 and \\.\COM10 are one port."""
+    return os.path.normcase(port).removeprefix("\\\\.\\")

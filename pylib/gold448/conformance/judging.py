@@ -20,9 +20,9 @@ def judge(subject: Subject, plan: Plan, suite: str, case: Case | Skip) -> CaseRe
         return CaseResult(case.name, Outcome.SKIPPED, note=case.reason)
     if reason := subject.obstacle(case):
         return CaseResult(case.name, Outcome.SKIPPED, note=reason)
-    start = time.monotonic()
+    start = time.perf_counter()
     actual, error = _ask(case)
-    result = CaseResult(case.name, Outcome.PASSED, time.monotonic() - start, cycles=case.cycles)
+    result = CaseResult(case.name, Outcome.PASSED, time.perf_counter() - start, cycles=case.cycles)
     line = next((each for each in plan.known_failures if each.matches(suite, case.name)), None)
 
     if actual in (case.expected, *case.allowed):

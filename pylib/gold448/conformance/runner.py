@@ -101,7 +101,7 @@ def run(backend: Backend, plan: Plan, progress: Progress = lambda *_: None) -> R
 def _run_suite(
     steps: Iterable[Step], result: SuiteResult, fail_fast: bool, progress: Progress
 ) -> None:
-    start = time.monotonic()
+    start = time.perf_counter()
     try:
         steps = list(steps)
         for done, step in enumerate(steps):
@@ -111,5 +111,5 @@ def _run_suite(
             if case.lost or (fail_fast and case.outcome is Outcome.FAILED):
                 break
     finally:
-        result.seconds = time.monotonic() - start
+        result.seconds = time.perf_counter() - start
     progress(result, len(steps), len(steps))

@@ -76,4 +76,4 @@ def source() -> str:
 
 
 if __name__ == "__main__":
-    Path(__file__).with_name("found.py").write_text(source(), encoding="utf-8")
+    Path(__file__).with_name("found.py").write_text(source(), encoding="utf-8", newline="\n")

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from serial.tools import list_ports
-
 
 @dataclass(frozen=True)
 class Candidate:
@@ -19,6 +17,8 @@ class Candidate:
 
 def candidates() -> list[Candidate]:
     """Return every serial port, USB ones first."""
+    from serial.tools import list_ports  # On Windows this loads DLLs, which only a listing needs.
+
     return [
         Candidate(
             port.device,

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import os
-import tempfile
+import secrets
+import shutil
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from gold448.errors import InputError
 from gold448.firmware.shipped import BUILT
-
-_DRAFT = ".gold448-"
 
 
 def export_sources(folder: Path, *, server: bool = False) -> None:
@@ -57,21 +57,26 @@ def _write(folder: Path, archives: list[zipfile.ZipFile]) -> None:
 def _create(folder: Path, archives: list[zipfile.ZipFile]) -> None:
     if not os.path.lexists(folder.parent):
         folder.parent.mkdir(parents=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=_DRAFT) as scratch:
-        draft = Path(scratch, "export")  # The scratch folder itself is closed to other users.
-        for archive in archives:
-            archive.extractall(draft)
+    with _draft(folder.parent, archives) as draft:
         draft.rename(folder)  # Fails if someone has put files there since.
 
 
 def _fill(folder: Path, archives: list[zipfile.ZipFile]) -> None:
     """Keep the folder itself: it may be a mount point, or a shell's working directory."""
-    with (
-        tempfile.TemporaryDirectory(dir=folder, prefix=_DRAFT) as scratch,
-        contextlib.ExitStack() as undo,
-    ):
-        for archive in archives:
-            archive.extractall(scratch)
-        for draft in sorted(Path(scratch).iterdir()):
-            undo.callback(draft.rename(folder / draft.name).rename, draft)
+    with _draft(folder, archives) as draft, contextlib.ExitStack() as undo:
+        for entry in sorted(draft.iterdir()):
+            undo.callback(entry.rename(folder / entry.name).rename, entry)
         undo.pop_all()
+
+
+@contextlib.contextmanager
+def _draft(parent: Path, archives: list[zipfile.ZipFile]) -> Iterator[Path]:
+    # Not tempfile's folder: on Windows, what is moved out of that stays closed to other users.
+    draft = parent / f".gold448-{secrets.token_hex(8)}"
+    draft.mkdir()
+    try:
+        for archive in archives:
+            archive.extractall(draft)
+        yield draft
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)

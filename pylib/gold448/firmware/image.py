@@ -68,6 +68,8 @@ def export(image: Image, suffix: str) -> Path:
     folder = cache_folder() / hashlib.sha256(data).hexdigest()[:12]
     path = folder / f"{image.board.name}.{suffix}"
     try:
+        if path.is_file() and path.read_bytes() == data:
+            return path  # Windows would not replace it while a programmer has it open.
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
             draft = Path(scratch, path.name)

@@ -39,7 +39,7 @@ def flash(image: Image, *, probe_id: str | None = None, pack: Path | None = None
     except ImportError as error:
         raise InputError(
             "flashing needs pyOCD, which is not installed",
-            "run: pip install 'gold448[flash]'",
+            'run: pip install "gold448[flash]"',
             f"or, for another programmer: gold448 firmware path --board {board} --format hex",
         ) from error
     pack = pack and pack.resolve()

@@ -30,7 +30,7 @@ class _TracedPort:
     """Watches bytes, not messages, so that it also sees frames that are damaged on purpose."""
 
     def __init__(self, port: Port, name: str) -> None:
-        self._port, self._name, self._start = port, name, time.monotonic()
+        self._port, self._name, self._start = port, name, time.perf_counter()
         self._incoming = frames.Reader()
         self._unclosed = 0  # how many bytes of the unfinished frame have been logged
         self._asked, self._retries = Asked(0, b""), 0
@@ -109,7 +109,7 @@ class _TracedPort:
             self._log(_IN, self._reply(fresh, closed=False))
 
     def _log(self, direction: str, text: str) -> None:
-        seconds = time.monotonic() - self._start
+        seconds = time.perf_counter() - self._start
         _LOG.debug("%7.3f %s %s", seconds, direction, text, extra={"device": self._name})
 
 
