@@ -60,7 +60,7 @@ class TouchError(DeviceError):
 
 
 class StoreError(DeviceError):
-    """A key store is damaged, newer, foreign or out of tries. `intact` has the keys that work."""
+    """A key store cannot be read in full, or is out of tries. `intact` has the keys that work."""
 
     def __init__(self, message: str, *hints: str, intact: Iterable[KeyInfo] = ()) -> None:
         super().__init__(message, *hints)

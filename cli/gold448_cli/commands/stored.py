@@ -26,7 +26,7 @@ _force = click.option("--force", is_flag=True, help="Do not ask first.")
 def keys(device: str | None, hardened: bool, as_json: bool) -> None:
     """List the keys on a device.
 
-    Exits with 3 if the store is damaged, after listing the keys that can still be used.
+    Exits with 3 if a slot cannot be read, after listing the keys that can still be used.
 
     \b
     Example:

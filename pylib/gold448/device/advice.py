@@ -26,6 +26,7 @@ class Survey(NamedTuple):
     keys: list[KeyInfo]
     damaged: list[int]
     newer: list[int]
+    coreless: dict[int, RefusedError]  # Describing an X448 key takes the FPGA core, if any.
 
 
 class Advice:
@@ -223,6 +224,15 @@ class Advice:
             intact=survey.keys,
         )
 
+    def coreless(self, survey: Survey) -> StoreError:
+        error = next(iter(survey.coreless.values()))
+        return StoreError(
+            f"{error}, so {_numbers([*survey.coreless])} cannot be described; nothing was changed",
+            *_still_usable(survey),
+            *error.hints,
+            intact=survey.keys,
+        )
+
     def _give_up(self, slots: list[int]) -> str:
         what, slot = ("that key", slots[0]) if len(slots) == 1 else ("such a key", "N")
         command = f"gold448 device delete slot:{slot} --force {self._option}"
@@ -245,9 +255,10 @@ def _type_option(algorithm: Algorithm | None) -> str:
 def _alternatives(wanted: Algorithm | None, survey: Survey) -> str:
     slots = [key.slot for key in survey.keys if wanted is None or key.algorithm == wanted.name]
     kind = "" if wanted is None else f"{wanted.purpose} "
+    aside = f"leaving aside {_numbers([*survey.coreless])}, " if survey.coreless else ""
     if len(slots) > 1:
-        return f"{_numbers(slots)} hold {kind}keys"
-    return f"{_numbers(slots) if slots else 'no slot'} holds a {kind}key"
+        return f"{aside}{_numbers(slots)} hold {kind}keys"
+    return f"{aside}{_numbers(slots) if slots else 'no slot'} holds a {kind}key"
 
 
 def _still_usable(survey: Survey) -> list[str]:

@@ -44,7 +44,8 @@ class Device:
         """Describe the stored keys, in the order of their slots.
 
         Raises:
-            StoreError: The store is damaged, is in a newer format, or holds other data.
+            StoreError: The store is damaged, is in a newer format, or holds other data; or an
+                FPGA core that an X448 key needs does not work.
         """
         return self._slots.keys()
 

@@ -66,6 +66,8 @@ class Slots(Store):
             raise self._advice.damaged(survey)
         if survey.newer:
             raise self._advice.newer(survey)
+        if survey.coreless:
+            raise self._advice.coreless(survey)
         return survey.keys
 
     def describe(self, slot: int) -> KeyInfo | None:

@@ -99,16 +99,21 @@ class Store:
         return KeyInfo(slot, algorithm.name, label, reply.generated, public, *flags)
 
     def _survey(self) -> Survey:
-        survey = Survey([], [], [])
+        survey = Survey([], [], [], {})
         for slot in range(min(self.device.info.slots, MOST_SLOTS)):
             try:
                 reply = self.device.request("slot", describe_slot=slot)
             except RefusedError as error:
                 if error.code in UNREADABLE:
                     raise self._advice.unreadable(error) from None
-                if error.code not in ("STORE_DAMAGED", "SLOT_NEWER"):
+                if error.code == "STORE_DAMAGED":
+                    survey.damaged.append(slot)
+                elif error.code == "SLOT_NEWER":
+                    survey.newer.append(slot)
+                elif error.code in CORE_HINTS:
+                    survey.coreless[slot] = error
+                else:
                     raise
-                (survey.newer if error.code == "SLOT_NEWER" else survey.damaged).append(slot)
             else:
                 if key := self._read(slot, reply.slot):
                     survey.keys.append(key)

@@ -54,6 +54,17 @@ def test_a_key_that_is_stored_without_it_is_said_to_be_there_and_can_be_deleted(
     assert "x448" not in run(f"device keys {device}").stdout
 
 
+def test_the_other_keys_are_listed_without_it(run):
+    device = f"{UNWIRED},store=flash"
+    run(f"keygen --type x448 -o slot:2 {device}", 3)
+    run(f"keygen -o slot:5 {device}")
+    listing = run(f"device keys {device}", 3)
+    assert [row.split()[:2] for row in listing.stdout.splitlines()[1:]] == [["5", "ed448"]]
+    assert f"{NO_CORE}, so slot 2 cannot be described" in listing.stderr
+    assert "leaving aside slot 2, slot 5 holds a key" in run(f"pubkey slot:0 {device}", 2).stderr
+    assert "with 1 key intact" in run(f"device erase {device}", 2).stderr
+
+
 def test_conform_fails_without_it(run):
     output = run(f"conform --suite rfc --fail-fast --level quick {UNWIRED}", 1).output
     assert NO_CORE in output
