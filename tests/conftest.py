@@ -1,7 +1,14 @@
 """Settings that every test shares."""
 
+import os
+import sys
+
 import pytest
 from hypothesis import HealthCheck, settings
+
+# Containers often set this. Each process that a test starts would then compile all that it imports.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 # The same examples on every run, and no verdict that depends on the machine's speed.
 settings.register_profile(
