@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
+from click.core import ParameterSource
 
 from gold448.algorithms import ALGORITHMS, named
 from gold448.errors import InputError
@@ -39,15 +40,19 @@ def show_waits(ctx: click.Context, _option: click.Parameter, spec: str | None) -
     return spec
 
 
+def _device_or_none(ctx: click.Context, option: click.Parameter, spec: str | None) -> str | None:
+    return show_waits(ctx, option, None if spec == "host" else spec)
+
+
 def device(function: _F) -> _F:
-    """Add --device, and --trace, which the command need not know of."""
+    """Add --device, which is None for the host, and --trace, which the command never sees."""
     return click.option(
         "--device",
         metavar="SPEC",
         envvar="GOLD448_DEVICE",
         show_envvar=True,
-        callback=show_waits,
-        help="Use a device: sim, a port, a USB serial number or a pyserial URL. "
+        callback=_device_or_none,
+        help="Use a device: sim, a port, a USB serial number or a pyserial URL; host is none. "
         "A port takes settings, as in PORT@921600,dtr=0,rts=1.",
     )(tracing.option(function))
 
@@ -63,10 +68,7 @@ def hardened(function: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(function)
     def check(**given: object) -> None:
         if given["hardened"] and given["device"] is None:
-            raise InputError(
-                "--hardened is a mode of a device, and no device was named",
-                "give --device or set GOLD448_DEVICE; sim is the emulated board",
-            )
+            raise no_device("--hardened is a mode of a device")
         function(**given)
 
     return check
@@ -74,10 +76,20 @@ def hardened(function: Callable[..., None]) -> Callable[..., None]:
 
 def named_device(spec: str | None) -> str:
     if spec is None:
-        raise InputError(
-            "no device was named", "give --device or set GOLD448_DEVICE; sim is the emulated board"
-        )
+        raise no_device("this command works on a device")
     return spec
+
+
+def no_device(need: str, *hints: str, sim: str = "sim") -> InputError:
+    """The error for a `need` that the host cannot meet."""
+    source = click.get_current_context().get_parameter_source("device")
+    causes: dict[ParameterSource | None, str] = {
+        ParameterSource.COMMANDLINE: "--device host means this computer",
+        ParameterSource.ENVIRONMENT: "GOLD448_DEVICE=host means this computer",
+    }
+    cause = causes.get(source, "no device was named")
+    step = f"name one with --device or GOLD448_DEVICE; {sim} is an emulated one"
+    return InputError(f"{need}, and {cause}", step, *hints)
 
 
 def cross_check(function: _F) -> _F:

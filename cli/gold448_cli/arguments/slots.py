@@ -15,6 +15,7 @@ from gold448.errors import InputError
 from gold448.formats import RawKey, quoted
 from gold448.keys import checked_label
 from gold448.keys.encoding import fingerprint
+from gold448_cli.arguments import options
 from gold448_cli.files.keyfiles import KeyOptions
 from gold448_cli.terminal import console, prompts
 
@@ -57,11 +58,7 @@ def parse(name: str | None, device: str | None) -> Slot | None:
     if not re.fullmatch(r"slot:[0-9]{1,9}", name):
         raise InputError(f"{name} is not a slot", "write its number, as in slot:0", as_file)
     if device is None:
-        raise InputError(
-            f"{name} names a key on a device, and no device was named",
-            "give --device or set GOLD448_DEVICE; sim:store=FILE is an emulated one",
-            as_file,
-        )
+        raise options.no_device(f"{name} names a key on a device", as_file, sim="sim:store=FILE")
     return Slot(int(name.removeprefix("slot:")), device)
 
 

@@ -10,31 +10,12 @@ from gold448_cli.files import inputs
 from gold448_cli.terminal import console
 
 
-def _stray_word(ctx: click.Context, expected: str) -> click.UsageError:
-    """Unlike click's own errors, this does not repeat the word, which may well be a PIN."""
-    return click.UsageError(
-        f"{expected}; a PIN comes from a file, a variable or a prompt, and never from an argument",
-        ctx,
-    )
-
-
-class _Command(parsing.Command):
-    allow_extra_args = True
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        if super().parse_args(ctx, args) and not ctx.resilient_parsing:
-            raise _stray_word(ctx, "this command takes only options")
-        return []
-
-
-class _Group(click.Group):
-    command_class = _Command
-
+class _Group(parsing.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] not in self.commands and not ctx.resilient_parsing:
-            raise _stray_word(ctx, "give set, change or remove")
+            raise parsing.stray_word(ctx, args[0], "give set, change or remove")
         return super().resolve_command(ctx, args)
 
 

@@ -81,7 +81,7 @@ def delete(
     """
     slot = slots.parse(name, options.named_device(device))
     if slot is None:
-        raise InputError(f"{name} is not a slot", "write it as slot:N, as in slot:0")
+        raise InputError("the argument is not a slot", "write it as slot:N, as in slot:0")
     with slots.opened(slot.device, None, hardened, pin) as store:
         slots.confirm_loss(store, slot, "Delete it", force)
         store.delete(slot.number)

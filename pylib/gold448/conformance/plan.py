@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import secrets
 import shlex
 from collections.abc import Collection, Sequence
@@ -59,7 +60,9 @@ class Plan:
                 f"{pin_options[0]} is for the store suite, so it needs --scratch-slot",
                 "leave it out: no other suite needs the PIN",
             )
-        arguments = [] if device is None else ["--device", device]
+        # A command that repeats a run on the host must override GOLD448_DEVICE too.
+        is_named = device or os.environ.get("GOLD448_DEVICE")
+        arguments = ["--device", device or "host"] if is_named else []
         arguments += ["--hardened"] * hardened
         arguments += [word for path in vectors for word in ("--vectors", path)]
         return cls(

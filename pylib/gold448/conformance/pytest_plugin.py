@@ -32,6 +32,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--gold448-device",
         metavar="SPEC",
+        type=lambda spec: None if spec == "host" else spec,
         default=os.environ.get("GOLD448_DEVICE") or None,
         help="device for the gold448_device fixture and --gold448-conform: sim, a port, a USB "
         "serial number or a URL (default: $GOLD448_DEVICE)",

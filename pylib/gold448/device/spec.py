@@ -109,6 +109,11 @@ class Spec:
 
 def open_port(spec: Spec) -> Port:
     """Open a device's port for this process alone."""
+    if spec.text == "host":
+        raise InputError(
+            "host means this computer, and is no device to connect to",
+            "name sim or a port; in Python, a key that is given no backend computes on the host",
+        )
     if spec.sim and _SIM_PACKAGE not in serial.protocol_handler_packages:
         serial.protocol_handler_packages.append(_SIM_PACKAGE)
     url = spec.sim.url() if spec.sim else locate(spec.text)

@@ -121,3 +121,27 @@ def test_a_slot_answers_to_the_key_options(run):
     Path("set").write_text(json.dumps({"keys": [bob]}))
     shared = run(f"derive -k slot:1 --peer set --kid bob {SIM}").stdout
     assert shared == run("derive -k alice --peer bob.pub").stdout
+
+
+def test_no_command_repeats_a_stray_word_that_may_be_a_secret(run):
+    tried = 0
+    for line, command in every_command():
+        if isinstance(command, click.Group) or any(each.nargs < 0 for each in command.params):
+            continue
+        required = [
+            f"{each.opts[-1]} m" if isinstance(each, click.Option) else "m"
+            for each in command.params
+            if each.required
+        ]
+        stderr = run(f"{line} {' '.join(required)} hunter2", 2).stderr
+        assert "unexpected argument" in stderr and "hunter2" not in stderr, line
+        tried += 1
+    assert tried > 15
+    assert "hunter2" not in run(f"device delete hunter2 {SIM}", 2).stderr
+
+
+def test_a_stray_file_or_device_is_named(run):
+    assert (
+        "'alice'; this command takes only one KEY and options" in run("pubkey ed alice", 2).stderr
+    )
+    assert "'sim'; this command takes only options" in run("device info sim", 2).stderr
