@@ -2,26 +2,46 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, NamedTuple
 
 import click
 
 from gold448.keys import checked_context
 from gold448_cli.arguments import options
 
-_F = TypeVar("_F", bound=Callable[..., object])
+
+class Mode(NamedTuple):
+    context: bytes
+    prehash: bool
+    digest: bool  # The file is a digest already. Only with `prehash`.
+
+    def facts(self) -> dict[str, str]:
+        """For --json."""
+        return {"mode": "prehashed" if self.prehash else "pure", "context_hex": self.context.hex()}
 
 
-def added(function: _F) -> _F:
-    function = click.option(
-        "--prehash", is_flag=True, help="Use Ed448ph, which signs the file's SHAKE256 digest."
-    )(function)
-    function = click.option("--context-hex", metavar="HEX", help="The context, in hex.")(function)
-    return click.option(
+def added(function: Callable[..., None]) -> Callable[..., None]:
+    """Add the options, and pass them on as one argument, `mode`."""
+
+    @click.option(
         "--context", metavar="TEXT", help="A label of up to 255 bytes that both sides must give."
-    )(function)
+    )
+    @click.option("--context-hex", metavar="HEX", help="The context, in hex.")
+    @click.option(
+        "--prehash", is_flag=True, help="Use Ed448ph, which signs the file's SHAKE256 digest."
+    )
+    @click.option(
+        "--digest",
+        is_flag=True,
+        help="FILE is that digest already: 64 bytes, raw or in hex. Implies --prehash.",
+    )
+    @functools.wraps(function)
+    def gather(
+        context: str | None, context_hex: str | None, prehash: bool, digest: bool, **others: Any
+    ) -> None:
+        label = checked_context(options.text_or_hex("--context", context, context_hex))
+        function(mode=Mode(label, prehash or digest, digest), **others)
 
-
-def context_bytes(text: str | None, hex_digits: str | None) -> bytes:
-    return checked_context(options.text_or_hex("--context", text, hex_digits))
+    return gather

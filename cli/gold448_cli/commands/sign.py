@@ -9,8 +9,9 @@ from typing import cast
 
 import click
 
-from gold448 import Ed448PrivateKey
+from gold448 import Ed448PrivateKey, formats
 from gold448.algorithms import ED448
+from gold448.errors import InputError
 from gold448.keys import Watched
 from gold448_cli.arguments import devices, keyoptions, modes, options, parsing, pins, slots
 from gold448_cli.files import inputs
@@ -38,6 +39,14 @@ from gold448_cli.terminal.progress import Progress
     metavar="SIG",
     help="Where the signature goes.  [default: FILE.sig, or stdout if FILE is -]",
 )
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(formats.BARE_FORMATS, case_sensitive=False),
+    default="raw",
+    show_default=True,
+    help="How to write the signature.",
+)
 @options.force
 @json_option
 @modes.added
@@ -51,11 +60,10 @@ def command(
     files: tuple[str, ...],
     key: str,
     output: str | None,
+    form: str,
     force: bool,
     as_json: bool,
-    context: str | None,
-    context_hex: str | None,
-    prehash: bool,
+    mode: modes.Mode,
     key_options: KeyOptions,
     pin: pins.Pin,
     device: str | None,
@@ -65,18 +73,18 @@ def command(
 ) -> None:
     """Sign files with Ed448.
 
-    A signature is 114 raw bytes. It replaces an earlier signature, but no other file
+    A signature has 114 bytes. It replaces an earlier signature, but no other file
     without --force.
 
     \b
-    Example:
+    Examples:
       gold448 sign -k release.key release.tar
       gold448 sign -k release.key --prehash --json *.iso
+      gold448 sign -k release.key --digest fw.shake256 --format hex -o fw.sig
     """
     sources = (*files, key, key_options.password.file, pin.source.file)
     inputs.check_streams(*sources)
-    context_bytes = modes.context_bytes(context, context_hex)
-    batch = Batch(files, "signed", as_json)
+    batch = Batch(files, "signed", as_json, mode.facts())
     if batch.many and (output is not None or "-" in files):
         raise click.UsageError("-o and - take one FILE; with several, each gets its own FILE.sig")
 
@@ -92,22 +100,25 @@ def command(
                 path,
                 replace=force or _holds_a_signature(path),
                 inputs=[by_identity.get(identity(1 if path == "-" else path)), *device_files],
-                binary=not (as_json and path == "-"),
+                binary=form in formats.BINARY_FORMATS and not (as_json and path == "-"),
                 follow_link=force and output is not None,
             )
-            jobs.append((file, destination))
+            if as_json and destination.is_stdout and parsing.is_given("form") and form != "hex":
+                raise click.UsageError(
+                    f"--json prints hex; for --format {form}, name a file with -o"
+                )
+            jobs.append((file, _read_digest(file) if mode.digest else None, destination))
     if not jobs:
         return batch.finish()
 
     with _open_key(key, key_options, pin, device, hardened, cross_check, insecure_link) as signer:
-        baud = devices.baud_of(device)
-        for file, destination in jobs:
-            progress = Progress(inputs.label(file), baud=baud, serial_passes=0 if prehash else 2)
+        for file, digest, destination in jobs:
             with batch.attempt(file):
-                with inputs.open_input(file) as message, progress:
-                    watched = Watched(message, progress.watch)
-                    signature = signer.sign(watched, context=context_bytes, prehash=prehash)
-                _deliver(batch, file, signature, destination)
+                if digest is None:
+                    signature = _sign_message(signer, file, mode, device)
+                else:
+                    signature = signer.sign_digest(digest, context=mode.context)
+                _deliver(batch, file, signature, form, destination)
     batch.finish()
 
 
@@ -135,10 +146,25 @@ def _open_key(
             yield Ed448PrivateKey.from_private_bytes(seed, backend=backend)
 
 
-def _deliver(batch: Batch, file: str, signature: bytes, destination: Output) -> None:
+def _read_digest(file: str) -> bytes:
+    with inputs.open_input(file) as opened:
+        return formats.read_digest(opened)
+
+
+def _sign_message(
+    signer: Ed448PrivateKey, file: str, mode: modes.Mode, device: str | None
+) -> bytes:
+    passes = 0 if mode.prehash else 2
+    progress = Progress(inputs.label(file), baud=devices.baud_of(device), serial_passes=passes)
+    with inputs.open_input(file) as message, progress:
+        watched = Watched(message, progress.watch)
+        return signer.sign(watched, context=mode.context, prehash=mode.prehash)
+
+
+def _deliver(batch: Batch, file: str, signature: bytes, form: str, destination: Output) -> None:
     path = None if destination.is_stdout else destination.path
-    if path or not batch.as_json:  # On stdout, the JSON stands in for the raw bytes.
-        destination.write(signature)
+    if path or not batch.as_json:  # On stdout, the JSON stands in for the signature.
+        destination.write(formats.write_bare(signature, form))
     if batch.many or batch.as_json:
         batch.succeeded(file, f"wrote {path}", signature=signature.hex(), signature_file=path)
     elif not destination.is_stream:
@@ -146,15 +172,14 @@ def _deliver(batch: Batch, file: str, signature: bytes, destination: Output) -> 
 
 
 def _holds_a_signature(path: str) -> bool:
-    """Size alone does not tell: a private key in hex has 114 bytes too."""
-    try:
-        if not os.path.isfile(path) or os.path.getsize(path) != ED448.output_size:
-            return False
-        with open(path, "rb") as file:
-            old = file.read()
-    except OSError:
+    """Whether a file has a signature as this command writes one, and nothing else to be missed."""
+    if path == "-" or not os.path.isfile(path):
         return False
-    # R's last byte holds only a sign bit, and S is below 2^446.
-    return (
-        len(old) == ED448.output_size and old[56] & 0x7F == 0 and old[112] < 0x40 and old[113] == 0
-    )
+    try:
+        data = inputs.read_small(path)
+        old = formats.read_signature(data)
+    except (InputError, OSError):
+        return False
+    written = (formats.write_bare(old, form).strip() for form in formats.BARE_FORMATS)
+    # Size alone does not tell. R's last byte holds only a sign bit, and S is below 2^446.
+    return data.strip() in written and old[56] & 0x7F == 0 and old[112] < 0x40 and old[113] == 0

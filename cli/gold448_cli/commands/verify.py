@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 import click
 
 from gold448 import InvalidSignature, formats
 from gold448.algorithms import ED448
-from gold448.backends import on_host
+from gold448.backends import Verifier, on_host
 from gold448.errors import Gold448Error, InputError
-from gold448.keys import Watched, find_signer
+from gold448.keys import Watched, find_digest_signer, find_signer
 from gold448.keys.encoding import public_half
 from gold448_cli.arguments import devices, keyoptions, modes, options, parsing, slots
 from gold448_cli.files import inputs
@@ -19,6 +21,9 @@ from gold448_cli.files.keyfiles import KeyOptions, read_key_file
 from gold448_cli.files.replay import Replay
 from gold448_cli.terminal.console import Status
 from gold448_cli.terminal.progress import Progress
+
+if TYPE_CHECKING:
+    from _typeshed import SupportsRead
 
 
 @click.command("verify", cls=parsing.Command)
@@ -54,9 +59,7 @@ def command(
     keys: tuple[str, ...],
     signature_path: str | None,
     as_json: bool,
-    context: str | None,
-    context_hex: str | None,
-    prehash: bool,
+    mode: modes.Mode,
     key_options: KeyOptions,
     device: str | None,
     hardened: bool,
@@ -68,17 +71,18 @@ def command(
     keys, any one will do, and the result says which.
 
     \b
-    Example:
+    Examples:
       gold448 verify -k release.key.pub release.tar
+      gold448 verify -k new.key.pub -k old.key.pub --prehash *.iso
+      gold448 verify -k release.key.pub --digest fw.shake256 -s fw.sig
     """
-    batch = Batch(files, "valid", as_json)
+    batch = Batch(files, "valid", as_json, mode.facts())
     if batch.many and (signature_path is not None or "-" in files):
         raise click.UsageError("-s and - take one FILE; with several, each has its own FILE.sig")
     if signature_path is None and "-" in files:
         raise click.UsageError("name the signature with -s when FILE is stdin")
     signatures = [f"{file}.sig" if signature_path is None else signature_path for file in files]
     inputs.check_streams(*files, *keys, *signatures, key_options.password.file)
-    context_bytes = modes.context_bytes(context, context_hex)
     publics = [_read_public(key, key_options, device, hardened) for key in keys]
     if not any(slots.parse(key, device) for key in keys):
         options.note_unused("verifying uses no private key", "hardened")
@@ -95,16 +99,15 @@ def command(
         verifiers = [backend.verifier(public) for public in publics]
         baud = devices.baud_of(device)
         for file, signature in jobs:
+            progress = Progress(inputs.label(file), baud=baud, serial_passes=int(not mode.prehash))
             with batch.attempt(file), inputs.open_input(file) as opened:
                 message = Replay(opened)
                 try:
-                    with Progress(
-                        inputs.label(file), baud=baud, serial_passes=0 if prehash else 1
-                    ) as progress:
-                        data = Watched(message.source, progress.watch)
-                        at = find_signer(verifiers, signature, data, context_bytes, prehash)
+                    with progress:
+                        watched = Watched(message.source, progress.watch)
+                        at = _find_signer(verifiers, signature, watched, mode)
                 except InvalidSignature as reason:
-                    hint = _mode_hint(publics, signature, message, context_bytes, prehash)
+                    hint = _mode_hint(publics, signature, message, mode)
                     tried = f" for all {len(keys)} keys" * (len(keys) > 1)
                     batch.failed(file, Status.REJECTED, f"invalid signature{tried}: {reason}", hint)
                 else:
@@ -132,18 +135,42 @@ def _read_signature(path: str) -> bytes:
         raise InputError(f"{inputs.label(path)}: {error}", *error.hints) from None
 
 
-def _mode_hint(
-    publics: list[bytes], signature: bytes, message: Replay, context: bytes, prehash: bool
-) -> str:
+def _find_signer(
+    keys: list[Verifier], signature: bytes, file: SupportsRead[bytes], mode: modes.Mode
+) -> int:
+    if mode.digest:
+        return find_digest_signer(keys, signature, formats.read_digest(file), mode.context)
+    return find_signer(keys, signature, file, mode.context, mode.prehash)
+
+
+def _mode_hint(publics: list[bytes], signature: bytes, message: Replay, mode: modes.Mode) -> str:
     """See, where that is cheap, if another mode fits. The host does this, whoever judged."""
-    other_mode = "as pure Ed448: leave out --prehash" if prehash else "as Ed448ph: add --prehash"
-    trials = [(context, not prehash, other_mode)]
-    if context:
-        trials.append((b"", prehash, "with no context: leave out --context"))
     keys = [on_host().verifier(public) for public in publics]
-    for other_context, other_prehash, advice in trials:
+    for other, advice in _other_modes(mode):
         with suppress(InvalidSignature, Gold448Error, OSError):
-            if (data := message.again()) is not None:
-                find_signer(keys, signature, data, other_context, other_prehash)
+            if (file := message.again()) is not None:
+                _find_signer(keys, signature, file, other)
                 return f"the signature is valid {advice}"
+    if mode.digest:
+        return (
+            "check the key, --context, and that the digest is SHAKE256; "
+            "a signature made without --prehash or --digest needs the message itself"
+        )
     return "check the key, and that --context and --prehash are as they were for signing"
+
+
+def _other_modes(mode: modes.Mode) -> Iterator[tuple[modes.Mode, str]]:
+    """The likely slips, each with what mends it."""
+    pure = mode._replace(prehash=False, digest=False)
+    prehashed = pure._replace(prehash=True)
+    if mode.digest:
+        yield pure, "with this file as the message, in pure Ed448: leave out --digest"
+        yield prehashed, "with this file as the message: give --prehash in place of --digest"
+    else:
+        if mode.prehash:
+            yield pure, "as pure Ed448: leave out --prehash"
+        else:
+            yield prehashed, "as Ed448ph: add --prehash"
+        yield prehashed._replace(digest=True), "with this file as a digest: add --digest"
+    if mode.context:
+        yield mode._replace(context=b""), "with no context: leave out --context"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -19,11 +20,14 @@ json_option = click.option(
 
 
 class Batch:
-    """`outcome` names the JSON field that is true for success."""
+    """`outcome` names the JSON field that is true for success. Each line of JSON has `facts`."""
 
-    def __init__(self, files: Sequence[str], outcome: str, as_json: bool) -> None:
+    def __init__(
+        self, files: Sequence[str], outcome: str, as_json: bool, facts: dict[str, str]
+    ) -> None:
         self.many = len(files) > 1
         self._outcome = outcome
+        self._facts = facts
         self.as_json = as_json
         self._status = 0
 
@@ -56,9 +60,7 @@ class Batch:
 
     def _line(self, file: str, text: str, details: dict[str, object]) -> None:
         if self.as_json:
-            import json
-
-            console.say(json.dumps({"file": file, **details}))
+            console.say(json.dumps({"file": file, **details, **self._facts}))
         else:
             console.say(console.printable(f"{inputs.label(file)}: {text}"))
 

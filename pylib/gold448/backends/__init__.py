@@ -1,8 +1,8 @@
 """The places where the arithmetic can run, behind the one interface in `base`."""
 
-from gold448.backends.base import Backend
+from gold448.backends.base import Backend, Verifier
 
-__all__ = ["Backend", "on_host"]
+__all__ = ["Backend", "Verifier", "on_host"]
 
 
 def on_host(*, cross_check: bool = False) -> Backend:

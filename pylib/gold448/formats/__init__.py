@@ -4,6 +4,7 @@ Nothing here computes on a curve. Where a format needs a private key's public ha
 `public_value` gives it; `gold448.keys.encoding` passes the host's.
 """
 
+from gold448.formats.digest import read_digest
 from gold448.formats.files import is_sim_store
 from gold448.formats.rawkey import Found, NoIdError, RawKey, quoted
 from gold448.formats.reading import MAX_FILE_SIZE, find_key, read_signature
@@ -30,6 +31,7 @@ __all__ = [
     "fingerprint",
     "is_sim_store",
     "quoted",
+    "read_digest",
     "read_signature",
     "write_bare",
     "write_key",

@@ -60,8 +60,8 @@ def test_each_file_may_have_another_signer(signers):
     signers("sign -k other n")
     lines = signers("verify -k ed.pub -k other.pub m n --json").stdout.splitlines()
     assert list(map(json.loads, lines)) == [
-        {"file": "m", "valid": True, "key": "ed.pub"},
-        {"file": "n", "valid": True, "key": "other.pub"},
+        {"file": "m", "valid": True, "key": "ed.pub", "mode": "pure", "context_hex": ""},
+        {"file": "n", "valid": True, "key": "other.pub", "mode": "pure", "context_hex": ""},
     ]
     assert "leave out --prehash" in signers("verify -k ed -k other n --prehash", 1).stderr
     assert "this is an X448 key" in signers("verify -k ed.pub -k alice m", 2).stderr

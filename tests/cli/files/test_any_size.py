@@ -43,7 +43,8 @@ def test_json(run):
     assert bytes.fromhex(signed["signature"]) == Path(signed["signature_file"]).read_bytes()
     piped = json.loads(run("sign -k ed - --json", input=Path("m").read_bytes()).stdout)
     assert piped == signed | {"file": "-", "signature_file": None}
-    assert json.loads(run("verify -k ed m --json").stdout) == {"file": "m", "valid": True}
+    verified = json.loads(run("verify -k ed m --json").stdout)
+    assert verified == {"file": "m", "valid": True, "mode": "pure", "context_hex": ""}
     assert json.loads(run("verify -k ed m --json --prehash", 1).stdout)["valid"] is False
 
 
