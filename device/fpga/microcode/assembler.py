@@ -42,18 +42,6 @@ def assemble(size: Size, program: Program) -> Roms:
     return Roms(microwords, calls, reset)
 
 
-def cycles(image: Roms) -> int:
-    """Of all the calls of a run."""
-    total = head = 0
-    for call in image.calls[: image.reset]:
-        if call.opens:
-            head, start = total, call.start
-        total += len(image.routine(call))
-        if call.closes:
-            total += (total - head) * (start - call.stop)
-    return total
-
-
 def _routines(
     size: Size, stretch: Stretch, registers: dict[int, int]
 ) -> Iterator[tuple[tuple[Microword, ...], dict[str, int]]]:

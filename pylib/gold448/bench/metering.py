@@ -58,13 +58,6 @@ def keccak_cycles(meter: Meter) -> int:
     return meter.call("gold448_keccak_f1600", bytes(200)).cycles
 
 
-def library_functions(meter: Meter) -> list[str]:
-    """Name the library's functions that are in the image."""
-    names = (name for name in meter.program.names() if name.startswith("gold448_"))
-    own = (name for name in names if not name.startswith("gold448_server_"))
-    return [name for name in own if meter.program.find(name).is_code]
-
-
 def _call(meter: Meter, name: str, index: int, hardened: bool) -> Call:
     symbol, given = symbol_of(name, hardened), sample(index)
     content = (given.message, len(given.message), 0, 0)  # with no context

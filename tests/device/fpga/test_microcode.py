@@ -15,7 +15,7 @@ from fpga.microcode.program import Place, Program
 from fpga.microcode.scheduler import schedule
 from fpga.sizes import LARGE, MEDIUM, SIZES, SMALL
 from gen import formulas
-from support.cores import limbs
+from support.cores import limbs, microcode
 
 P = 2**448 - 2**224 - 1
 D, A, B = map(Register, range(3))
@@ -151,5 +151,5 @@ def test_cycles_are_within_the_aims(form):
         MEDIUM: (200_000, 350_000),
         LARGE: (40_000, 77_000),
     }[form.size]
-    cycles = assembler.cycles(assembler.roms(form.size, form.protected))
+    cycles = microcode.cycles(assembler.roms(form.size, form.protected))
     assert cycles < (protected if form.protected else plain)

@@ -14,7 +14,7 @@ from fpga.sizes import SIZES
 from gold448.algorithms import X448
 from gold448.conformance import curve, vectors
 from support import montgomery
-from support.cores import limbs
+from support.cores import limbs, microcode
 from support.cores.bus import Core
 from support.cores.forms import Form
 
@@ -74,7 +74,7 @@ def in_the_ladder(size, case, masks, memory):
     core = Core(Form(size.name, protected=True))
     core.load(case.secret, case.peer, masks)
     core.start()
-    core.idle(assembler.cycles(assembler.roms(size, True)) // 5)
+    core.idle(microcode.cycles(assembler.roms(size, True)) // 5)
     (contents,) = (data for name, data in core.state().items() if name.endswith(memory))
     return contents
 

@@ -69,10 +69,17 @@ def test_keccak(slow_sram):
     assert 9_000 < metering.keccak_cycles(meter) <= 10_000
 
 
+def library_functions(meter):
+    """Name the library's functions that are in the image."""
+    names = (name for name in meter.program.names() if name.startswith("gold448_"))
+    own = (name for name in names if not name.startswith("gold448_server_"))
+    return [name for name in own if meter.program.find(name).is_code]
+
+
 @pytest.mark.parametrize("profile", PROFILES)
 def test_flash(profile):
     meter = Meter(firmware_path(profile=profile))
-    others = [name for name in metering.library_functions(meter) if "25519" not in name]
+    others = [name for name in library_functions(meter) if "25519" not in name]
     assert 38_000 < meter.program.flash(*others) <= LIBRARY_BYTES
     assert 2_000 < meter.program.flash("gold448_x25519") <= X25519_BYTES[profile]
 
