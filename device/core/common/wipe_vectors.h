@@ -11,7 +11,6 @@
      defined(__ARM_NEON) && defined(__aarch64__))
 
 #define KERNEL_WIPES_HARDWARE 1
-#define WIPES_VECTORS 1
 
 #define WIPE_0_TO_7(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7)
 #define WIPE_8_TO_15(X) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15)

@@ -34,11 +34,12 @@ static uint8_t ones_if_all_zero(const uint8_t bytes[SIZE])
     return ones_if_zero(any);
 }
 
-/* to = from & mask. The volatile keeps the compiler from calling memcpy or memset. */
-static void copy_masked(volatile uint8_t *to, const uint8_t from[SIZE], uint8_t mask)
+/* bytes &= mask. The volatile store keeps the compiler from calling memset. */
+static void mask_bytes(uint8_t bytes[SIZE], uint8_t mask)
 {
+    volatile uint8_t *const stored = bytes;
     for (unsigned i = 0; i < SIZE; i++)
-        to[i] = from[i] & mask;
+        stored[i] = bytes[i] & mask;
 }
 
 /* ---- Frames ---- */
@@ -193,7 +194,7 @@ static int multiply(const gold448_fpga *core, uint8_t output[SIZE], const uint8_
         else if (result != GOLD448_FPGA_ERR_TIMEOUT)
             (void)gold448_fpga_wipe(core); /* It may still be running, after one bad poll. */
     }
-    copy_masked(output, output, result == GOLD448_FPGA_OK ? steady : 0);
+    mask_bytes(output, result == GOLD448_FPGA_OK ? steady : 0);
     return result != GOLD448_FPGA_OK ? result
                                      : masked(GOLD448_FPGA_ERR_INTERRUPTED, (uint8_t)~steady);
 }
