@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import json
+import os
 
 import pytest
 from click.testing import CliRunner
@@ -10,7 +11,9 @@ from click.testing import CliRunner
 import buildsys
 from gold448.conformance import runner
 from gold448.conformance.rawlink import RawLink
+from gold448.device import listing
 from gold448.device.conversation import Conversation
+from gold448.device.spec import parse
 from gold448_cli.main import main
 from support import qemu
 from support.patching import patched_tree
@@ -126,3 +129,18 @@ def test_qemu_passes():
     assert report.ok, report
     skipped = {suite.name for suite in report.suites if suite.skips}
     assert skipped <= {"acvp", "hardened", "timing", "store"}
+
+
+@pytest.mark.parametrize("name", ["listed", "link"])
+def test_a_report_has_the_usb_serial_number_and_resolves_no_other_port(
+    device, monkeypatch, tmp_path, name
+):
+    ours, resolved, realpath = str(tmp_path / "listed"), [], os.path.realpath
+    (tmp_path / "link").symlink_to(ours)
+    ports = [listing.Candidate("other", None, "A", None), listing.Candidate(ours, None, "B", None)]
+    monkeypatch.setattr(listing, "candidates", lambda: ports)
+    monkeypatch.setattr(os.path, "realpath", lambda path: resolved.append(path) or realpath(path))
+    monkeypatch.setattr(device, "spec", parse(str(tmp_path / name)))
+    monkeypatch.setattr(device.channel.port, "_port", device.spec.text)
+    assert runner.identify(device)["usb_serial_number"] == "B"
+    assert "other" not in resolved  # On Windows that would open it.
