@@ -22,6 +22,14 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture
+def impatient(monkeypatch):
+    """Gives up on a busy port or store at once, in this process only."""
+    from gold448.link import busy
+
+    monkeypatch.setattr(busy, "WAIT_SECONDS", 0)
+
+
+@pytest.fixture
 def cheap_scrypt(monkeypatch):
     """Stretches PINs in no time, in this process only."""
     from gold448.device import pin

@@ -35,6 +35,10 @@ class _Main(click.Group):
         command: click.Command = import_module(f"gold448_cli.commands.{cmd_name}").command
         return command
 
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        # On Windows click would expand *, ~ and $NAME in every argument, and so change a context.
+        return super().main(*args, windows_expand_args=False, **kwargs)
+
     def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
         with failures.reported():  # --help and --version do their work here.
             console.escape_what_stdout_cannot_encode()

@@ -8,10 +8,11 @@ import sys
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 
+from gold448 import system
 from gold448.errors import InputError
 from gold448.formats import is_sim_store
 from gold448_cli.files.inputs import names_descriptor
-from gold448_cli.files.staging import StagedFile, locked, signals_deferred, sync_folder
+from gold448_cli.files.staging import StagedFile, signals_deferred
 from gold448_cli.terminal import console
 
 _STDOUT = ("-", "/dev/stdout")
@@ -41,7 +42,7 @@ class Output:
             )
         self.path = self.target = path
         self.replace = replace
-        self.mode = 0o600 if private else 0o666
+        self.private = private
         self.is_stdout = path in _STDOUT
         self._label = "stdout" if self.is_stdout else path
         self.is_stream = self.is_stdout or _is_stream(path)
@@ -84,7 +85,7 @@ class Output:
         if self.target != self.path:
             console.note(f"{self.path} is a link, so this goes to {self.target}")
         with suppress(OSError):
-            if self.mode == 0o600 and os.stat(self.target).st_nlink > 1:
+            if self.private and os.stat(self.target).st_nlink > 1:
                 console.warn(f"the old {self.path} has a hard link, which keeps its contents")
 
     def _exists(self) -> InputError:
@@ -97,14 +98,15 @@ class Output:
     def explained(self) -> Iterator[None]:
         try:
             yield
-        except BrokenPipeError:
-            raise
         except FileExistsError:
             raise self._exists() from None
         except OSError as error:
+            if self.is_stream and system.is_closed_pipe(error):
+                raise BrokenPipeError from None
+            in_use = isinstance(error, BlockingIOError) and not self.is_stream
             raise InputError(
                 f"cannot write {self._label}: {error.strerror}",
-                "check the permissions and the free space there",
+                "close it there" if in_use else "check the permissions and the free space there",
             ) from None
 
     def send(self, data: bytes) -> None:
@@ -117,15 +119,12 @@ class Output:
 
     def _is_terminal(self) -> bool:
         if self.is_stdout:
-            return sys.stdout.isatty()
+            return system.is_terminal(sys.stdout)
         with self.explained():
             if not stat.S_ISCHR(os.stat(self.path).st_mode):
                 return False
-            descriptor = os.open(self.path, os.O_WRONLY | os.O_NOCTTY | os.O_NONBLOCK)
-        try:
-            return os.isatty(descriptor)
-        finally:
-            os.close(descriptor)
+            with system.open_device(self.path) as device:
+                return system.is_terminal(device)
 
 
 def write_together(*results: tuple[Output, bytes]) -> None:
@@ -136,7 +135,8 @@ def write_together(*results: tuple[Output, bytes]) -> None:
         staged = []
         for output, data in results:
             if not output.is_stream:
-                file = cleanup.enter_context(closing(StagedFile(output.target, output.mode)))
+                file = StagedFile(output.target, private=output.private)
+                cleanup.enter_context(closing(file))
                 with output.explained():
                     file.fill(data)
                 staged.append((output, file))
@@ -146,7 +146,7 @@ def write_together(*results: tuple[Output, bytes]) -> None:
                     output.send(data)
         if len(files) > 1:  # Two writers at once must not each land a part.
             with files[0].explained():
-                cleanup.enter_context(locked(files[0].target))
+                cleanup.enter_context(system.locked(files[0].target))
         for output in files:
             output.mention_other_names()
         with signals_deferred(), ExitStack() as undo:
@@ -160,12 +160,21 @@ def write_together(*results: tuple[Output, bytes]) -> None:
                     file.commit()
             undo.pop_all()
             cleanup.close()  # Before a deferred signal ends the process.
-    for output in files:
-        sync_folder(output.target)
+    for output, file in staged:
+        system.sync_folder(output.target)
+        if file.is_exposed:
+            warn_exposed(output.path)
+
+
+def warn_exposed(name: str) -> None:
+    console.warn(
+        f"other users can read {name}, since its file system keeps no permissions",
+        "keep secrets on another disk, or encrypted",
+    )
 
 
 def check_distinct(paths: Collection[str]) -> None:
-    if len(set(map(os.path.realpath, paths))) < len(paths):
+    if len(set(map(_canonical, paths))) < len(paths):
         raise InputError(
             f"two outputs have the same file: {', '.join(paths)}; nothing was written",
             "give each its own",
@@ -176,8 +185,13 @@ def is_same_file(output: str | int, source: str) -> bool:
     """Whether writing `output` would change `source`, which may be a store yet to be created."""
     if target := identity(output):
         return input_identity(source) == target
-    absent = isinstance(output, str) and not os.path.exists(output)
-    return absent and os.path.realpath(str(output)) == os.path.realpath(source)
+    if isinstance(output, int) or (os.path.exists(output) and not os.path.isfile(output)):
+        return False
+    return _canonical(output) == _canonical(source)
+
+
+def _canonical(path: str) -> str:
+    return os.path.normcase(os.path.realpath(path))
 
 
 def identity(file: str | int) -> tuple[int, int] | None:
@@ -186,7 +200,9 @@ def identity(file: str | int) -> tuple[int, int] | None:
         status = os.stat(file)
     except OSError:
         return None
-    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+    # Some of Windows' network drives number every file 0.
+    is_stored = stat.S_ISREG(status.st_mode) and status.st_ino
+    return (status.st_dev, status.st_ino) if is_stored else None
 
 
 def input_identity(path: str) -> tuple[int, int] | None:

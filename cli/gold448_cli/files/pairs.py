@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import os
-import shlex
 
 from gold448.errors import InputError
 from gold448.formats import RawKey
 from gold448.keys.encoding import public_value, read_key
+from gold448.system import command_line
 from gold448_cli.files.inputs import read_small
 from gold448_cli.files.outputs import Output
 from gold448_cli.terminal import console
@@ -18,7 +18,7 @@ def warn_if_parted(written: Output, key: RawKey) -> None:
     for path in dict.fromkeys([written.path, written.target]):
         companion = f"{path}.pub"
         if os.path.isfile(companion) and not _holds(companion, key):
-            mend = shlex.join(["gold448", "pubkey", path, "-o", companion, "--force"])
+            mend = command_line(["gold448", "pubkey", path, "-o", companion, "--force"])
             console.warn(
                 f"{companion} is not the public key of the new {path}, and was left as it is",
                 f"to bring it up to date, run: {mend}",

@@ -11,6 +11,7 @@ from contextlib import suppress
 import click
 
 from gold448.errors import Gold448Error
+from gold448.system import is_closed_pipe
 
 
 class Status(enum.IntEnum):
@@ -30,9 +31,9 @@ def say(line: str | bytes = "") -> None:
     """Print a result on stdout."""
     try:
         click.echo(line)
-    except BrokenPipeError:
-        raise
     except OSError as error:
+        if is_closed_pipe(error):
+            raise BrokenPipeError from None
         raise Gold448Error(
             f"cannot write stdout: {error.strerror}", "check the free space where it goes"
         ) from None

@@ -8,12 +8,13 @@ import sys
 import click
 
 from gold448.errors import InputError
+from gold448.system import TERMINAL, is_terminal
 from gold448_cli.terminal import console
 
 
 def password(question: str, *, confirm: bool = False) -> bytes | None:
     """Ask at the terminal, if there is one. Stdin may be busy carrying the message."""
-    if not (sys.stdin and sys.stdin.isatty()) and not _has_terminal():
+    if not is_terminal(sys.stdin) and not _has_terminal():
         return None
     return os.fsencode(
         click.prompt(question, hide_input=True, confirmation_prompt=confirm, err=True)
@@ -22,8 +23,8 @@ def password(question: str, *, confirm: bool = False) -> bytes | None:
 
 def _has_terminal() -> bool:
     try:
-        with open("/dev/tty", "rb"):
-            return sys.stderr.isatty()
+        with open(TERMINAL, "rb"):
+            return is_terminal(sys.stderr)
     except OSError:
         return False
 
@@ -43,4 +44,4 @@ def confirm(situation: str, action: str, force: bool) -> None:
 
 
 def _can_ask() -> bool:
-    return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stderr))
+    return is_terminal(sys.stdin) and is_terminal(sys.stderr)

@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
+from gold448 import system
 from gold448.errors import InputError
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "gold448"
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / system.CACHES) / "gold448"
 
 
 def unwritable(path: Path, error: OSError) -> InputError:

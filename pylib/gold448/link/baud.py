@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from gold448.link.failures import PORT_ERRORS
 from gold448.link.ports import BAUD_RATE, Port
+from gold448.system import PORT_ERRORS
 
 LEASE_SECONDS = 2.0  # without a valid request, after which the device is back at BAUD_RATE
 _TRUSTED_SECONDS = 1.5  # leaves time for a request to arrive

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import contextlib
 import enum
-import termios
+import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from gold448.errors import DeviceError
 from gold448.link.checks import Flaw
-from gold448.link.holders import readers_of
+from gold448.system import PORT_ERRORS, PORT_READERS
 
-PORT_ERRORS = (OSError, termios.error)  # pyserial lets both through.
-SUSPECTS = "such as screen, minicom, cat or ModemManager"
+SUSPECTS = f"such as {PORT_READERS}"
 _SHARED = f"another program may be reading the port, {SUSPECTS}; close it"
 _CHECK_IMAGE = "check that the image is gold448 firmware, built for this board"
 _CHECK_WIRING = "check the wiring, and the ground wire above all"
@@ -52,13 +51,18 @@ def link_errors(endpoint: Endpoint) -> Iterator[None]:
 
 
 def describe(error: Exception) -> str:
-    return str(error.args[-1] if isinstance(error, termios.error) and error.args else error)
+    # termios's error is no OSError, and prints as the pair of its number and text.
+    is_pair = isinstance(error, PORT_ERRORS) and not isinstance(error, OSError) and error.args
+    return str(error.args[-1] if is_pair else error)
 
 
 def other_program(path: str | None) -> str | None:
     """Return a hint that names whoever else reads the port, if the system tells."""
-    if names := readers_of(path):
-        return f"close the other program that has the port open: {', '.join(names)}"
+    if sys.platform == "linux":
+        from gold448.link.holders import readers_of
+
+        if names := readers_of(path):
+            return f"close the other program that has the port open: {', '.join(names)}"
     return None
 
 

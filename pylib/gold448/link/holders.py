@@ -5,8 +5,11 @@ from __future__ import annotations
 import os
 import re
 import stat
+import sys
 from contextlib import suppress
 from pathlib import Path
+
+assert sys.platform == "linux"
 
 _PROCESSES = Path("/proc")
 _PTY_MASTERS = os.makedev(5, 2)  # /dev/ptmx

@@ -9,10 +9,11 @@ from collections.abc import Mapping
 from typing import Protocol
 
 import serial
-from serial.tools import list_ports
 
 from gold448.errors import DeviceError, InputError
-from gold448.link.failures import PORT_ERRORS, SUSPECTS, describe, other_program
+from gold448.link.busy import BusyError, when_free
+from gold448.link.failures import SUSPECTS, describe, other_program
+from gold448.system import EXAMPLE_PORT, PORT_ERRORS, port_errno
 
 BAUD_RATE = 115200
 _POLL_SECONDS = 0.05
@@ -40,6 +41,10 @@ def open_url(url: str, baud: int, name: str, lines: Mapping[str, bool]) -> Port:
 
     `lines` has the states of "dtr" and "rts". One that is left out is on.
     """
+    return when_free(lambda: _open(url, baud, name, lines))
+
+
+def _open(url: str, baud: int, name: str, lines: Mapping[str, bool]) -> Port:
     # pyserial's RFC 2217 client refuses a write timeout.
     write_timeout = None if url.lower().startswith("rfc2217://") else _WRITE_SECONDS
     try:
@@ -85,6 +90,8 @@ def locate(name: str) -> str:
     """Turn a USB serial number into its port, and leave any other name as it is."""
     if "/" in name or "\\" in name or re.fullmatch(r"(?i)COM\d+", name):
         return name
+    from serial.tools import list_ports  # Wine cannot import it.
+
     found = [str(port.device) for port in list_ports.comports() if port.serial_number == name]
     if len(found) > 1:
         raise DeviceError(
@@ -94,14 +101,14 @@ def locate(name: str) -> str:
     if not found and not os.path.lexists(name):
         raise DeviceError(
             f"no port has the name or USB serial number {name!r}",
-            "check the cable, or give the port's path, such as /dev/ttyACM0",
+            f"check the cable, or give the port's name, such as {EXAMPLE_PORT}",
             _TRY_SIM,
         )
     return found[0] if found else name
 
 
 def _explain(name: str, path: str, error: Exception) -> DeviceError:
-    number = getattr(error, "errno", None)
+    number = port_errno(error)
     if number == errno.ENOENT:
         return DeviceError(f"there is no port {name}", "check the cable and the name", _TRY_SIM)
     if number in (errno.EACCES, errno.EPERM):
@@ -111,7 +118,7 @@ def _explain(name: str, path: str, error: Exception) -> DeviceError:
         )
     if number in (errno.EBUSY, errno.EAGAIN):
         hint = other_program(path) or f"close the other program that has it open, {SUSPECTS}"
-        return DeviceError(f"{name} is in use", hint)
+        return BusyError(f"{name} is in use", hint)
     return DeviceError(
         f"cannot open {name}: {describe(error)}",
         "check that it is a serial port, or a running server",

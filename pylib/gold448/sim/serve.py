@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import contextlib
-import os
 import secrets
 import select
 import socket
 import time
-import tty
 from collections.abc import Callable
-from typing import cast
+from typing import BinaryIO, cast
 
+from gold448 import system
 from gold448.errors import InputError
 from gold448.link import frames, messages
 from gold448.link.ports import Port
@@ -45,22 +44,17 @@ class _Server:
         self._stopped = stopped
 
     def on_pty(self, announce: Callable[[str], None]) -> None:
-        # Holding the clients' end open too keeps the pty, and its raw mode, between clients.
-        ours, theirs = os.openpty()
-        try:
-            tty.setraw(theirs)
-            announce(os.ttyname(theirs))
+        with system.pty() as (ours, name):
+            announce(name)
             self._relay(ours)
-        finally:
-            os.close(ours)
-            os.close(theirs)
 
     def on_loopback(self, port: int, announce: Callable[[str], None]) -> None:
         try:
             listener = socket.create_server((_LOOPBACK, port))
         except OSError as error:
+            reason = str(error.strerror).partition(" (while")[0]  # The rest repeats the port.
             raise InputError(
-                f"cannot listen on port {port}: {os.strerror(error.errno or 0)}",
+                f"cannot listen on port {port}: {reason}",
                 "choose another port; 0 takes any free one",
             ) from error
         with listener:
@@ -68,30 +62,28 @@ class _Server:
             announce(f"socket://{_LOOPBACK}:{listener.getsockname()[1]}")
             while not self._stopped():
                 self._run_board()
-                if self._readable(listener.fileno()):
+                if self._readable(listener):
                     with contextlib.suppress(BlockingIOError, ConnectionError):
                         self._attend(listener.accept()[0])
 
     def _attend(self, client: socket.socket) -> None:
         with client, contextlib.suppress(ConnectionError):
             client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            self._relay(client.fileno())
+            client.setblocking(False)
+            with client.makefile("rwb", buffering=0) as stream:
+                self._relay(cast(BinaryIO, stream))
         self._forget_client()
 
-    def _relay(self, client: int) -> None:
+    def _relay(self, client: BinaryIO) -> None:
         """Carry bytes both ways, until the client leaves."""
-        os.set_blocking(client, False)
         to_board = self._board.machine.wire.to_board
         while not self._stopped():
             if len(to_board) < _BACKLOG_BYTES and self._readable(client):
-                data = os.read(client, _BACKLOG_BYTES)
-                if not data:
+                if (data := client.read(_BACKLOG_BYTES)) == b"":
                     return
-                to_board.extend(data)
+                to_board.extend(data or b"")
             if output := self._run_board():
-                # As with a UART, what nobody makes room for is lost.
-                with contextlib.suppress(BlockingIOError):
-                    os.write(client, output)
+                client.write(output)  # As with a UART, what nobody makes room for is lost.
 
     def _forget_client(self) -> None:
         """Wipe the session with a hello, and drop replies that the next client must not see."""
@@ -103,9 +95,9 @@ class _Server:
         while machine.busy and time.monotonic() < deadline and not self._stopped():
             self._run_board()
 
-    def _readable(self, descriptor: int) -> bool:
+    def _readable(self, source: BinaryIO | socket.socket) -> bool:
         patience = 0 if self._board.machine.busy else _POLL_SECONDS
-        return bool(select.select([descriptor], [], [], patience)[0])
+        return bool(select.select([source], [], [], patience)[0])
 
     def _run_board(self) -> bytes:
         """Give the board a turn, and return what it sent."""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import errno
-import fcntl
 import os
 import stat
 import struct
@@ -14,12 +13,13 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
+from gold448 import system
 from gold448.errors import DeviceError, Gold448Error, InputError
 from gold448.formats.files import SIM_STORE_MAGIC
+from gold448.link.busy import BusyError
 
 _HEADER = struct.Struct("<24sII")  # magic, format version, size of the flash
 _VERSION = 1
-_PRIVATE = 0o600
 _HINT = "name a store that the sim made, or a file that does not exist yet"
 
 _stores: weakref.WeakSet[StoreFile] = weakref.WeakSet()
@@ -30,7 +30,7 @@ def _before_fork() -> None:
         store._forked_before_creation |= store._file is None
 
 
-os.register_at_fork(before=_before_fork)
+system.before_fork(_before_fork)
 
 
 class StoreFile:
@@ -41,7 +41,7 @@ class StoreFile:
 
     def __init__(self, path: Path, size: int) -> None:
         self._path, self._size = path, size
-        self._absolute = path.absolute()  # The program may change its folder meanwhile.
+        self._absolute = os.fspath(path.absolute())  # The program may change its folder meanwhile.
         self._file: BinaryIO | None = None
         self._unsynced = False
         self._lock_holder: int | None = None
@@ -49,10 +49,12 @@ class StoreFile:
         self._load: Callable[[bytes], None] = lambda _contents: None
         _stores.add(self)
         with self._opening(), contextlib.ExitStack() as on_failure:
-            os.stat(self._absolute.parent)
-            # Forks inherit the store's flock, so they exclude each other with a second lock.
-            # That one is a lockf, which belongs to a process and is not inherited.
+            os.stat(os.path.dirname(self._absolute))
+            # Forks inherit the store's lock, so they exclude each other with a second one.
             self._fork_lock = on_failure.enter_context(tempfile.TemporaryFile())
+            self._reservation = on_failure.enter_context(contextlib.ExitStack())
+            if not os.path.lexists(self._absolute):
+                self._reserve()
             self._open_if_present()
             on_failure.pop_all()
 
@@ -65,7 +67,7 @@ class StoreFile:
         """Keep the forks of this connection out until `unlock`, and load what they have written."""
         if self._lock_holder == os.getpid():
             return
-        fcntl.lockf(self._fork_lock, fcntl.LOCK_EX)
+        system.exclude_forks(self._fork_lock, True)
         try:
             with self._opening():
                 self._open_if_present()
@@ -78,11 +80,11 @@ class StoreFile:
     def unlock(self) -> None:
         """Let the forks in again. It is harmless without the lock."""
         if self._forked_before_creation and self._file:
-            # Each fork opened the file itself, so keeping its flock would shut the others out.
+            # Each fork opened the file itself, so keeping its lock would shut the others out.
             self._file.close()
             self._file = None
         self._lock_holder = None
-        fcntl.lockf(self._fork_lock, fcntl.LOCK_UN)
+        system.exclude_forks(self._fork_lock, False)
 
     def write(self, offset: int, data: bytes) -> None:
         """Change part of the flash. Nothing is buffered, so this outlasts a killed process."""
@@ -93,9 +95,8 @@ class StoreFile:
             if not os.fstat(self._file.fileno()).st_nlink:
                 raise OSError(errno.ENOENT, "it was deleted or replaced while it was open")
             self._unsynced = True
-            while data:
-                count = os.pwrite(self._file.fileno(), data, _HEADER.size + offset)
-                offset, data = offset + count, data[count:]
+            self._file.seek(_HEADER.size + offset)
+            system.write_all(self._file, data)
 
     def sync(self) -> None:
         """Wait for the disk."""
@@ -109,18 +110,20 @@ class StoreFile:
         self._fork_lock.close()
         if self._file:
             self._file.close()
+        self._reservation.close()
 
     def _read(self) -> bytes:
         if self._file is None:
             return b"\xff" * self._size
-        return os.pread(self._file.fileno(), self._size, _HEADER.size)
+        self._file.seek(_HEADER.size)
+        return self._file.read(self._size)
 
     @contextlib.contextmanager
     def _opening(self) -> Iterator[None]:
         try:
             yield
         except BlockingIOError as error:
-            raise DeviceError(
+            raise BusyError(
                 f"the store {self._path} is in use", "close the other program that has it open"
             ) from error
         except OSError as error:
@@ -143,34 +146,43 @@ class StoreFile:
                 "the change may be lost, but no other key is; see them with: gold448 device keys",
             ) from error
 
+    def _reserve(self) -> None:
+        """Until there is a file to lock, lock its name."""
+        try:
+            self._reservation.enter_context(system.locked(self._absolute, wait=False))
+        except BlockingIOError:
+            raise
+        except OSError:  # Then the store cannot be created either, which the first key will show.
+            pass
+
     def _open_if_present(self) -> None:
         if self._file or not os.path.lexists(self._absolute):
             return
-        if not stat.S_ISREG(self._absolute.stat().st_mode):
+        if not stat.S_ISREG(os.stat(self._absolute).st_mode):
             raise InputError(f"{self._path} is not a sim's store", _HINT)
         with contextlib.ExitStack() as on_failure:
-            file = on_failure.enter_context(self._absolute.open("r+b", buffering=0))
+            file = on_failure.enter_context(system.open_alone(self._absolute))
             self._check_header(file)
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            if stat.S_IMODE(os.fstat(file.fileno()).st_mode) != _PRIVATE:
-                os.fchmod(file.fileno(), _PRIVATE)
+            if not system.is_private(file.fileno()):
+                system.make_private(file.fileno())
             on_failure.pop_all()
         self._file = file
+        self._reservation.close()
 
     def _create(self) -> BinaryIO:
         """The file appears whole and locked or not at all, and never replaces one."""
-        with tempfile.NamedTemporaryFile(dir=self._absolute.parent, prefix=".gold448-") as draft:
-            draft.write(_HEADER.pack(SIM_STORE_MAGIC, _VERSION, self._size) + self._read())
-            draft.flush()
-            os.fsync(draft.fileno())
-            fcntl.flock(draft, fcntl.LOCK_EX)
-            os.link(draft.name, self._absolute)
-            folder = os.open(self._absolute.parent, os.O_RDONLY)
-            try:
-                os.fsync(folder)
-            finally:
-                os.close(folder)
-            return open(os.dup(draft.fileno()), "r+b", buffering=0)
+        header = _HEADER.pack(SIM_STORE_MAGIC, _VERSION, self._size)
+        draft = system.spare_name(self._absolute)
+        with contextlib.ExitStack() as on_failure:
+            on_failure.callback(Path(draft).unlink, missing_ok=True)
+            file = on_failure.enter_context(system.open_alone(draft, new=True))
+            system.write_all(file, header + self._read())
+            os.fsync(file.fileno())
+            system.rename_to_free_name(draft, self._absolute)
+            on_failure.pop_all()
+        system.sync_folder(self._absolute)
+        self._reservation.close()
+        return file
 
     def _check_header(self, file: BinaryIO) -> None:
         header = file.read(_HEADER.size)

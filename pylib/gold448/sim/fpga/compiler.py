@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import fcntl
+import contextlib
 import hashlib
 import logging
 import platform
@@ -11,9 +11,11 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
+from gold448 import system
 from gold448.errors import DeviceError, InputError
 from gold448.firmware.cache import cache_folder, unwritable
 from gold448.sim.fpga.verilog import Design
@@ -42,8 +44,9 @@ def library(design: Design) -> Path:
 
     The logger `gold448.sim` gets the steps of a build, at INFO.
     """
+    target = _target()
     yosys, zig = _tools()
-    recipe = [yosys.version, zig.version, _target(), _SCRIPT.format(name=design.name), *_COMPILE]
+    recipe = [yosys.version, zig.version, target, _SCRIPT.format(name=design.name), *_COMPILE]
     key = hashlib.sha256(repr((recipe, _PINS.read_bytes(), design.text)).encode()).hexdigest()
     models = cache_folder() / "fpga"
     path = models / f"{design.name}-{key[:24]}.so"
@@ -51,8 +54,7 @@ def library(design: Design) -> Path:
         try:
             models.mkdir(parents=True, exist_ok=True)
             # One build at a time. Yosys's own cache is not safe from two first runs at once.
-            with (models / "lock").open("w") as lock:
-                _acquire(lock.fileno())
+            with _locked(str(models)):
                 if not path.exists():
                     _build(design, path, yosys, zig)
         except OSError as error:
@@ -73,17 +75,25 @@ def _tools() -> tuple[metadata.Distribution, metadata.Distribution]:
 def _target() -> str:
     """Zig's name for this computer. Left to find out, it would use the system's headers."""
     machine = platform.machine().replace("arm64", "aarch64")
+    if platform.system() == "Windows":
+        raise InputError(
+            "the FPGA cores cannot be simulated on Windows",
+            "use WSL, where gold448 firmware serve --port can offer one to Windows",
+        )
     if platform.system() == "Darwin":
         return f"{machine}-macos"
     return f"{machine}-linux-{'gnu.2.17' if platform.libc_ver()[0] == 'glibc' else 'musl'}"
 
 
-def _acquire(lock: int) -> None:
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        _LOG.info("waiting for another process, which is building the model of a core")
-        fcntl.flock(lock, fcntl.LOCK_EX)
+@contextlib.contextmanager
+def _locked(path: str) -> Iterator[None]:
+    with contextlib.ExitStack() as stack:
+        try:
+            stack.enter_context(system.locked(path, wait=False))
+        except BlockingIOError:
+            _LOG.info("waiting for another process, which is building the model of a core")
+            stack.enter_context(system.locked(path))
+        yield
 
 
 def _build(

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from gold448.errors import InputError
 from gold448.firmware.board import Board
+from gold448.signals import deferred_signals
 from gold448.sim.errors import CrashError
 from gold448.sim.flashtiming import ZERO_WAIT
 from gold448.sim.iss.avr.atmega2560 import Atmega2560
@@ -15,7 +16,6 @@ from gold448.sim.iss.model import Model
 from gold448.sim.iss.msp430.msp430f1611 import Msp430f1611
 from gold448.sim.iss.processor import NONE, lib
 from gold448.sim.loader import read_flash
-from gold448.sim.signals import deferred_signals
 from gold448.sim.wire import Wire
 
 _CHIPS: dict[str | None, Callable[[Board, Wire], Model]] = {

@@ -11,12 +11,12 @@ from unicorn import arm_const
 
 from gold448.errors import DeviceError
 from gold448.firmware.board import Board
+from gold448.signals import deferred_signals
 from gold448.sim.button import Button
 from gold448.sim.errors import CrashError, MisuseError
 from gold448.sim.flashtiming import FlashTiming
 from gold448.sim.fpga.bus import Bus
 from gold448.sim.loader import read_flash
-from gold448.sim.signals import deferred_signals
 from gold448.sim.storefile import StoreFile
 from gold448.sim.unicorn import processor, vector_table
 from gold448.sim.unicorn.chips import find_chip

@@ -9,9 +9,9 @@ from pathlib import Path
 import unicorn
 from unicorn import arm_const
 
+from gold448.signals import deferred_signals
 from gold448.sim.flashtiming import ZERO_WAIT, FlashTiming
 from gold448.sim.meter import Call
-from gold448.sim.signals import deferred_signals
 from gold448.sim.unicorn import processor
 from gold448.sim.unicorn.cycles.blocks import CycleModel
 from gold448.sim.unicorn.cycles.counter import CycleCounter

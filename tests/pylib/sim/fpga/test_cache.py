@@ -38,7 +38,7 @@ def models(tmp_path, monkeypatch):
 
 
 def names(models):
-    return sorted(path.name for path in models.iterdir() if path.name != "lock")
+    return sorted(path.name for path in models.iterdir())
 
 
 def test_the_command_shows_the_first_build_and_a_silent_core_is_an_error(run, models):
