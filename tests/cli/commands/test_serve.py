@@ -7,6 +7,7 @@ import sys
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed448 import Ed448PrivateKey
+from serial.urlhandler import protocol_socket
 
 import gold448
 from gold448.firmware.shipped import firmware_path
@@ -63,6 +64,7 @@ def test_clients_in_turn_then_a_clean_end(options, stop):
     assert "keys stored on it are lost" in errors
 
 
+@pytest.mark.windows
 def test_a_client_inherits_no_key_and_no_reply():
     with serving("--port", "0") as (server, name):
         with dial(name) as client:
@@ -73,8 +75,19 @@ def test_a_client_inherits_no_key_and_no_reply():
             reply = first_reply(client)
             assert (reply.id, messages.enum_name("Error", reply.error)) == (2, "STATE")
             send(client, id=3, count_cycles=True, ed448_public={"secret": SEED})
-            server.terminate()  # in mid-work
-            assert server.wait(60) == 0
+            server.terminate()  # in mid-work; on Windows, that is a kill
+            assert server.wait(60) == (sys.platform == "win32")
+
+
+@pytest.mark.windows
+def test_a_second_client_gets_its_turn(monkeypatch):
+    with serving("--port", "0") as (_, name), dial(name) as first:
+        write = protocol_socket.Serial.write
+        # The first leaves only once the second has asked.
+        monkeypatch.setattr(protocol_socket.Serial, "write", lambda *a: (write(*a), first.close()))
+        with gold448.connect(name) as device:
+            key = gold448.Ed448PrivateKey.from_private_bytes(SEED, backend=device)
+            assert key.sign(b"\n") == Ed448PrivateKey.from_private_bytes(SEED).sign(b"\n")
 
 
 def test_a_second_client_is_told_that_the_server_may_be_busy(monkeypatch):
@@ -92,6 +105,7 @@ def refusal(*options):
     return done.stderr
 
 
+@pytest.mark.windows
 def test_a_port_in_use():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "choose another port" in refusal("--port", str(taken.getsockname()[1]))

@@ -1,8 +1,7 @@
 """Real processes meet a write that fails midway, a kill and Ctrl-C."""
 
+import errno
 import os
-import pty
-import resource
 import signal
 import subprocess
 import sys
@@ -21,14 +20,16 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 from gold448_cli.main import main
 {prelude}
 real = os.{call}
-os.{call} = lambda *a, **k: (real(*a, **k), os.kill(os.getpid(), {int(number)}))[0]
+os.{call} = lambda *a, **k: (real(*a, **k), signal.raise_signal({int(number)}))[0]
 main()"""
-    return subprocess.run([sys.executable, "-c", code, *line.split()], capture_output=True)
+    return subprocess.run(
+        [sys.executable, "-c", code, *line.split()], input=b"", capture_output=True
+    )
 
 
 @linux
 @pytest.mark.parametrize("line", ["sign -k ed m", "keygen -o ed --force"])
-@pytest.mark.parametrize(("number", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])
+@pytest.mark.parametrize(("number", "status"), [(9, -9), (signal.SIGINT, 130)])
 def test_a_signal_while_writing_changes_nothing(run, folder, line, number, status):
     before = folder()
     assert signalled_after("fsync", number, line).returncode == status
@@ -44,6 +45,38 @@ def test_without_nameless_files_only_a_kill_leaves_a_trace(run, folder):
     assert [name[:9] for name in folder().keys() - before.keys()] == [".gold448-"]
 
 
+@pytest.mark.windows
+@pytest.mark.parametrize("call", ["fsync", "link"])
+def test_a_failure_leaves_no_copy_of_a_key(run, folder, monkeypatch, call):
+    def fail(*_, **__):
+        raise KeyboardInterrupt
+
+    before = folder()
+    monkeypatch.setattr(os, call, fail)
+    run("keygen -o ed --force", 130)
+    run("keygen -o new", 130)
+    assert folder() == before
+
+
+@pytest.mark.windows
+def test_nor_does_a_full_disk_leave_a_part_of_a_store(run, folder, monkeypatch):
+    def fail(_):
+        raise OSError(errno.ENOSPC, "no room")
+
+    before = folder()
+    monkeypatch.setattr(os, "fsync", fail)
+    assert "no room" in run("keygen --device sim:store=s -o slot:0", 3).stderr
+    assert folder() == before
+
+
+def test_a_file_system_without_permissions_is_mentioned(run, monkeypatch):
+    assert "warning" not in run("keygen -o private").stderr
+    monkeypatch.setattr("gold448.system.is_private", lambda _: False)
+    errors = run("keygen -o open").stderr
+    assert "other users can read open," in errors and "read open.pub" not in errors
+
+
+@pytest.mark.windows
 @pytest.mark.parametrize("hard_links", [True, False])
 def test_plainer_file_systems(run, folder, monkeypatch, hard_links):
     def refuse(*_):
@@ -59,7 +92,8 @@ def test_plainer_file_systems(run, folder, monkeypatch, hard_links):
     assert folder().keys() - before.keys() == {"m.sig"}
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.windows
+@pytest.mark.parametrize("number", [signal.SIGINT, getattr(signal, "SIGBREAK", signal.SIGTERM)])
 def test_a_signal_does_not_part_a_key_pair(run, folder, number):
     before = folder()
     assert signalled_after("replace", number, "keygen -o ed --force").returncode != 0
@@ -76,6 +110,8 @@ def test_a_signal_does_not_part_a_key_pair(run, folder, number):
     ],
 )
 def test_running_out_of_room_keeps_the_old_files(run, folder, line, cause):
+    import resource
+
     run("sign -k ed m")
     before = folder()
     result = subprocess.run(
@@ -118,7 +154,7 @@ def test_an_input_is_not_written_to_under_another_name(run, folder):
 
 
 def test_a_terminal_gets_no_binary(run):
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     with open(ours, "rb"), open(theirs, "wb"):
         assert "terminal" in run(f"sign -k ed m -o {os.ttyname(theirs)}", 2).stderr
         line = [*CLI, "sign", "-k", "ed", "m", "-o", "-"]

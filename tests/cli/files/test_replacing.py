@@ -36,6 +36,7 @@ def test_a_report_replaces_only_a_report(run, folder, kind):
         run(f"{QUICK} --{each} report")
 
 
+@pytest.mark.windows
 def test_no_output_replaces_a_file_that_the_device_or_the_run_reads(run, folder):
     shutil.copy(firmware_path(), "mine.elf")
     run(f"{QUICK} --json report")
@@ -140,11 +141,13 @@ def test_signing_unasked_spares_the_signature_behind_a_link(run):
     run("verify -k ed m ed.pub")
 
 
+@pytest.mark.windows
 def test_a_hard_link_to_the_old_key_is_mentioned(run):
     os.link("alice", "copy")
     assert "hard link" in run("convert ed -o alice --force").stderr
 
 
+@pytest.mark.windows
 def test_a_public_file_that_no_longer_fits_is_mentioned(run):
     stderr = run("convert bob -o alice --force").stderr
     assert "alice.pub is not the public key of the new alice" in stderr
@@ -165,17 +168,27 @@ def replace(old, new):
 os.replace = replace
 main()"""
 # Says when it is about to wait for a lock. Without one, its stdout ends when it is done.
-ANNOUNCING = """import fcntl
+ANNOUNCING = """from gold448 import system
 from gold448_cli.main import main
-real = fcntl.flock
-fcntl.flock = lambda *arguments: (print(flush=True), real(*arguments))
+real = system.locked
+def locked(path):
+    try:
+        with real(path, wait=False):
+            pass
+    except BlockingIOError:
+        print(flush=True)
+    return real(path)
+system.locked = locked
 main()"""
 
 
+@pytest.mark.windows
 def test_two_writers_at_once_leave_one_pair(run, folder):
     def start(code):
         line = [sys.executable, "-c", code, "keygen", "-o", "ed", "--force"]
-        process = subprocess.Popen(line, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        process = subprocess.Popen(
+            line, **dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+        )
         process.stdout.readline()
         return process
 

@@ -10,7 +10,6 @@ import pytest
 
 from gold448.device.spec import SimOptions, open_port, parse
 from gold448.errors import DeviceError, InputError
-from gold448.link import ports
 
 
 @pytest.mark.parametrize(
@@ -61,10 +60,10 @@ def test_a_missing_port_and_a_plain_file(tmp_path):
     assert (tmp_path / "tty").read_text() == "kept"
 
 
-def test_a_port_is_found_by_serial_number_and_held_alone(monkeypatch):
+def test_a_port_is_found_by_serial_number_and_held_alone(monkeypatch, impatient):
     ends = os.openpty()
     listed = [SimpleNamespace(device=os.ttyname(ends[1]), serial_number="066DFF")]
-    monkeypatch.setattr(ports.list_ports, "comports", lambda: listed)
+    monkeypatch.setattr("serial.tools.list_ports.comports", lambda: listed)
     port = open_port(parse("066DFF"))
     with pytest.raises(DeviceError, match="in use"):
         open_port(parse("066DFF"))

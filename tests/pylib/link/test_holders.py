@@ -63,7 +63,7 @@ def test_a_reader_that_takes_the_replies_is_named(tmp_path, monkeypatch):
     assert "hunter2" not in str(caught.value.hints)
 
 
-def test_the_holder_of_a_port_in_use_is_named(pty):
+def test_the_holder_of_a_port_in_use_is_named(pty, impatient):
     with contextlib.closing(open_port(parse(pty[2]))) as first:
         with pytest.raises(gold448.DeviceError, match="is in use") as caught:
             gold448.connect(pty[2])

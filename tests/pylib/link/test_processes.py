@@ -23,7 +23,7 @@ SEED = bytes(range(57))
 ORACLE = Ed448PrivateKey.from_private_bytes(SEED)
 MESSAGE = bytes(range(256)) * 20
 MID_STREAM = 5  # after hello, load_signer, sign and two chunks
-MAIN = "from gold448_cli.main import main; main()"
+MAIN = "import gold448.link.busy as b; b.WAIT_SECONDS = 0; import gold448_cli.__main__"
 # A shell's background jobs inherit an ignored SIGINT.
 HEAR_CTRL_C = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
 BOARDS = [relay.SimBoard, pytest.param(relay.QemuBoard, marks=pytest.mark.slow)]

@@ -82,10 +82,11 @@ def test_children_do_not_number_their_requests_alike():
     assert ids.get() != ids.get()
 
 
-def test_two_connections_to_a_store_that_is_yet_to_be_created(spec):
+def test_a_store_that_is_put_in_place_meanwhile_is_not_replaced(spec, tmp_path):
     with gold448.connect(spec) as late:
-        with gold448.connect(spec) as early:
+        with gold448.connect(f"{spec}-other") as early:
             early.import_key(0, key(0))
+            os.rename(tmp_path / "flash-other", tmp_path / "flash")
             with pytest.raises(gold448.DeviceError, match="in use"):
                 late.import_key(1, key(1))
         late.import_key(2, key(2))

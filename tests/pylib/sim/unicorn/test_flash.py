@@ -28,7 +28,7 @@ def stored(path, board="stm32f407"):
 
 
 @pytest.mark.parametrize("board", ["stm32f407", "nucleo-f411re"])
-def test_the_file_is_private_locked_and_kept(tmp_path, board):
+def test_the_file_is_private_locked_and_kept(tmp_path, board, impatient):
     path = tmp_path / "a b&c"
     with stored(path, board) as host:
         slot = host.ask(store_key=IMPORT).slot

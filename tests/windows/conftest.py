@@ -1,0 +1,1 @@
+from support.workspace import folder, run  # noqa: F401
