@@ -26,9 +26,9 @@ def object_key(source: Path, command: Sequence[str], identity: Sequence[str], tr
 
     def preprocess(record: Path) -> None:
         text = run([*command, "-E", "-P", "-MD", "-MT", "text", "-MF", record])
-        names = [general(name) for name in _prerequisites(record.read_text())]
+        names = [general(name) for name in _prerequisites(record.read_text("utf-8"))]
         key = digest(source.name, source, text, *identity)
-        record.write_text(json.dumps([names, contents(names), key]))
+        record.write_text(json.dumps([names, contents(names), key]), "utf-8")
 
     # A new header could hide one that lies later on the include path.
     searched = [source.parent, *(Path(word[2:]) for word in command if word.startswith("-I"))]
