@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from gold448.algorithms import P448
+from gold448.algorithms import L448, P448
 
-P = P448
-L = 2**446 - 0x8335DC163BB124B65129C96FDE933D8D723A70AADC873D6D54A7BB0D
+P, L = P448, L448
 EDWARDS_D, TWIST_D = -39081, -39082
 BASE_Y = int(
     "693f46716eb6bc248876203756c9c7624bea73736ca3984087789c1e"
