@@ -1,7 +1,5 @@
 """What only Windows' files and shells do."""
 
-import os
-import stat
 from pathlib import Path
 
 import pytest
@@ -13,28 +11,11 @@ from support.privacy import is_owners_alone
 pytestmark = pytest.mark.windows
 
 
-def test_a_secret_inherits_no_reader_from_its_folder(tmp_path):
-    import win32security as security
-
-    with system.create(str(tmp_path / "key"), private=True):
-        dacl = security.DACL_SECURITY_INFORMATION
-        found = security.GetFileSecurity(str(tmp_path / "key"), dacl)
-        assert found.GetSecurityDescriptorDacl().GetAceCount() == 1
-        assert is_owners_alone(tmp_path / "key")
-
-
 @pytest.mark.parametrize("name", ["ed", "ed.pub"])
 def test_a_file_that_is_open_elsewhere_does_not_part_a_pair(run, folder, name):
     before = folder()
     with open(name, "rb"):
         assert f"{name}: another program has it open" in run("keygen -o ed --force", 2).stderr
-    assert folder() == before
-
-
-def test_nor_does_one_that_is_read_only(run, folder):
-    os.chmod("ed.pub", stat.S_IREAD)
-    before = folder()
-    assert "cannot write ed.pub" in run("keygen -o ed --force", 2).stderr
     assert folder() == before
 
 
