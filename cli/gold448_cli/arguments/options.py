@@ -29,6 +29,24 @@ class _KeyType(click.Choice):  # type: ignore[type-arg]  # Generic only from cli
 PATH = click.Path(allow_dash=True, readable=False)  # Only for completion: we word the errors.
 KEY_TYPE = _KeyType([each.id for each in ALGORITHMS], case_sensitive=False)
 
+cross_check = click.option(
+    "--cross-check/--no-cross-check",
+    default=None,
+    help="Compute the result again on the host, and withhold it if the two differ. "
+    "On by default for a device. A signature by slot:N is verified instead, and key agreement "
+    "with slot:N cannot be checked.",
+)
+insecure_link = click.option(
+    "--insecure-link",
+    is_flag=True,
+    help="Allow a private key, a shared secret or a PIN to cross a network unencrypted.",
+)
+force = click.option("--force", is_flag=True, help="Replace existing output files.")
+force_key = click.option(
+    "--force", is_flag=True, help="Replace existing files, or a slot's key without asking."
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
 
 def show_waits(ctx: click.Context, _option: click.Parameter, spec: str | None) -> str | None:
     """The callback of --device, which says what is waited for. Local commands load no logging."""
@@ -52,7 +70,7 @@ def device(function: _F) -> _F:
         envvar="GOLD448_DEVICE",
         show_envvar=True,
         callback=_device_or_none,
-        help="Use a device: sim, a port, a USB serial number or a pyserial URL; host is none. "
+        help="Use a device: sim, a port, a USB serial number or a pyserial URL; or host, for none. "
         "A port takes settings, as in PORT@921600,dtr=0,rts=1.",
     )(tracing.option(function))
 
@@ -92,39 +110,11 @@ def no_device(need: str, *hints: str, sim: str = "sim") -> InputError:
     return InputError(f"{need}, and {cause}", step, *hints)
 
 
-def cross_check(function: _F) -> _F:
-    return click.option(
-        "--cross-check/--no-cross-check",
-        default=None,
-        help="Compute the result again on the host, and withhold it if the two differ. "
-        "On by default for a device. A signature by slot:N is verified instead, and key agreement "
-        "with slot:N cannot be checked.",
-    )(function)
-
-
-def insecure_link(function: _F) -> _F:
-    return click.option(
-        "--insecure-link",
-        is_flag=True,
-        help="Allow a private key, a shared secret or a PIN to cross a network unencrypted.",
-    )(function)
-
-
 def note_unused(reason: str, *names: str) -> None:
     """Mention those of these parameters that were typed, where the command has no use for them."""
     for name in filter(parsing.is_given, names):
         negated = click.get_current_context().params[name] is False
         console.no_effect(f"--{'no-' * negated}{name.replace('_', '-')}", reason)
-
-
-def force(function: _F) -> _F:
-    return click.option("--force", is_flag=True, help="Replace existing output files.")(function)
-
-
-def force_key(function: _F) -> _F:
-    return click.option(
-        "--force", is_flag=True, help="Replace existing files, or a slot's key without asking."
-    )(function)
 
 
 def key_format(function: Callable[..., None]) -> Callable[..., None]:
@@ -160,10 +150,6 @@ def new_password(function: _F) -> _F:
         metavar="FILE",
         help="Encrypt with the password on this file's first line.",
     )(function)
-
-
-def as_json(function: _F) -> _F:
-    return click.option("--json", "as_json", is_flag=True, help="Print JSON.")(function)
 
 
 def text_or_hex(option: str, text: str | None, hex_digits: str | None) -> bytes:

@@ -17,7 +17,7 @@ from gold448.keys import checked_label
 from gold448.keys.encoding import fingerprint
 from gold448_cli.arguments import options
 from gold448_cli.files.keyfiles import KeyOptions
-from gold448_cli.terminal import console, prompts
+from gold448_cli.terminal import console, keyfacts, prompts
 
 if TYPE_CHECKING:
     from gold448.device.slots import Placement, Slots
@@ -155,11 +155,9 @@ def summary(key: KeyInfo) -> str:
 def facts(key: KeyInfo) -> dict[str, object]:
     return {
         "slot": key.slot,
-        "type": named(key.algorithm).id,
+        **keyfacts.of(public_key(key)),
         "label": key.label,
         "origin": "generated" if key.generated else "imported",
         "hardened": key.hardened,
         "require_touch": key.require_touch,
-        "public_key": key.public_key.hex(),
-        "fingerprint": fingerprint(public_key(key)),
     }

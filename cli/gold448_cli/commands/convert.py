@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     "--output",
     type=options.PATH,
     metavar="OUT",
-    help="A file (mode 0600 for a private key) or slot:N, in place of stdout.",
+    help="A file or slot:N, in place of stdout. Only you can read a private key's file.",
 )
 @slots.label_option
 @slots.touch_option

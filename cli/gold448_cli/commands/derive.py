@@ -44,7 +44,7 @@ _CURVES = serving(Purpose.AGREEMENT)
     "--output",
     type=options.PATH,
     metavar="OUT",
-    help="Write raw bytes here (mode 0600), in place of hex on stdout.",
+    help="Write raw bytes here, readable only by you, in place of hex on stdout.",
 )
 @options.force
 @click.option(
@@ -53,7 +53,10 @@ _CURVES = serving(Purpose.AGREEMENT)
     help="Turn the secret into a key, with HKDF over this hash.",
 )
 @click.option(
-    "--length", type=int, metavar="N", help=f"The key's bytes.  [default: {_DEFAULT_LENGTH}]"
+    "--length",
+    type=int,
+    metavar="N",
+    help=f"HKDF's output, in bytes.  [default: {_DEFAULT_LENGTH}]",
 )
 @click.option("--salt", metavar="TEXT", help="HKDF's salt.")
 @click.option("--salt-hex", metavar="HEX", help="The salt, in hex.")

@@ -9,12 +9,12 @@ import click
 
 from gold448.algorithms import DEFAULT, Algorithm, Purpose, either, named, serving
 from gold448.formats import RawKey
-from gold448.keys.encoding import fingerprint, public_half, write_key
+from gold448.keys.encoding import public_half, write_key
 from gold448_cli.arguments import devices, options, parsing, pins, slots
 from gold448_cli.files import pairs, passwords
 from gold448_cli.files.outputs import Output, write_together
 from gold448_cli.files.secrecy import write_secret
-from gold448_cli.terminal import console
+from gold448_cli.terminal import console, keyfacts
 
 _USES = (f"{either(each.id for each in serving(purpose))} for {purpose}" for purpose in Purpose)
 
@@ -60,13 +60,14 @@ def command(
 ) -> None:
     """Make a key pair.
 
-    Writes KEY (PKCS#8 PEM, mode 0600) and KEY.pub. With -o -, prints the private key alone.
+    Writes KEY, in PKCS#8 PEM and readable only by you, and KEY.pub. With -o -, prints the private
+    key alone.
 
     With -o slot:N the device makes the key and keeps it, and only the public key is printed.
     With --hardened too, the slot requires that mode for good.
 
     \b
-    Example:
+    Examples:
       gold448 keygen -o release.key
       gold448 keygen --type x25519 -o alice.key
       gold448 keygen --device sim:store=token.flash -o slot:0 --label release
@@ -105,13 +106,7 @@ def command(
     if private_file.target != output:
         pairs.warn_if_parted(private_file, public)
     if as_json:
-        facts = {
-            "type": key_type,
-            "public_key": public.value.hex(),
-            "fingerprint": fingerprint(public),
-            "private_file": output,
-            "public_file": public_file.path,
-        }
+        facts = keyfacts.of(public) | {"private_file": output, "public_file": public_file.path}
         console.say(json.dumps(facts, indent=2))
     else:
         console.note(f"wrote the {algorithm} key {output} and its public key {public_file.path}")

@@ -12,6 +12,7 @@ from gold448_cli.arguments import devices, keyoptions, options, parsing, slots
 from gold448_cli.files import inputs
 from gold448_cli.files.keyfiles import KeyOptions, read_key_file
 from gold448_cli.files.outputs import Output
+from gold448_cli.terminal import keyfacts
 
 
 @click.command("pubkey", cls=parsing.Command)
@@ -23,7 +24,14 @@ from gold448_cli.files.outputs import Output
 @click.option(
     "--json", "as_json", is_flag=True, help="Print its type, hex and fingerprint as JSON."
 )
-@click.option("-o", "--output", type=options.PATH, default="-", help="A file, in place of stdout.")
+@click.option(
+    "-o",
+    "--output",
+    type=options.PATH,
+    default="-",
+    metavar="OUT",
+    help="A file, in place of stdout.",
+)
 @options.force
 @keyoptions.added
 @options.device
@@ -75,12 +83,7 @@ def command(
         ) as backend:
             key = public_half(key, backend)
     if as_json:
-        facts = {
-            "type": key.algorithm.id,
-            "public_key": key.value.hex(),
-            "fingerprint": fingerprint(key),
-        }
-        destination.write(f"{json.dumps(facts, indent=2)}\n".encode())
+        destination.write(f"{json.dumps(keyfacts.of(key), indent=2)}\n".encode())
     elif as_fingerprint:
         destination.write(f"{fingerprint(key)}\n".encode())
     else:

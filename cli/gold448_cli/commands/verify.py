@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -91,6 +92,11 @@ def command(
     for file, path in zip(files, signatures, strict=True):
         with batch.attempt(file):
             check_readable(file)
+            if signature_path is None and not os.path.lexists(path):
+                raise InputError(
+                    f"cannot read {path}: there is no such signature",
+                    "FILE is what was signed; name its signature with -s, unless it is FILE.sig",
+                )
             jobs.append((file, _read_signature(path)))
     if not jobs:
         return batch.finish()

@@ -96,6 +96,7 @@ def test_a_signature_replaces_only_a_signature(run):
         ("sign -k ed m --device ''", 2, "does not name a device"),
         ("sign -k ed m --device ./no-port", 3, "no-port"),
         ("verify -k ed m", 2, "cannot read m.sig"),
+        ("verify -k ed m", 2, "name its signature with -s"),
         ("verify -k ed m -s m", 2, "where Ed448 has 114"),
         ("verify -k ed -", 2, "with -s"),
         ("derive -k alice --peer ed.pub", 2, "this is an Ed448 key"),
