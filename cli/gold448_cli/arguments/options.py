@@ -13,6 +13,7 @@ from click.core import ParameterSource
 from gold448.algorithms import ALGORITHMS, named
 from gold448.errors import InputError
 from gold448.formats import FORMATS
+from gold448.system import expand_wildcards
 from gold448_cli.arguments import parsing, tracing
 from gold448_cli.terminal import console
 
@@ -29,6 +30,14 @@ class _KeyType(click.Choice):  # type: ignore[type-arg]  # Generic only from cli
 PATH = click.Path(allow_dash=True, readable=False)  # Only for completion: we word the errors.
 KEY_TYPE = _KeyType([each.id for each in ALGORITHMS], case_sensitive=False)
 
+files = click.argument(
+    "files",
+    metavar="FILE...",
+    nargs=-1,
+    required=True,
+    type=PATH,
+    callback=lambda _ctx, _argument, paths: tuple(expand_wildcards(paths)),
+)
 cross_check = click.option(
     "--cross-check/--no-cross-check",
     default=None,

@@ -10,6 +10,7 @@ import click
 from gold448.errors import InputError
 from gold448.formats import BINARY_FORMATS, ENCRYPTABLE_FORMATS, Found
 from gold448.keys.encoding import write_key
+from gold448.system import is_terminal
 from gold448_cli.arguments import devices, keyoptions, options, parsing, pins, slots
 from gold448_cli.files import inputs, keyfiles, pairs, passwords
 from gold448_cli.files.keyfiles import KeyOptions
@@ -114,7 +115,7 @@ def command(
     password = passwords.new(bool(encrypt), new_password_file, new_password_env)
     converted = write_key(key, form, password, name=name)
     if key.private and password is None:
-        if output is None and sys.stdout.isatty():
+        if output is None and is_terminal(sys.stdout):
             raise InputError(
                 "a private key is not shown on a terminal unless you ask",
                 "name a file with -o, or show it with -o -",

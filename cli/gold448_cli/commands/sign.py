@@ -23,7 +23,7 @@ from gold448_cli.terminal.progress import Progress
 
 
 @click.command("sign", cls=parsing.Command)
-@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=options.PATH)
+@options.files
 @click.option(
     "-k",
     "--key",

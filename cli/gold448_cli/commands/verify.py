@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 
 @click.command("verify", cls=parsing.Command)
-@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=options.PATH)
+@options.files
 @click.option(
     "-k",
     "--key",

@@ -5,7 +5,6 @@ from __future__ import annotations
 import ipaddress
 import os
 import re
-import shlex
 from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
@@ -16,6 +15,7 @@ from gold448.errors import InputError
 from gold448.firmware.shipped import DEFAULT_BOARD, firmware_path
 from gold448.link.failures import Endpoint, Kind
 from gold448.link.ports import BAUD_RATE, Port, locate, no_lines, open_url
+from gold448.system import command_line
 
 _SIM_PACKAGE = "gold448.sim"  # has pyserial's handler for the URLs of SimOptions
 _FORMS = "a device is sim, a serial port, a USB serial number or a pyserial URL"
@@ -92,7 +92,7 @@ class Spec:
         """What reaches this device in a suggested command."""
         rate = f"@{self.fixed_baud}:fixed" if self.fixed_baud else ""
         lines = "".join(f",{line}={on:d}" for line, on in self.lines)
-        return f"--device {shlex.quote(self.text + rate + lines)}"
+        return command_line(["--device", self.text + rate + lines])
 
     @property
     def files(self) -> list[Path]:
