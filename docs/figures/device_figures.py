@@ -140,13 +140,13 @@ def headline() -> str:
 
 
 def arm() -> None:
-    performance = DOCS / "performance.md"
+    performance, measuring = DOCS / "performance.md", DOCS / "internals/measuring.md"
     for chip in CHIPS:
         rewrite(performance, chip, cycles_table(WHOLE, chip))
-    rewrite(performance, "routines", routines_table())
+    rewrite(measuring, "routines", routines_table())
     rewrite(performance, "memory", memory_table())
-    rewrite(performance, "slow-sram", slow_sram_table())
-    rewrite(DOCS / "hardened.md", "hardened", hardened_table(), labels=2)
+    rewrite(measuring, "slow-sram", slow_sram_table())
+    rewrite(performance, "hardened", hardened_table(), labels=2)
     replace(README, "headline", headline())
     (DOCS / "figures/cycles.svg").write_text(chart.svg(panels()))
 

@@ -17,7 +17,7 @@ _DATA_SPACE = {"avr": 0x800000}
 
 @dataclass(frozen=True)
 class Board:
-    """A folder in device/boards/PROCESSOR. docs/boards.md describes the other fields."""
+    """A folder in device/boards/PROCESSOR. See docs/internals/board-support.md."""
 
     folder: Path
     cpu: str
@@ -102,7 +102,7 @@ def load(name: str, root: Path = ROOT) -> Board:
     try:
         board = Board(path.parent, **settings.read(name, files))
     except (TypeError, ValueError) as error:
-        raise BuildError(f"{path}: {error}; docs/boards.md lists the keys") from None
+        raise BuildError(f"{path}: {error}; see docs/internals/board-support.md") from None
     if unknown := sorted(set(board.features) - set(_LISTED)):
         choices = ", ".join(_LISTED)
         raise BuildError(f"{path}: unknown feature {unknown[0]!r}; choose from {choices}")

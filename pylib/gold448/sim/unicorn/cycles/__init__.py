@@ -1,1 +1,1 @@
-"""The Cortex-M4's cycle model. docs/performance.md gives its sources and limits."""
+"""The Cortex-M4's cycle model. docs/internals/measuring.md gives its sources and limits."""
