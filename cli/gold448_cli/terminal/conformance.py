@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 
 from gold448.conformance import Finding, Outcome, Report, SuiteResult
+from gold448.system import is_terminal
 from gold448_cli.terminal import console
 from gold448_cli.terminal.console import printable
 
@@ -18,7 +19,7 @@ class Screen:
 
     def __init__(self, *, to_stderr: bool) -> None:
         self._to_stderr = to_stderr
-        self._is_live = sys.stderr is not None and sys.stderr.isatty()
+        self._is_live = is_terminal(sys.stderr)
 
     def say(self, line: str = "") -> None:
         self._status("")

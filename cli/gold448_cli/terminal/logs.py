@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
+from gold448.system import is_terminal
 from gold448_cli.terminal import console
 
 _Handler = TypeVar("_Handler", bound=logging.Handler)
@@ -29,7 +30,7 @@ class Trace(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         self.has_written = True
-        if sys.stderr is not None and sys.stderr.isatty():  # A progress bar may be on this line.
+        if is_terminal(sys.stderr):  # A progress bar may be on this line.
             console.aside(_ERASE_LINE, end="")
         console.note(f"trace: {record.getMessage()}")
 

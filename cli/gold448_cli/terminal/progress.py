@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
+from gold448.system import is_terminal
 from gold448_cli.terminal import console
 
 _QUIET_SECONDS = 0.5
@@ -24,7 +25,7 @@ class Progress:
         self._label = label
         self._serial_passes = serial_passes if baud else 0
         self._baud_to_forecast = baud if serial_passes else None
-        self._on_terminal = sys.stderr is not None and sys.stderr.isatty()
+        self._on_terminal = is_terminal(sys.stderr)
         self._next_draw = time.monotonic() + _QUIET_SECONDS
         self._pass = 0
         self._drawn = 0

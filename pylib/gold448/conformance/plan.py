@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import secrets
-import shlex
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +13,7 @@ from gold448.conformance.cases import KnownAnswer, Skip
 from gold448.conformance.suites import acvp
 from gold448.device.pin import PinSource
 from gold448.errors import InputError
+from gold448.system import command_line
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ class Plan:
 
     def command(self, *options: str) -> str:
         """A command line for the same device and vectors."""
-        return shlex.join(["gold448", "conform", *self.arguments, *options])
+        return command_line(["gold448", "conform", *self.arguments, *options])
 
     def replay(self, suite: str, case: str, *options: str) -> str:
         if suite == "store" and self.scratch_slot is not None:
