@@ -114,7 +114,8 @@ class Output:
             sys.stdout.buffer.write(data)
             sys.stdout.buffer.flush()
         else:
-            with open(self.path, "ab") as stream:
+            # Behind /dev/fd/N there may be a file to add to. Windows' console refuses that mode.
+            with open(self.path, "ab" if os.path.isfile(self.path) else "wb") as stream:
                 stream.write(data)
 
     def _is_terminal(self) -> bool:

@@ -19,7 +19,7 @@ class Board:
     store: range = range(0)  # the part of flash that holds keys
     features: tuple[str, ...] = ()
     pyocd_target: str | None = None  # without one, gold448 cannot flash it
-    flash_command: str | None = None  # another tool's, in which {hex} stands for the image
+    flash_command: str | None = None  # another tool's, with {hex} for the image and {port}
     engine: str | None = None  # a folder of gold448.sim; without one, it cannot be emulated
     chip: str | None = None  # which of that engine's models it has
     oscillator_hz: int = 0  # of the clock that the board feeds the chip with

@@ -17,7 +17,7 @@ from gold448.firmware.board import Board, read_board
 from gold448.firmware.cache import cache_folder, unwritable
 from gold448.firmware.elf import Elf
 from gold448.firmware.shipped import firmware_path
-from gold448.system import command_line
+from gold448.system import EXAMPLE_PORT, command_line
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,8 @@ def flash_command(image: Image) -> str | None:
     if image.board.flash_command is None:
         return None
     path = os.fspath(export(image, "hex"))
-    return command_line(w.replace("{hex}", path) for w in shlex.split(image.board.flash_command))
+    words = shlex.split(image.board.flash_command.replace("{port}", EXAMPLE_PORT))
+    return command_line(word.replace("{hex}", path) for word in words)
 
 
 def _overlap(a: range, b: range) -> bool:

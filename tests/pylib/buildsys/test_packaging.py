@@ -106,7 +106,7 @@ def test_wheel(wheel, tmp_path):
     line = [tmp_path / "env/bin/gold448", "device", "info", "--device", "sim:board=fpga-small"]
     without_the_extra = subprocess.run(line, capture_output=True, text=True, env={})
     assert without_the_extra.returncode == 2
-    assert "pip install 'gold448[fpga]'" in without_the_extra.stderr
+    assert 'pip install "gold448[fpga]"' in without_the_extra.stderr
     check_four_operations(tmp_path)
 
 

@@ -68,7 +68,7 @@ def _tools() -> tuple[metadata.Distribution, metadata.Distribution]:
     except metadata.PackageNotFoundError as error:
         raise InputError(
             f"simulating an FPGA core needs {error.name}, which is not installed",
-            "run: pip install 'gold448[fpga]'",
+            'run: pip install "gold448[fpga]"',
         ) from error
 
 

@@ -82,7 +82,7 @@ def test_without_the_extra_the_error_says_how_to_get_it(run, monkeypatch, absent
     monkeypatch.setattr(metadata, "distribution", distribution)
     assert run("device info --device sim:board=fpga-small", 2).stderr.splitlines() == [
         f"gold448: error: simulating an FPGA core needs {absent}, which is not installed",
-        "gold448: hint: run: pip install 'gold448[fpga]'",
+        'gold448: hint: run: pip install "gold448[fpga]"',
     ]
 
 
