@@ -6,7 +6,9 @@ import functools
 from collections.abc import Callable
 from typing import Any, Protocol, TypeVar
 
+from gold448.algorithms import Algorithm
 from gold448.backends.base import Backend, Exchanger
+from gold448.formats import RawKey, pkix
 from gold448.keys.private import PrivateKey
 from gold448.keys.values import sized
 
@@ -19,12 +21,13 @@ _Public = TypeVar("_Public", bound=Peer)
 
 
 @functools.cache
-def _public_key_reader(oid: bytes, size: int) -> Callable[[bytes], Any]:
+def _public_key_reader(algorithm: Algorithm) -> Callable[[bytes], Any]:
     """Makes `cryptography`'s keys through RFC 8410's DER, which is quicker than its raw form: that
     looks for OpenSSL's support on every call, and would add a tenth to an X448 public key."""
     from cryptography.hazmat.primitives.serialization import load_der_public_key  # Slow to import.
 
-    header = bytes([0x30, size + 10, 0x30, 5, 0x06, 3, *oid, 0x03, size + 1, 0])
+    size = algorithm.key_size
+    header = pkix.write_public(RawKey(algorithm, bytes(size), private=False))[:-size]
     return lambda raw: load_der_public_key(header + raw)
 
 
@@ -38,7 +41,7 @@ class AgreementKey(PrivateKey[Exchanger, _Public]):
 
     @classmethod
     def _public_key_from(cls, public: bytes, backend: Backend | None) -> _Public:
-        key: _Public = _public_key_reader(cls._ALGORITHM.oid, len(public))(public)
+        key: _Public = _public_key_reader(cls._ALGORITHM)(public)
         return key
 
     def exchange(self, peer_public_key: _Public) -> bytes:
