@@ -1,7 +1,8 @@
-"""The host's frame and reply decoders, on whatever a device might send."""
+"""The host's decoders: of frames and replies from a device, and of key files."""
 
 import contextlib
 import itertools
+from functools import partial
 
 import pytest
 from hypothesis import example, given, settings
@@ -14,7 +15,10 @@ from gold448.device.pin import Lock
 from gold448.device.slots import Slots
 from gold448.device.spec import parse
 from gold448.errors import DeviceError, InputError, PinError, StoreError
+from gold448.formats import der, ssh
+from gold448.keys.encoding import public_value, read_key
 from gold448.link import frames, messages
+from support import dialects
 
 Reply = messages.message_class("Reply")
 INFO = {"protocol_version": 1, "max_chunk": 1024, "capabilities": range(1, 8)}
@@ -166,6 +170,50 @@ def test_any_answers_to_unlocking_end_it_or_give_our_own_error(rounds):
     except (DeviceError, PinError, StoreError) as error:
         assert str(error).isprintable()
     assert len(asked) <= 1 and 0 not in asked
+
+
+KEY_FILES = [*dialects.private_files(dialects.ED).values(), *dialects.public_files().values()]
+KEY_FILES += [*dialects.stores().values(), *dialects.unread_files().values()]
+# Damage to base64 mostly ends at its decoder, so these are damaged before they are armoured.
+ARMOURED = {
+    "OPENSSH PRIVATE KEY": dialects.openssh(dialects.ED),
+    "PKCS7": dialects.public_files()["PKCS#7"],
+}
+damaged_key_files = mangled(st.sampled_from(KEY_FILES)) | st.one_of(
+    [mangled(st.just(data)).map(partial(dialects.armour, name)) for name, data in ARMOURED.items()]
+)
+
+
+@st.composite
+def rewritten(draw):
+    """One byte is changed and none moves, so that the lengths still lead to the inner fields."""
+    data = bytearray(draw(st.sampled_from(KEY_FILES)))
+    data[draw(st.integers(0, len(data) - 1))] = draw(st.integers(0, 255))
+    return bytes(data)
+
+
+@settings(max_examples=600)
+@given(damaged_key_files | rewritten(), st.sampled_from([None, b"", dialects.PASSWORD]))
+@example(dialects.armour("OPENSSH PRIVATE KEY", dialects.openssh(dialects.ED)[:60]), None)
+def test_any_key_file_gives_a_key_or_a_refusal_that_shows_no_secret(data, password):
+    try:
+        key = read_key(data, password, private=False)
+    except InputError as error:
+        said = " ".join([str(error), *error.hints])
+        assert said.isprintable() and error.hints and not dialects.shows_secret(said)
+    else:
+        assert len(public_value(key)) == key.algorithm.key_size
+
+
+@given(st.binary(max_size=70_000) | st.integers(0, 70_000).map(bytes))
+def test_a_der_element_of_any_size_is_read_back(content):
+    assert der.split(der.element(4, content) + b"rest") == (4, content, b"rest")
+
+
+def test_a_key_reader_that_trusts_a_length_is_caught(monkeypatch):
+    monkeypatch.setattr(ssh, "strings", lambda data, count: [data])
+    with pytest.raises(ValueError, match="unpack"):
+        test_any_key_file_gives_a_key_or_a_refusal_that_shows_no_secret()
 
 
 def test_a_reader_that_ignores_the_checksum_is_caught(monkeypatch):

@@ -13,6 +13,7 @@ from gold448 import Ed448PrivateKey, formats
 from gold448.algorithms import ED448
 from gold448.errors import InputError
 from gold448.keys import Watched
+from gold448.keys.encoding import holds_private_key
 from gold448_cli.arguments import devices, keyoptions, modes, options, parsing, pins, slots
 from gold448_cli.files import inputs
 from gold448_cli.files.batch import Batch, check_readable, json_option
@@ -182,4 +183,5 @@ def _holds_a_signature(path: str) -> bool:
         return False
     written = (formats.write_bare(old, form).strip() for form in formats.BARE_FORMATS)
     # Size alone does not tell. R's last byte holds only a sign bit, and S is below 2^446.
-    return data.strip() in written and old[56] & 0x7F == 0 and old[112] < 0x40 and old[113] == 0
+    fits = data.strip() in written and old[56] & 0x7F == 0 and old[112] < 0x40 and old[113] == 0
+    return fits and not holds_private_key(old)  # A seed and its public key can fit too.

@@ -14,7 +14,7 @@ from gold448.algorithms import ED448
 from gold448.backends import Verifier, on_host
 from gold448.errors import Gold448Error, InputError
 from gold448.keys import Watched, find_digest_signer, find_signer
-from gold448.keys.encoding import public_half
+from gold448.keys.encoding import holds_private_key, public_half
 from gold448_cli.arguments import devices, keyoptions, modes, options, parsing, slots
 from gold448_cli.files import inputs
 from gold448_cli.files.batch import Batch, check_readable, json_option
@@ -97,7 +97,7 @@ def command(
                     f"cannot read {path}: there is no such signature",
                     "FILE is what was signed; name its signature with -s, unless it is FILE.sig",
                 )
-            jobs.append((file, _read_signature(path)))
+            jobs.append((file, _read_signature(path, key_options.leaves_host)))
     if not jobs:
         return batch.finish()
 
@@ -133,10 +133,13 @@ def _read_public(key: str, key_options: KeyOptions, device: str | None, hardened
     return public_half(read_key_file(key, key_options, [ED448])).value
 
 
-def _read_signature(path: str) -> bytes:
+def _read_signature(path: str, leaves_host: bool) -> bytes:
     data = inputs.read_small(path)
     try:
-        return formats.read_signature(data)
+        signature = formats.read_signature(data)
+        if leaves_host and holds_private_key(signature):  # A seed and its public key have its size.
+            raise InputError("this is a private key, not a signature", "check the path")
+        return signature
     except InputError as error:
         raise InputError(f"{inputs.label(path)}: {error}", *error.hints) from None
 

@@ -14,10 +14,13 @@ import click
 from gold448.algorithms import ALGORITHMS
 from gold448.errors import InputError
 from gold448.formats import MAX_FILE_SIZE
+from gold448.keys.encoding import holds_private_key
 
 _DESCRIPTOR_FOLDERS = ("/dev/fd/", "/proc/self/fd/")
-# PEM, a JWK, or a run of base64 that is too long to be a likely path.
-_KEY_TEXT = r"(?s).*(-----BEGIN|\"kty\").*|[\w+-][\w+/=-]{74,99}"
+# PEM, a JWK, a PuTTY or DNSSEC key, or a run of base64 that is too long to be a likely path.
+_KEY_TEXT = (
+    r"(?s).*(-----BEGIN|\"kty\"|PuTTY-User-Key-File|Private-key-format:).*|[\w+-][\w+/=-]{74,99}"
+)
 # A key's bytes: bare, in a SubjectPublicKeyInfo and in PKCS#8.
 _KEY_SIZES = {each.key_size + around for each in ALGORITHMS for around in (0, 12, 16)}
 
@@ -81,6 +84,7 @@ def _looks_like_key(text: str) -> bool:
         re.fullmatch(_KEY_TEXT, text)
         or (in_hex and len(in_hex[1]) in {2 * size for size in _KEY_SIZES})
         or (in_base64 and len(in_base64[1]) in {(4 * size + 2) // 3 for size in _KEY_SIZES})
+        or holds_private_key(os.fsencode(text))
     )
 
 

@@ -135,9 +135,12 @@ def _unlock(path: str, read: partial[Found], source: passwords.Source) -> Found:
 
 
 def _ask(path: str, missing: PasswordError) -> bytes:
-    password = prompts.password(f"Password for {console.printable(label(path))}")
+    password = prompts.password(f"Password for {console.printable(label(path))}", may_be_empty=True)
     if password is None:
-        raise InputError(str(missing), "use --password-file or --password-env")
+        raise InputError(
+            str(missing),
+            "use --password-file or --password-env; either may hold the empty password",
+        )
     return password
 
 

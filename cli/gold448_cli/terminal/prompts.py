@@ -12,13 +12,19 @@ from gold448.system import TERMINAL, is_terminal
 from gold448_cli.terminal import console
 
 
-def password(question: str, *, confirm: bool = False) -> bytes | None:
+def password(question: str, *, confirm: bool = False, may_be_empty: bool = False) -> bytes | None:
     """Ask at the terminal, if there is one. Stdin may be busy carrying the message."""
     if not is_terminal(sys.stdin) and not _has_terminal():
         return None
-    return os.fsencode(
-        click.prompt(question, hide_input=True, confirmation_prompt=confirm, err=True)
+    typed = click.prompt(
+        question,
+        default="" if may_be_empty else None,
+        show_default=False,
+        hide_input=True,
+        confirmation_prompt=confirm,
+        err=True,
     )
+    return os.fsencode(typed)
 
 
 def _has_terminal() -> bool:

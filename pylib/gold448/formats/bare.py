@@ -8,19 +8,13 @@ from collections.abc import Sequence
 from gold448.algorithms import ALGORITHMS, Algorithm, Purpose, either, serving
 from gold448.errors import InputError
 from gold448.formats import der, digits, text
-from gold448.formats.rawkey import RECOPY_HINT, RawKey
+from gold448.formats.rawkey import RECOPY_HINT, PublicValue, RawKey
 
 _LINE_ENDS = (b"", b"\n", b"\r\n")
 _HALF_HINT = "say which half with --private or --public (in Python, private=True or False)"
 _KEY_SIZES = {each: each.key_size for each in ALGORITHMS}
 _SIGNATURE_SIZES = {each: each.output_size for each in serving(Purpose.SIGNING)}
-# What else has a size: some libraries keep a private key joined to its public half.
-_GUESSES = {
-    halves * each.key_size: f"; it may be an {each.lookalike} or {each} key{joined}"
-    for each in ALGORITHMS
-    if each.lookalike
-    for halves, joined in ((1, ""), (2, " with its public half"))
-}
+_JOINED_SIZES = {2 * each.key_size: each for each in ALGORITHMS}
 # In DER: the start of every OID of RFC 8410, 1.3.101.x.
 _DER_MARK = b"\x06\x03\x2b\x65"
 # In CBOR: "crv" (-1) with an OKP curve (4 to 7), then "x" (-2) or "d" (-4) with a byte string.
@@ -35,20 +29,50 @@ def _has_size(data: bytes, size: int) -> bool:
     return len(data) >= size and data[size:] in _LINE_ENDS
 
 
+def _is_point(data: bytes, algorithm: Algorithm) -> bool:
+    """Whether this can be a token's CKA_EC_POINT, which is a public key in an OCTET STRING."""
+    if algorithm.purpose is Purpose.SIGNING and data.endswith(b"\n"):  # No such key ends so.
+        return False
+    size = algorithm.key_size
+    return data[:2] == bytes([der.OCTET_STRING, size]) and len(data) == 2 + size
+
+
 def _is_cose(data: bytes) -> bool:
     return bool(_COSE_MARK.search(data)) or all(re.search(each, data) for each in _COSE_LABELS)
 
 
 def can_be_key(data: bytes) -> bool:
     """Whether these bytes can be a raw key. A DER or COSE key that was cut to that size cannot."""
-    sized = any(_has_size(data, size) for size in _KEY_SIZES.values())
+    sized = any(_has_size(data, each.key_size) or _is_point(data, each) for each in ALGORITHMS)
     # A key's OID comes within 16 bytes, and a certificate's later.
     start = data if data[:1] == bytes([der.SEQUENCE]) else data[:16]
     return sized and not (_DER_MARK in start or _is_cose(data))
 
 
-def can_be_foreign_key(data: bytes) -> bool:
-    return len(data) in _GUESSES and not (_DER_MARK in data or _is_cose(data))
+def joined_key(data: bytes, public_value: PublicValue) -> RawKey | None:
+    """Return the private key, if `data` is one and its public half.
+
+    No other bytes match by chance, so a match says the algorithm, and which half is which. It also
+    says the byte order: wolfSSL writes X448 and X25519 keys big-endian unless it is told not to.
+    """
+    for total, algorithm in _JOINED_SIZES.items():
+        if _has_size(data, total):
+            from hmac import compare_digest  # Slow to import.
+
+            for both in (data[:total], data[:total][::-1]):
+                first, second = both[: total // 2], both[total // 2 :]
+                for secret, public in ((first, second), (second, first)):
+                    key = RawKey(algorithm, secret, private=True)
+                    if compare_digest(public_value(key), public):
+                        return key
+    return None
+
+
+def has_joined_size(data: bytes) -> bool:
+    """Whether these bytes can be two halves. DER or a COSE key, whole or cut, cannot."""
+    if len(data) not in _JOINED_SIZES or data[:2] == bytes([der.SEQUENCE, len(data) - 2]):
+        return False
+    return not (_DER_MARK in data or _is_cose(data))
 
 
 def _listed(sizes: dict[Algorithm, int]) -> str:
@@ -61,9 +85,17 @@ def _with_lookalike(algorithm: Algorithm) -> str:
 
 
 def wrong_length(size: int) -> InputError:
+    if algorithm := _JOINED_SIZES.get(size):
+        guesses = [f"an {each} signature" for each, n in _SIGNATURE_SIZES.items() if n == size]
+        guesses += [f"an {algorithm.lookalike} key or signature"] * bool(algorithm.lookalike)
+        return InputError(
+            f"this is not a key, or has the wrong length: {size} bytes, and not an {algorithm} key "
+            "with its public half, since the halves do not match"
+            + "".join(f"; it may be {each}" for each in guesses),
+            "check the path, and the order of the arguments",
+        )
     return InputError(
-        f"this is not a key, or has the wrong length: {size} bytes, "
-        f"where {_listed(_KEY_SIZES)}{_GUESSES.get(size, '')}",
+        f"this is not a key, or has the wrong length: {size} bytes, where {_listed(_KEY_SIZES)}",
         "check the path, and that the file is not truncated",
     )
 
@@ -80,6 +112,11 @@ def read_key(
         for each in ALGORITHMS
         if (len(data) == each.key_size if decoded else _has_size(data, each.key_size))
     ]
+    points = [each for each in ALGORITHMS if _is_point(data, each)]
+    is_raw_too = any(each in wanted for each in sized)
+    if points and not (is_raw_too and (private or points[0] not in wanted)):
+        _check_point(private, is_raw_too)
+        data, sized = data[2:], points
     if not sized:
         raise wrong_length(len(data))
     possible = [each for each in sized if each in wanted]
@@ -106,6 +143,19 @@ def read_key(
     if len(possible) > 1:
         raise _ambiguous(possible)
     return RawKey(algorithm, data[: algorithm.key_size], private)
+
+
+def _check_point(private: bool | None, is_raw_too: bool) -> None:
+    if private:
+        raise InputError(
+            "this is a public key, in the form of a token's CKA_EC_POINT; a private key is needed",
+            "check the path; if it is a private key, leave out its first two bytes",
+        )
+    if is_raw_too:
+        raise InputError(
+            "these bytes may be a token's CKA_EC_POINT, or a raw key and a line end",
+            "write the key alone as hex",
+        )
 
 
 def _ambiguous(possible: list[Algorithm]) -> InputError:

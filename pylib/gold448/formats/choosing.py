@@ -14,7 +14,7 @@ from gold448.formats.rawkey import (
     Found,
     KeyFields,
     NoIdError,
-    OtherAlgorithmError,
+    PassedOverError,
     PublicValue,
     RawKey,
     quoted,
@@ -34,7 +34,7 @@ class Decoder(NamedTuple):
     wanted: Sequence[Algorithm]
 
     def keys(self, entries: list[Entry]) -> list[tuple[Entry, RawKey]]:
-        """Return the keys that count, or raise OtherAlgorithmError if none is supported."""
+        """Return the keys that count, or raise PassedOverError if none can be used."""
         loaded = []
         damaged = []
         others = []
@@ -43,7 +43,7 @@ class Decoder(NamedTuple):
                 loaded.append((entry, entry.load()))
             except DamagedKeyError as error:
                 damaged.append(error)
-            except OtherAlgorithmError as error:
+            except PassedOverError as error:
                 others.append(error)
         present = {fields.algorithm for _, fields in loaded} | {each.algorithm for each in damaged}
         if not present:
@@ -62,7 +62,7 @@ class Decoder(NamedTuple):
         """Whether one of these keys would count, whatever an encrypted key beside them is."""
         try:
             keys = self.keys(clear) if clear else []
-        except OtherAlgorithmError:
+        except PassedOverError:
             return False
         return any(
             not key.algorithm.gives_way or {key.algorithm} == set(self.wanted) for _, key in keys
@@ -99,7 +99,8 @@ def choose(
     if len(entries) - len(clear) > 1:
         raise _several(len(entries), entries)  # Before paying for a KDF for each.
     candidates = secret if need_private and not locked else entries
-    return Found(_only_key(candidates, decoder, private=need_private), decrypted=locked)
+    decrypted = locked or any(each.decrypted for each in candidates)
+    return Found(_only_key(candidates, decoder, private=need_private), decrypted=decrypted)
 
 
 def _with_id(entries: list[Entry], kid: str) -> list[Entry]:
@@ -135,6 +136,10 @@ def _checked(fields: KeyFields, public_value: PublicValue) -> RawKey:
     if value is None:
         raise InputError("the key has neither a public nor a private value", RECOPY_HINT)
     size = algorithm.key_size
+    attached = [] if public is None else [public]
+    if secret is not None and len(secret) == 2 * size:  # It is joined to its public half.
+        value = secret[:size]
+        attached.append(secret[size:])
     if len(value) != size:
         fault = "is truncated" if len(value) < size else "has the wrong length"
         raise InputError(
@@ -142,7 +147,7 @@ def _checked(fields: KeyFields, public_value: PublicValue) -> RawKey:
             RECOPY_HINT,
         )
     key = RawKey(algorithm, value, private=secret is not None)
-    if key.private and public is not None and public != public_value(key):
+    if key.private and any(each != public_value(key) for each in attached):
         raise InputError(
             "the attached public key does not match the private key",
             "the file is damaged or was altered; restore it from a backup",

@@ -16,6 +16,7 @@ from gold448.formats.rawkey import (
     Entry,
     KeyFields,
     OtherAlgorithmError,
+    PassedOverError,
     not_a_key,
     values_of,
 )
@@ -26,7 +27,6 @@ _BY_CURVE = {each.cose_curve: each for each in ALGORITHMS}
 # Names for the message that refuses a key.
 _TYPES = {_EC2: "EC", 3: "RSA", 4: "symmetric"}
 _CURVES = {1: "P-256", 2: "P-384", 3: "P-521", 6: "Ed25519"}
-_CURVES |= {curve: algorithm.name for curve, algorithm in _BY_CURVE.items()}
 _UNSIGNED, _NEGATIVE, _BYTES, _TEXT, _ARRAY, _MAP, _TAG, _SIMPLE = range(8)
 _INDEFINITE = 31
 _BREAK = object()
@@ -55,6 +55,12 @@ def _kid(value: object) -> str | None:
 
 def _read(key: dict[object, object]) -> KeyFields:
     kind, curve = key[_KTY], key.get(_CRV)
+    if kind == _EC2 and isinstance(curve, int) and curve in _BY_CURVE:
+        raise PassedOverError(
+            f"this is not a key as RFC 9053 has it: the COSE key's kty is {_EC2} (EC2), "
+            f"and for {_BY_CURVE[curve]} must be {_OKP} (OKP)",
+            "correct it in the program that wrote the key",
+        )
     if kind != _OKP or not isinstance(curve, int) or curve not in _BY_CURVE:
         name = _TYPES.get(kind, "unknown") if isinstance(kind, int) else "unknown"
         if kind in (_OKP, _EC2) and isinstance(curve, int):

@@ -1,20 +1,21 @@
-"""DNSKEY records (RFC 4034, RFC 8080), as zone files and dig print them."""
+"""DNSKEY records (RFC 4034, RFC 8080) as zone files and dig print them, and .private files."""
 
 from __future__ import annotations
 
 import re
 from functools import partial
 
-from gold448.algorithms import ALGORITHMS
+from gold448.algorithms import ALGORITHMS, Algorithm
 from gold448.errors import InputError
 from gold448.formats import text
 from gold448.formats.rawkey import RECOPY_HINT, Entry, KeyFields, OtherAlgorithmError
 
 # `dig +short` prints only the record's data.
 _RECORD = re.compile(
-    r"(?:\bC?DNSKEY\s[\s(]{0,99}|^[ \t]{0,99}(?=25[67]\s))(\d{1,5})\s+3\s+([\w-]{1,20})\s(.*)",
+    r"(?:\b(?:C?DNS)?KEY\s[\s(]{0,99}|^[ \t]{0,99}(?=25[67]\s))(\d{1,5})\s+3\s+([\w-]{1,20})\s(.*)",
     re.IGNORECASE | re.MULTILINE,
 )
+_PRIVATE_START = "Private-key-format:"
 _BY_NUMBER = {each.dnssec_number: each for each in ALGORITHMS if each.dnssec_number}
 # A record gives its algorithm as a number or as a mnemonic.
 _NUMBERS = {name: n for n, each in _BY_NUMBER.items() for name in (str(n), each.name.upper())}
@@ -25,9 +26,10 @@ _OTHERS |= dict.fromkeys(("1", "5", "7", "8", "10"), "RSA")
 
 def entries(content: str) -> list[Entry]:
     """The key of each record, with its key tag for an id."""
+    files = content.split(_PRIVATE_START)[1:]
+    found = [Entry(partial(_read_private, each), private=True) for each in files]
     content = re.sub(r";.*", "", content)
     content = re.sub(r"\(([^()]*)\)", lambda group: f" {' '.join(group[1].split())} ", content)
-    found = []
     for flags, algorithm, encoded in _RECORD.findall(content):
         value = text.from_base64(encoded)
         number = _NUMBERS.get(algorithm.upper())
@@ -42,10 +44,31 @@ def _key_tag(flags: int, number: int, key: bytes) -> str:
     return str((total + (total >> 16)) & 0xFFFF)
 
 
-def _read(algorithm: str, value: bytes | None) -> KeyFields:
-    number = _NUMBERS.get(algorithm.upper())
+def _algorithm(name: str) -> Algorithm:
+    number = _NUMBERS.get(name.upper())
     if number is None:
-        raise OtherAlgorithmError(_OTHERS.get(algorithm, f"DNSSEC algorithm {algorithm}"))
+        raise OtherAlgorithmError(_OTHERS.get(name, f"DNSSEC algorithm {name}"))
+    return _BY_NUMBER[number]
+
+
+def _read(name: str, value: bytes | None) -> KeyFields:
+    algorithm = _algorithm(name)
     if value is None:
         raise InputError("the DNSKEY record is truncated or damaged", RECOPY_HINT)
-    return KeyFields(_BY_NUMBER[number], public=value)
+    return KeyFields(algorithm, public=value)
+
+
+def _read_private(content: str) -> KeyFields:
+    fields = dict(
+        re.findall(r"\b(Algorithm|PrivateKey|Label):\s*([\w+/=]{1,200})", text.unescape(content))
+    )
+    if "Algorithm" in fields:
+        algorithm = _algorithm(fields["Algorithm"])
+        if secret := text.from_base64(fields.get("PrivateKey", "")):
+            return KeyFields(algorithm, secret)
+    if "Label" in fields:
+        raise InputError(
+            "this DNSSEC file only names a key that is in an HSM",
+            "for its public key, give the .key file",
+        )
+    raise InputError("the DNSSEC private key is truncated or damaged", RECOPY_HINT)

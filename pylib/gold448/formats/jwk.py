@@ -14,6 +14,7 @@ from gold448.formats.rawkey import (
     Entry,
     KeyFields,
     OtherAlgorithmError,
+    PassedOverError,
     RawKey,
     not_a_key,
     quoted,
@@ -64,9 +65,17 @@ def _too_deep() -> InputError:
 def _read(key: dict[str, object]) -> KeyFields:
     kind, curve = key.get("kty"), key.get("crv")
     for algorithm in ALGORITHMS:
-        if (kind, curve) == ("OKP", algorithm.jose_curve):
-            with values_of(algorithm):
-                return KeyFields(algorithm, _member(key, "d"), _member(key, "x"))
+        if str(curve).strip().lower() != algorithm.jose_curve.lower():
+            continue
+        for name, right in (("kty", "OKP"), ("crv", algorithm.jose_curve)):
+            if key.get(name) != right:
+                raise PassedOverError(
+                    f'this is not a key as RFC 8037 has it: the JWK\'s "{name}" is '
+                    f'{quoted(key.get(name))}, and must be "{right}"',
+                    "correct it, letter case included",
+                )
+        with values_of(algorithm):
+            return KeyFields(algorithm, _member(key, "d"), _member(key, "x"))
     parts = (quoted(each) for each in (kind, curve) if each not in (None, "OKP"))
     raise OtherAlgorithmError(" ".join(parts) or "not stated")
 

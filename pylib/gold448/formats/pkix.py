@@ -9,17 +9,28 @@ from __future__ import annotations
 from functools import partial
 
 from gold448.algorithms import ALGORITHMS, Algorithm
-from gold448.errors import InputError
 from gold448.formats import der
-from gold448.formats.der import BIT_STRING, INTEGER, OCTET_STRING, OID, SEQUENCE, element
+from gold448.formats.der import (
+    BIT_STRING,
+    CONTEXT_0,
+    CONTEXT_1,
+    INTEGER,
+    OCTET_STRING,
+    OID,
+    SEQUENCE,
+    element,
+)
 from gold448.formats.rawkey import (
     Entry,
     KeyFields,
     OtherAlgorithmError,
     RawKey,
     not_a_key,
+    passed_over,
     values_of,
 )
+
+SIGNED = [SEQUENCE, SEQUENCE, BIT_STRING]  # the fields of a certificate or a request
 
 _BY_OID = {each.oid: each for each in ALGORITHMS}
 # Names for the message that refuses a key.
@@ -30,7 +41,6 @@ _OTHERS = {
     "2a864886f70d010301": "DH",
     "2a8648ce3e0201": "DH",
     "2a8648ce380401": "DSA",
-    "2a8648ce3d0201": "EC",
     **{f"6086480165030403{last:02x}": "ML-DSA" for last in range(17, 20)},
     **{f"6086480165030403{last:02x}": "SLH-DSA" for last in range(20, 32)},
     **{f"6086480165030404{last:02x}": "ML-KEM" for last in range(1, 4)},
@@ -41,9 +51,9 @@ _EC_CURVES = {
     "2b81040023": " (P-521)",
     "2b8104000a": " (secp256k1)",
 }
-_VERSION = 0xA0  # [0] of a TBSCertificate
+_EC = bytes.fromhex("2a8648ce3d0201")
 _ATTACHED = 0x81  # [1] of a OneAsymmetricKey: its public key
-_ATTACHED_EXPLICIT = 0xA1  # the same, tagged explicitly
+_TIMES = {0x17, 0x18}
 
 
 def entries(documents: list[bytes], password: bytes | None) -> list[Entry]:
@@ -54,22 +64,21 @@ def entries(documents: list[bytes], password: bytes | None) -> list[Entry]:
         content = der.split(document)[1]
         fields = der.fields(content)
         tags = tuple(tag for tag, _ in fields[:2])
-        if tags == (INTEGER, SEQUENCE):  # PrivateKeyInfo, or with version 3 a PFX
-            if fields[0][1] == b"\x03":
-                raise InputError("this is a PKCS#12 store", "unpack it with: openssl pkcs12")
+        if tags == (INTEGER, SEQUENCE):  # PrivateKeyInfo
             found.append(Entry(partial(_private, content), private=True))
         elif tags == (SEQUENCE, OCTET_STRING):  # EncryptedPrivateKeyInfo
             load = partial(_decrypted, document, password)
             found.append(Entry(load, private=True, encrypted=True))
         elif tags == (SEQUENCE, BIT_STRING):  # SubjectPublicKeyInfo
             found.append(Entry(partial(_public, content)))
-        elif tags == (SEQUENCE, SEQUENCE):  # Certificate or CertificationRequest
+        elif [tag for tag, _ in fields] == SIGNED:
             certificates.append(_names_and_key(fields[0][1]))
         elif tags == (INTEGER, INTEGER) and len(fields) in (2, 6, 9):
             # RSAPublicKey has 2 fields, OpenSSL's DSA private key 6, and RSAPrivateKey 9.
-            raise OtherAlgorithmError("DSA" if len(fields) == 6 else "RSA")
+            other = OtherAlgorithmError("DSA" if len(fields) == 6 else "RSA")
+            found.append(passed_over(other, private=len(fields) > 2))
         elif tags == (INTEGER, OCTET_STRING):  # ECPrivateKey
-            raise OtherAlgorithmError("EC")
+            found.append(Entry(partial(_ec_private, content), private=True))
         else:
             raise not_a_key()
     issuers = {issuer for issuer, subject, _ in certificates if issuer != subject}
@@ -79,7 +88,9 @@ def entries(documents: list[bytes], password: bytes | None) -> list[Entry]:
 
 def _names_and_key(signed: bytes) -> tuple[bytes, bytes, bytes]:
     """Return a certificate's issuer, subject and key. A request's issuer is its subject."""
-    if signed and signed[0] == _VERSION:
+    if _TIMES.intersection(tag for tag, _ in der.fields(signed)):  # A revocation list.
+        raise not_a_key()
+    if signed and signed[0] == CONTEXT_0:  # The version.
         signed = der.split(signed)[2]
     if len(der.fields(signed)) <= 4:  # A request: version, subject, key, attributes.
         _, subject, key = der.take(signed, INTEGER, SEQUENCE, SEQUENCE)
@@ -91,10 +102,18 @@ def _names_and_key(signed: bytes) -> tuple[bytes, bytes, bytes]:
 
 def _algorithm(identifier: bytes) -> Algorithm:
     (oid,) = der.take(identifier, OID)
-    if oid in _BY_OID:
-        return _BY_OID[oid]
-    curve = _EC_CURVES.get(der.fields(identifier)[-1][1].hex(), "")
-    raise OtherAlgorithmError(_OTHERS.get(oid.hex(), "unknown") + curve)
+    if oid == _EC:
+        return _curve(der.fields(identifier)[-1][1])
+    if oid not in _BY_OID:
+        raise OtherAlgorithmError(_OTHERS.get(oid.hex()) or f"unknown (OID {der.dotted(oid)})")
+    return _BY_OID[oid]
+
+
+def _curve(oid: bytes) -> Algorithm:
+    """Some programs write these keys as EC keys, with the algorithm's OID for the curve's."""
+    if oid not in _BY_OID:
+        raise OtherAlgorithmError(_OTHERS.get(oid.hex()) or "EC" + _EC_CURVES.get(oid.hex(), ""))
+    return _BY_OID[oid]
 
 
 def _bits(content: bytes) -> bytes:
@@ -116,13 +135,34 @@ def _private(content: bytes) -> KeyFields:
     with values_of(algorithm):
         if version not in (b"\0", b"\1"):
             raise der.damaged()
-        public = None
-        for tag, value in der.fields(content)[3:]:
-            if tag == _ATTACHED:
-                public = _bits(value)
-            elif tag == _ATTACHED_EXPLICIT:
-                public = _bits(der.take(value, BIT_STRING)[0])
+        attached = dict(der.fields(content)[3:])
+        public = _explicit_public(attached)
+        if (bits := attached.get(_ATTACHED)) is not None:
+            # wolfSSL leaves out the count of unused bits.
+            public = bits if len(bits) == algorithm.key_size else _bits(bits)
+        size = algorithm.key_size
+        # OpenJDK 11 leaves out the inner OCTET STRING, and adds parameters. Without those, bytes
+        # that start like the inner string are one that is too short.
+        is_short = wrapped[:2] == bytes([OCTET_STRING, size - 2]) and not der.split(identifier)[2]
+        if len(wrapped) == size and not is_short:
+            return KeyFields(algorithm, wrapped, public)
+        if wrapped[:1] == bytes([SEQUENCE]):
+            return _ec_private(der.split(wrapped)[1], algorithm)
         return KeyFields(algorithm, der.take(wrapped, OCTET_STRING)[0], public)
+
+
+def _explicit_public(optional: dict[int, bytes]) -> bytes | None:
+    return _bits(der.take(optional[CONTEXT_1], BIT_STRING)[0]) if CONTEXT_1 in optional else None
+
+
+def _ec_private(content: bytes, algorithm: Algorithm | None = None) -> KeyFields:
+    """An ECPrivateKey (RFC 5915), alone or inside PKCS#8 that names its `algorithm`."""
+    _, secret = der.take(content, INTEGER, OCTET_STRING)
+    optional = dict(der.fields(content)[2:])
+    if algorithm is None:
+        algorithm = _curve(der.split(optional[CONTEXT_0])[1] if CONTEXT_0 in optional else b"")
+    with values_of(algorithm):
+        return KeyFields(algorithm, secret, _explicit_public(optional))
 
 
 def _decrypted(document: bytes, password: bytes | None) -> KeyFields:

@@ -46,6 +46,7 @@ class Entry(NamedTuple):
     private: bool = False
     kid: str | None = None
     encrypted: bool = False
+    decrypted: bool = False  # It is from a store that the password has opened.
 
 
 class Found(NamedTuple):
@@ -68,8 +69,12 @@ class NoIdError(InputError):
         )
 
 
-class OtherAlgorithmError(InputError):
-    """A key of an unsupported algorithm. Beside a supported key, it is passed over."""
+class PassedOverError(InputError):
+    """A key that cannot be used. It is the file's fault only if no other key is there."""
+
+
+class OtherAlgorithmError(PassedOverError):
+    """A key of an unsupported algorithm."""
 
     def __init__(self, name: str) -> None:
         super().__init__(f"the key's algorithm is {name}, not {SUPPORTED}", KEYGEN_HINT)
@@ -90,6 +95,15 @@ def values_of(algorithm: Algorithm) -> Iterator[None]:
         damaged = DamagedKeyError(str(error), *error.hints)
         damaged.algorithm = algorithm
         raise damaged from None
+
+
+def passed_over(error: InputError, *, private: bool = False) -> Entry:
+    def load() -> KeyFields:
+        if isinstance(error, PassedOverError):
+            raise error
+        raise PassedOverError(str(error), *error.hints)
+
+    return Entry(load, private)
 
 
 def not_a_key() -> InputError:

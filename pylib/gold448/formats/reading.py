@@ -3,17 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
 
 from gold448.algorithms import ALGORITHMS, Algorithm
-from gold448.errors import InputError
-from gold448.formats import bare, der, digits, pem, pkix, text
+from gold448.errors import InputError, PasswordError
+from gold448.formats import bare, der, digits, documents, pem, text
 from gold448.formats.choosing import Decoder, choose, public_only
-from gold448.formats.rawkey import Entry, Found, NoIdError, PublicValue, not_a_key
+from gold448.formats.rawkey import Entry, Found, KeyFields, NoIdError, PublicValue, not_a_key
 
 MAX_FILE_SIZE = 1 << 20
 
-_MAX_DOCUMENTS = 100
 _CBOR_STARTS = bytes([*range(0x81, 0xC0), 0xD8, 0xD9])  # Arrays, maps and tags.
+
+
+class _Bare(NamedTuple):
+    """Bytes that do not say what they are."""
+
+    value: bytes
+    decoded: bool  # from text
+    named_private: bool | None
 
 
 def find_key(
@@ -33,37 +42,40 @@ def find_key(
     instead. With `need_private`, only a private key will do, and bare bytes are taken for one.
     `usable` has the algorithms that the caller can work with. It narrows a choice, but is not the
     user's word on what bare bytes are. `public_value` is called only to compare a private key with
-    another key in the same file.
+    another key in the same file. The empty password is a password, and None is none.
     """
     wanted = [algorithm] if algorithm else usable or ALGORITHMS
     content = _checked_text(data, "key")
-    entries = _text_entries(content, password)
-    if not entries:
-        decoded, named_private = text.is_printable(content), None
-        if decoded:
-            data, named_private = _from_digits(content)
-            inner = text.decode(data)
-            if text.is_printable(inner):  # A whole file in base64, as secret stores keep them.
-                entries = _text_entries(inner, password)
-        if not entries and bare.can_be_key(data):
-            if need_private and private is False:
-                raise public_only()
-            if kid is not None:
-                raise NoIdError(kid)
-            key = bare.read_key(
-                data, need_private or private, wanted, stated=algorithm is not None, decoded=decoded
-            )
-            bare.check_name(named_private, key.private)
-            return Found(key, bare=True)
-        entries = entries or _binary_entries(data, password)
+    try:
+        entries = _contents(data, content, password, public_value)
+    except InputError as error:
+        if pem.BEGIN.search(content):  # The fault is a block's, whatever text is around it.
+            raise
+        from gold448.formats import unread
+
+        raise unread.file_error(data, content) or error from None
+    if isinstance(entries, _Bare):
+        if need_private and private is False:
+            raise public_only()
+        if kid is not None:
+            raise NoIdError(kid)
+        value, decoded, named_private = entries
+        key = bare.read_key(
+            value, need_private or private, wanted, stated=algorithm is not None, decoded=decoded
+        )
+        bare.check_name(named_private, key.private)
+        return Found(key, bare=True)
     need_private = need_private or (bool(private) and _any_private(entries))
-    found = choose(
-        entries,
-        Decoder(public_value, wanted),
-        need_private=need_private,
-        kid=kid,
-        has_password=bool(password),
+    pick = partial(
+        choose, entries, Decoder(public_value, wanted), need_private=need_private, kid=kid
     )
+    try:
+        found = pick(has_password=password is not None)
+    except PasswordError:
+        if password != b"":
+            raise
+        # As in version 0.1.0, a certificate stands in for a key that this password does not open.
+        found = pick(has_password=False)
     return found._replace(named=kid is not None)
 
 
@@ -71,6 +83,30 @@ def read_signature(data: bytes) -> bytes:
     """Return the bytes of a raw, hex or base64 signature."""
     _checked_text(data, "signature")
     return bare.read_signature(data)
+
+
+def _contents(
+    data: bytes, content: str, password: bytes | None, public_value: PublicValue
+) -> list[Entry] | _Bare:
+    if entries := _text_entries(content, password):
+        return entries
+    decoded, named_private = text.is_printable(content), None
+    if decoded:
+        data, named_private = _from_digits(content)
+        inner = text.decode(data)
+        # A whole file in base64, as secret stores keep them.
+        if text.is_printable(inner) and (entries := _text_entries(inner, password)):
+            return entries
+    if bare.can_be_key(data):
+        return _Bare(data, decoded, named_private)
+    if key := bare.joined_key(data, public_value):
+        return [Entry(lambda: KeyFields(key.algorithm, key.value), private=True)]
+    try:
+        return _binary_entries(data, password)
+    except InputError:
+        if bare.has_joined_size(data):  # Its first byte was that of DER or CBOR by chance.
+            raise bare.wrong_length(len(data)) from None
+        raise
 
 
 def _any_private(entries: list[Entry]) -> bool:
@@ -97,14 +133,18 @@ def _from_digits(content: str) -> digits.Decoded:
 
 def _text_entries(content: str, password: bytes | None) -> list[Entry]:
     if pem.BEGIN.search(content):
-        return pkix.entries(pem.key_blocks(content), password)
+        return documents.from_pem(content, password)
     if '"kty"' in content or (content.lstrip().startswith(("{", "[")) and _is_json(content)):
         from gold448.formats import jwk
 
         return jwk.entries(content)
-    from gold448.formats import dnskey, ssh
+    if "PuTTY-User-Key-File" in content:
+        from gold448.formats import ssh_private
 
-    return ssh.entries(content) + dnskey.entries(content)
+        return ssh_private.putty_entries(content)
+    from gold448.formats import dnskey, dumps, ssh
+
+    return ssh.entries(content) + dnskey.entries(content) + dumps.entries(content)
 
 
 def _is_json(content: str) -> bool:
@@ -112,24 +152,14 @@ def _is_json(content: str) -> bool:
 
 
 def _binary_entries(data: bytes, password: bytes | None) -> list[Entry]:
-    if bare.can_be_foreign_key(data):  # Its first byte may be that of DER or CBOR by chance.
-        raise bare.wrong_length(len(data))
     if data[0] == der.SEQUENCE:
-        return pkix.entries(_der_documents(data), password)
+        return documents.from_der(data, password)
     if data[0] in _CBOR_STARTS and b"\x01" in data:  # Every COSE key has label 1, its type.
         from gold448.formats import cose
 
         return cose.entries(data)
+    if data.startswith(b"\0\0\0") and data.startswith((b"ssh-", b"ecdsa-"), 4):
+        from gold448.formats import ssh
+
+        return [Entry(partial(ssh.read_blob, data))]
     raise bare.wrong_length(len(data))
-
-
-def _der_documents(data: bytes) -> list[bytes]:
-    """Split documents that were joined end to end, and drop padding after the last."""
-    documents: list[bytes] = []
-    while data and data[0] == der.SEQUENCE:
-        if len(documents) == _MAX_DOCUMENTS:
-            raise not_a_key()
-        rest = der.split(data)[2]
-        documents.append(data.removesuffix(rest))
-        data = rest
-    return documents

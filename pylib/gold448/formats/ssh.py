@@ -1,4 +1,4 @@
-"""SSH public keys (RFC 8709), as lines or in the armour of RFC 4716."""
+"""SSH public keys (RFC 8709) and certificates, as lines or in the armour of RFC 4716."""
 
 from __future__ import annotations
 
@@ -6,11 +6,10 @@ import base64
 import re
 from functools import partial
 
-from gold448.algorithms import ALGORITHMS
+from gold448.algorithms import ALGORITHMS, Algorithm
 from gold448.errors import InputError
 from gold448.formats import text
 from gold448.formats.rawkey import (
-    KEYGEN_HINT,
     RECOPY_HINT,
     Entry,
     KeyFields,
@@ -18,9 +17,10 @@ from gold448.formats.rawkey import (
     RawKey,
 )
 
-_BY_NAME = {each.ssh_name.encode(): each for each in ALGORITHMS if each.ssh_name}
+_BY_NAME = {each.ssh_name: each for each in ALGORITHMS if each.ssh_name}
 _TYPE = r"(?:ssh|ecdsa|sk)-[a-z0-9@.-]{1,60}"
 _LINE = re.compile(rf"\b({_TYPE})\s+(AAAA[A-Za-z0-9+/=]*)(.*)")
+_CERTIFICATE = "-cert-v01@openssh.com"
 _ARMOUR = "BEGIN SSH2 PUBLIC KEY"
 # Names for the message that refuses a key.
 _OTHERS = {"ed25519": "Ed25519", "rsa": "RSA", "dss": "DSA", "ecdsa": "ECDSA"}
@@ -45,30 +45,45 @@ def _string(value: bytes) -> bytes:
     return len(value).to_bytes(4) + value
 
 
-def _other_algorithm(blob: bytes) -> InputError | None:
-    """Return an error that names the key type, if the blob has an unsupported one."""
-    match = re.search(rb"\0\0\0[\x07-\x40](" + _TYPE.encode() + rb")", blob[:200])
-    if not match or match[1] in _BY_NAME:
-        return None
-    name = match[1].decode()
+def damaged() -> InputError:
+    return InputError("the SSH key is truncated or damaged", RECOPY_HINT)
+
+
+def strings(data: bytes, count: int) -> list[bytes]:
+    """Return `count` strings (RFC 4251, section 5), and then what follows them."""
+    found = []
+    for _ in range(count):
+        end = 4 + int.from_bytes(data[:4])
+        if end > len(data):
+            raise damaged()
+        found.append(data[4:end])
+        data = data[end:]
+    return [*found, data]
+
+
+def algorithm_of(name: str) -> Algorithm:
+    if algorithm := _BY_NAME.get(name.removesuffix(_CERTIFICATE)):
+        return algorithm
+    if not re.fullmatch(_TYPE, name):
+        raise damaged()
     known = (each for part, each in _OTHERS.items() if part in name)
-    return OtherAlgorithmError(f"{next(known, 'unknown')} ({name})")
+    raise OtherAlgorithmError(f"{next(known, 'unknown')} ({name})")
+
+
+def read_blob(blob: bytes) -> KeyFields:
+    kind, rest = strings(blob, 1)
+    name = kind.decode("ascii", "replace")
+    algorithm = algorithm_of(name)
+    if name.endswith(_CERTIFICATE):  # A nonce comes first, and the signed fields follow.
+        return KeyFields(algorithm, public=strings(rest, 2)[1])
+    public, rest = strings(rest, 1)
+    if rest:
+        raise damaged()
+    return KeyFields(algorithm, public=public)
 
 
 def _read(encoded: str) -> KeyFields:
-    blob = text.from_base64(encoded) or b""
-    for name, algorithm in _BY_NAME.items():
-        header = _string(name) + algorithm.key_size.to_bytes(4)
-        if blob.startswith(header):
-            return KeyFields(algorithm, public=blob.removeprefix(header))
-    raise _other_algorithm(blob) or InputError("the SSH key is truncated or damaged", RECOPY_HINT)
-
-
-def private_key_error(body: str) -> InputError:
-    return _other_algorithm(text.from_base64(body.partition("-")[0]) or b"") or InputError(
-        "this is an OpenSSH private key, a format that is not read",
-        f"export it as PKCS#8 with the program that made it; {KEYGEN_HINT}",
-    )
+    return read_blob(text.from_base64(encoded) or b"")
 
 
 def write(key: RawKey) -> str:

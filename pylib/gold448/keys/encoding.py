@@ -9,7 +9,7 @@ from gold448 import formats
 from gold448.algorithms import ED448, Algorithm, Montgomery
 from gold448.backends.base import Backend, Verdict, public_of
 from gold448.backends.native import NATIVE, check_public
-from gold448.errors import InputError, ZeroSecretError
+from gold448.errors import InputError, PasswordError, ZeroSecretError
 from gold448.formats import Found, RawKey
 
 
@@ -69,6 +69,14 @@ def find_key(
 def read_key(data: bytes, password: bytes | None = None, **options: Any) -> RawKey:
     """As `find_key`, for a caller that wants only the key."""
     return find_key(data, password, **options).key
+
+
+def holds_private_key(data: bytes) -> bool:
+    """Whether `data` itself says that it is a private key, which one key's bare bytes do not."""
+    try:
+        return find_key(data).key.private
+    except InputError as error:
+        return isinstance(error, PasswordError)
 
 
 def write_key(

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gold448 import Ed448PrivateKey, InputError, load_private_key, load_public_key
-from gold448.algorithms import ALGORITHMS, ED448
+from gold448.algorithms import ALGORITHMS
 from gold448.formats import RawKey, read_signature
 from gold448.keys.encoding import write_key
 
@@ -76,11 +76,12 @@ def test_a_list_that_could_be_another_key_is_refused(text, cause):
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS, ids=str)
 def test_our_public_array_is_no_private_key(algorithm):
-    value = PUBLIC if algorithm is ED448 else PUBLIC[:56]
+    value = PUBLIC[: algorithm.key_size]
     array = write_key(RawKey(algorithm, value, private=False), "c")
-    assert load_public_key(array, private=False).public_bytes_raw() == value
+    key = load_public_key(array, private=False, algorithm=algorithm.name)
+    assert key.public_bytes_raw() == value
     with pytest.raises(InputError, match="says that it is a public key"):
-        load_private_key(array)
+        load_private_key(array, algorithm=algorithm.name)
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,9 @@ def test_ed25519_is_refused_by_name_whatever_is_asked_for():
         with pytest.raises(InputError, match="is Ed25519, not Ed448, X448 or X25519"):
             load_private_key(data, algorithm="X25519")
     with pytest.raises(InputError, match=r"64 bytes.*Ed25519"):
-        load_private_key(KEY.value + PUBLIC.value, algorithm="X25519")
+        load_private_key(
+            key.private_bytes_raw() + key.public_key().public_bytes_raw(), algorithm="X25519"
+        )
     with pytest.raises(InputError, match="Ed25519 is not supported"):
         load_private_key(KEY.value, algorithm="ed25519")
 
