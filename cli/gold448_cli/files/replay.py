@@ -5,6 +5,8 @@ from __future__ import annotations
 import io
 from typing import BinaryIO
 
+from gold448.keys import can_rewind
+
 _LARGEST_FILE = 64 << 20
 _LARGEST_PIPE = 4 << 20
 
@@ -14,7 +16,7 @@ class Replay:
 
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
-        self._start = file.tell() if file.seekable() else None
+        self._start = file.tell() if can_rewind(file) else None
         self._kept: io.BytesIO | None = io.BytesIO()
         self.source: BinaryIO | Replay = self if self._start is None else file
 

@@ -67,7 +67,7 @@ def opened(data: Data, *, one_pass: bool = False) -> Iterator[Message]:
         return _WatchedStream(stream, size, watch) if watch else stream
 
     file = cast("IO[bytes]", data)
-    rewindable = _FileStream(file) if _can_rewind(file) else None
+    rewindable = _FileStream(file) if can_rewind(file) else None
     head = _read_chunk(file)
     if len(head) < CHUNK_SIZE:
         if rewindable:
@@ -85,15 +85,18 @@ def opened(data: Data, *, one_pass: bool = False) -> Iterator[Message]:
             yield watched(copy, copy.size)
 
 
-def _can_rewind(file: IO[bytes]) -> bool:
+def can_rewind(file: IO[bytes]) -> bool:
     """A wrapper may claim to seek whatever it wraps, and a seek that fails can lose its data."""
     try:
         if not file.seekable():
             return False
     except AttributeError:  # Also from within a member of a tar stream.
         return False
+    with suppress(AttributeError, OSError):  # Before Python 3.16, Windows' pipes claim it too.
+        if stat.S_ISFIFO(os.fstat(file.fileno()).st_mode):
+            return False
     wrapped = getattr(file, "fileobj", None) or getattr(file, "raw", None)  # as of a GzipFile
-    return not hasattr(wrapped, "read") or _can_rewind(cast("IO[bytes]", wrapped))
+    return not hasattr(wrapped, "read") or can_rewind(cast("IO[bytes]", wrapped))
 
 
 @contextmanager

@@ -2,6 +2,7 @@ import array
 import gzip
 import hashlib
 import io
+import os
 import tarfile
 import tempfile
 import tracemalloc
@@ -146,3 +147,25 @@ def test_memory_stays_bounded(tmp_path):
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
     assert peak < 6 << 20
+
+
+@pytest.mark.parametrize("prehash", [False, True])
+def test_a_pipe_whose_seeks_do_nothing(small_chunks, prehash):
+    """Windows' pipes are like that, and Wine's are not. The first chunk would go unsigned."""
+
+    class WindowsPipe(io.FileIO):
+        def seekable(self):
+            return True
+
+        def seek(self, *_):
+            return 0
+
+        tell = seek
+
+    message, (reader, writer) = bytes(range(250)) * 12, os.pipe()
+    assert len(message) > sources.CHUNK_SIZE
+    with open(writer, "wb") as file:
+        file.write(message)
+    sign = Ed448PrivateKey.from_private_bytes(SEED).sign
+    with WindowsPipe(reader) as pipe:
+        assert sign(pipe, prehash=prehash) == sign(message, prehash=prehash)
