@@ -7,7 +7,7 @@ from pathlib import Path
 from gold448.firmware import settings
 from gold448.firmware.profiles import PROFILES
 
-from .common import ROOT, BuildError, cached, digest
+from .common import ROOT, BuildError, cached, digest, ordered
 
 _LISTED = ("baud", "button", "clocks", "cycles", "diagnostics", "hardening")
 FEATURES = (*_LISTED, "fpga", "store", "x25519")  # The last three have keys of their own.
@@ -86,7 +86,9 @@ class Board:
         )
         if self.store:
             text += f"link_store = {end:#x};\n"
-        return cached("memory.ld", digest("memory.ld", text), lambda path: path.write_text(text))
+        return cached(
+            "memory.ld", digest("memory.ld", text), lambda path: path.write_bytes(text.encode())
+        )
 
 
 def settings_files(root: Path = ROOT) -> dict[str, Path]:
@@ -120,4 +122,4 @@ def feature_defines(features: Collection[str]) -> list[str]:
 def sources(folder: Path, features: Collection[str]) -> list[Path]:
     """A folder's sources, with those of each subfolder that is named after one of `features`."""
     folders = [folder, *(folder / feature for feature in sorted(features))]
-    return [path for each in folders for path in sorted(each.glob("*.[cS]"))]
+    return [path for each in folders for path in ordered(each.glob("*.[cS]"))]

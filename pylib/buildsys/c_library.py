@@ -4,7 +4,7 @@ The sources go into one folder under distinct names, since many build systems na
 its source alone, and they find their headers with no include path.
 """
 
-import os
+import posixpath
 import re
 import zipfile
 from pathlib import Path, PurePosixPath
@@ -13,6 +13,7 @@ from . import version
 from .common import ROOT, cached, digest
 
 _INCLUDE = re.compile(r'(?<=^#include ")[^"]+', re.MULTILINE)
+_UNIX = 3  # A zip file names the system that made it, which must not show.
 
 
 def archive(root: Path = ROOT) -> Path:
@@ -42,19 +43,21 @@ def packed(name: str, files: dict[str, str]) -> Path:
     def make(output: Path) -> None:
         with zipfile.ZipFile(output, "w") as zipped:
             for path, text in members:
-                zipped.writestr(zipfile.ZipInfo(path), text)  # With no date, so that it repeats.
+                member = zipfile.ZipInfo(path)  # With no date, so that it repeats.
+                member.create_system = _UNIX
+                zipped.writestr(member, text)
 
     return cached(name, digest(name, *(part for member in members for part in member)), make)
 
 
 def _exported_names(device: Path) -> dict[Path, PurePosixPath]:
-    names = {path: path.name for path in sorted(device.glob("export/[!.]*"))}
-    for path in sorted(device.glob("example/[!.]*")):
+    names = {path: path.name for path in device.glob("export/[!.]*")}
+    for path in device.glob("example/[!.]*"):
         names[path] = f"example/{path.name}"
-    for path in sorted(device.glob("core/**/*.[chS]")):
+    for path in device.glob("core/**/*.[chS]"):
         names[path] = f"src/gold448_{'_'.join(path.relative_to(device).parts[1:])}"
     for kernel in _selectable_kernels(device):
-        for path in sorted(device.glob(f"kernels/{kernel}/*.[chS]")):
+        for path in device.glob(f"kernels/{kernel}/*.[chS]"):
             names[path] = f"src/gold448_{kernel}_{path.name}"
     names[device / "core/gold448.h"] = "gold448.h"
     return {path: PurePosixPath(name) for path, name in names.items() if path.is_file()}
@@ -76,6 +79,6 @@ def _selectable_kernels(device: Path) -> list[str]:
 def _adapted(source: Path, names: dict[Path, PurePosixPath]) -> str:
     def new_path(include: re.Match[str]) -> str:
         header = names.get((source.parent / include[0]).resolve())
-        return os.path.relpath(header, names[source].parent) if header else include[0]
+        return posixpath.relpath(header, names[source].parent) if header else include[0]
 
     return _INCLUDE.sub(new_path, source.read_text(encoding="utf-8"))

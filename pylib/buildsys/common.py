@@ -1,11 +1,13 @@
 """Running tools, and the content-keyed cache of what they make."""
 
 import hashlib
+import importlib.util
 import os
 import shlex
 import subprocess
+import sysconfig
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -26,6 +28,19 @@ def run(command: Sequence[str | Path], cwd: Path | None = None) -> bytes:
         complaint = (done.stderr or done.stdout).decode(errors="replace")
         raise BuildError(f"{shlex.join(map(str, command))}\n{complaint}")
     return done.stdout
+
+
+def zig() -> str:
+    """The path of the pinned compiler."""
+    package = importlib.util.find_spec("ziglang")
+    if package is None or package.origin is None:
+        raise BuildError("the ziglang package is not installed; run `make setup`")
+    return str(Path(package.origin).with_name(f"zig{sysconfig.get_config_var('EXE')}"))
+
+
+def ordered(paths: Iterable[Path]) -> list[Path]:
+    """The paths in one order on every system. `sorted` alone ignores case on Windows."""
+    return sorted(paths, key=lambda path: path.parts)
 
 
 def digest(*inputs: str | bytes | Path) -> str:

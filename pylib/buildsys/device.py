@@ -7,7 +7,7 @@ from pathlib import Path
 
 from . import nanopb, protocol, toolchain, version
 from .board import FEATURES, feature_defines, load, settings_files, sources
-from .common import ROOT, BuildError
+from .common import ROOT, BuildError, ordered
 from .library import BARE, library_objects, runtime_sources
 from .toolchain import SHIPPED, Toolchain, Variant
 
@@ -41,7 +41,7 @@ def firmware(board: str = "stm32f407", variant: Variant = SHIPPED) -> Path:
     folders = [root / "device/firmware", *facts.drivers]
     own = [path for folder in folders for path in sources(folder, facts.all_features)]
     if facts.fpga:
-        own += sorted(root.glob("device/kernels/fpga/*.c"))
+        own += ordered(root.glob("device/kernels/fpga/*.c"))
     objects = [
         # First, so that no change to the firmware moves the library and alters its cycles.
         *library_objects(tools, "cS", runtime_sources(facts.processor)),
@@ -87,9 +87,9 @@ def server_objects(
     """Objects of the server, its messages, Nanopb and `extra`, which see no library or board."""
     folders, defines = _server_headers(tools.variant.root, store)
     server, generated, runtime = folders
-    files = [*sorted(server.glob("*.c")), *sorted(generated.glob("*.c")), *extra]
+    files = [*ordered(server.glob("*.c")), *ordered(generated.glob("*.c")), *extra]
     if lean:
-        files += sorted(tools.variant.root.glob("device/firmware/nanopb/*.c"))
+        files += ordered(tools.variant.root.glob("device/firmware/nanopb/*.c"))
     else:
         files += [runtime / name for name in nanopb.FILES if name.endswith(".c")]
     return tools.compile(files, [*folders, *includes], defines)

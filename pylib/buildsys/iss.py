@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from .common import ROOT
+from .common import ROOT, ordered
 from .modules import cffi_module
 from .toolchain import SHIPPED
 
@@ -15,7 +15,7 @@ def extension() -> Path:
     header = SOURCES / "iss.h"
     text = re.sub(r"^#(?!define ISS_).*", "", header.read_text(encoding="utf-8"), flags=re.M)
     declarations = re.sub(r"^(?=\w+ iss_peripheral_)", 'extern "Python+C" ', text, flags=re.M)
-    sources = sorted(SOURCES.glob("*.c"))
+    sources = ordered(SOURCES.glob("*.c"))
     return cffi_module(
         "sim.iss._cores", [header], SHIPPED, lambda tools: tools.compile(sources, []), declarations
     )

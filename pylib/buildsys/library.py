@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from . import toolchain
+from .common import ordered
 from .toolchain import SHIPPED, Toolchain, Variant
 
 BARE = Path(__file__).with_name("bare")
@@ -45,7 +46,7 @@ def small_library(
 
 def runtime_sources(processor: Path) -> list[Path]:
     """What a compiler's output may call: the folder's own routines, or else the portable ones."""
-    return sorted(processor.glob("runtime/*.[cS]")) or [processor.parent / "memory.c"]
+    return ordered(processor.glob("runtime/*.[cS]")) or [processor.parent / "memory.c"]
 
 
 def host_library(variant: Variant = SHIPPED, *, extra: Sequence[Path] = ()) -> Path:
@@ -69,7 +70,7 @@ def bare_linux_program(sources: Sequence[Path], machine: str, variant: Variant =
 def host_objects(tools: Toolchain, extra: Sequence[Path]) -> list[Path]:
     """Objects of the library, of what only the host adds to it, and of `extra`."""
     device = tools.variant.root / "device"
-    sources = [*sorted(device.glob("host/*.c")), *extra]
+    sources = [*ordered(device.glob("host/*.c")), *extra]
     return [
         *library_objects(tools, "c"),
         *tools.compile(sources, [device / "core", device / "host"]),
@@ -79,8 +80,8 @@ def host_objects(tools: Toolchain, extra: Sequence[Path]) -> list[Path]:
 def library_objects(tools: Toolchain, suffixes: str, extra: Sequence[Path] = ()) -> list[Path]:
     """Objects of the core, and of each kernel folder in which the selected kernel names a file."""
     device = tools.variant.root / "device"
-    config = tools.expand(device / "core/config.h").replace(str(device), "")
+    config = tools.expand(device / "core/config.h").replace(device.as_posix(), "")
     kernels = device.glob(f"kernels/*/*.[{suffixes}]")
     used = (path for path in kernels if f"/{path.parent.name}/" in config)
-    sources = sorted([*device.glob("core/**/*.c"), *used])
+    sources = ordered([*device.glob("core/**/*.c"), *used])
     return tools.compile([*sources, *extra], [device / "core"])

@@ -10,8 +10,8 @@ from pathlib import Path
 from gold448.backends.host_kernels import BASELINE, HOST_KERNELS, HostKernel
 from native import binding
 
-from . import toolchain
-from .common import BuildError, cached, digest
+from . import toolchain, windows
+from .common import BuildError, cached, digest, ordered
 from .library import host_objects
 from .toolchain import SHIPPED, Toolchain, Variant
 
@@ -34,7 +34,7 @@ def extension(variant: Variant = SHIPPED, module: str = BASELINE.module) -> Path
     """`gold448.<module>`, for every CPython from 3.11 on."""
     device, native = variant.root / "device", Path(binding.__file__).parent
     headers = [device / "core/gold448.h", device / "host/prepared.h", native / "glue.h"]
-    sources = sorted(native.glob("*.c"))
+    sources = ordered(native.glob("*.c"))
     return cffi_module(module, headers, variant, lambda tools: host_objects(tools, sources))
 
 
@@ -46,7 +46,8 @@ def cffi_module(
     declarations: str | None = None,
 ) -> Path:
     """`gold448.<module>`, which exposes `declarations`, or else everything in `headers`."""
-    python = Path(sysconfig.get_path("include"))
+    for_windows = windows.python()
+    python = for_windows / "include" if for_windows else Path(sysconfig.get_path("include"))
     if not (python / "Python.h").exists():
         raise BuildError(f"{python} lacks Python.h; install Python's headers (Debian: python3-dev)")
     key = digest(module, *headers, declarations or "", Path(binding.__file__), version("cffi"))
@@ -62,5 +63,8 @@ def cffi_module(
     glue = toolchain.host(replace(variant, flags=glue_flags)).compile(
         [source], [*(header.parent for header in headers), python], ["Py_LIMITED_API=0x030B0000"]
     )
+    if for_windows:
+        inputs = [*glue, *objects(tools), for_windows / "libs/python3.lib"]
+        return windows.link(f"{name}.pyd", inputs)
     unresolved = ["-undefined", "dynamic_lookup"] if sys.platform == "darwin" else []
     return tools.link(f"{name}.abi3.so", ["-shared", *unresolved, *glue, *objects(tools)])

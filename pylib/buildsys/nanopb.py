@@ -42,7 +42,8 @@ def _checked(folder: Path) -> Path:
     if missing := [name for name in FILES if not (folder / name).is_file()]:
         raise BuildError(f"{folder} lacks {missing[0]}; it must hold Nanopb {VERSION}")
     contents = b"".join((folder / name).read_bytes() for name in FILES)
-    if hashlib.sha256(contents).hexdigest() != _SHA256:
+    # Git on Windows changes the line ends of a clone.
+    if hashlib.sha256(contents.replace(b"\r\n", b"\n")).hexdigest() != _SHA256:
         raise BuildError(f"the files in {folder} are not those of Nanopb {VERSION}")
     return folder
 

@@ -6,10 +6,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 from . import board, c_library, device, fpga_kit, iss, modules, nanopb, protocol, server_kit
-from .common import ROOT
+from .common import ROOT, BuildError
 from .toolchain import SHIPPED
 
 _PACKAGE = ROOT / "pylib" / "gold448"
+
+
+def _simulators() -> dict[str, Path]:
+    module = iss.extension()
+    return {f"sim/iss/{module.name}": module}
 
 
 def _firmware() -> dict[str, Path]:
@@ -32,7 +37,7 @@ PARTS: dict[str, Callable[[], dict[str, Path]]] = {
         "_built/fpga.zip": fpga_kit.archive(),
     },
     "native": modules.extensions,
-    "iss": lambda: {"sim/iss/_cores.abi3.so": iss.extension()},
+    "iss": _simulators,
     "firmware": _firmware,
 }
 
@@ -51,4 +56,8 @@ def refresh(part: str) -> None:
         # Replace, never rewrite: a running process may have the old file mapped.
         draft = target.with_name(f"{target.name}.{os.getpid()}")
         shutil.copy(built, draft)
-        draft.replace(target)
+        try:
+            draft.replace(target)
+        except PermissionError:  # Windows keeps a module that is loaded.
+            draft.unlink()
+            raise BuildError(f"cannot replace {target}: end the programs that use it") from None

@@ -4,7 +4,7 @@ As in the library's export, every source gets a name that no SDK has, and finds 
 include path.
 """
 
-import os
+import posixpath
 import re
 from pathlib import Path, PurePosixPath
 
@@ -65,6 +65,6 @@ def _notice(source: Path) -> str:
 def _adapted(source: Path, name: PurePosixPath, headers: dict[str, PurePosixPath]) -> str:
     def new_path(include: re.Match[str]) -> str:
         header = headers.get(include[1])
-        return f'"{os.path.relpath(header, name.parent)}"' if header else include[0]
+        return f'"{posixpath.relpath(header, name.parent)}"' if header else include[0]
 
     return _INCLUDE.sub(new_path, source.read_text(encoding="utf-8"))

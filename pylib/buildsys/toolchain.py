@@ -1,7 +1,6 @@
 """Compilers and their flags, for the host and for each processor."""
 
 import functools
-import importlib.util
 import os
 import platform
 import sys
@@ -13,7 +12,8 @@ from typing import Literal
 
 from gold448.firmware import profiles
 
-from .common import ROOT, BuildError, cached, digest, run
+from . import windows
+from .common import ROOT, BuildError, cached, digest, run, zig
 from .object_key import object_key
 
 _COMMON = ("-std=c11", "-g0", "-ffunction-sections", "-fdata-sections")
@@ -82,7 +82,8 @@ class Toolchain:
     def expand(self, header: Path) -> str:
         """A header's preprocessed text, with its macros and the paths of what it includes."""
         defines = (f"-D{name}" for name in self.variant.defines)
-        return os.fsdecode(run([*self.compiler, *defines, "-E", "-dD", header]))
+        text = os.fsdecode(run([*self.compiler, *defines, "-E", "-dD", header]))
+        return text.replace("\\\\", "/")  # Windows' separator, as a C string has it.
 
     def link(self, name: str, inputs: Sequence[str | Path]) -> Path:
         """Link files (as paths) and flags (as strings)."""
@@ -102,11 +103,12 @@ class Toolchain:
 
 
 def host(variant: Variant) -> Toolchain:
-    """For this machine's architecture, with no instruction beyond its baseline."""
+    """For the wheel's architecture, with no instruction beyond its baseline."""
+    target = host_target()[0]
     driver: tuple[str, ...] = (variant.compiler,)
     if variant.compiler == "zig":
-        driver = (zig(), "cc", "-target", host_target()[0])
-    flags = (*_wheel_flags(variant, platform.machine()), *variant.flags)
+        driver = (zig(), "cc", "-target", target)
+    flags = (*_wheel_flags(variant, target.partition("-")[0]), *variant.flags)
     return Toolchain(variant, (*driver, *flags), (*driver, "-O2", *variant.flags))
 
 
@@ -172,7 +174,9 @@ PROCESSORS: dict[str, Callable[..., Toolchain]] = {
 
 
 def host_target() -> tuple[str, str]:
-    """Zig's target for this machine, and the wheel's platform tag that it earns."""
+    """Zig's target for the wheel, and the platform tag that it earns."""
+    if windows.python():
+        return windows.TARGET
     machine = platform.machine()
     if sys.platform == "linux" and machine in ("x86_64", "aarch64"):
         if platform.libc_ver()[0] == "glibc":
@@ -181,7 +185,8 @@ def host_target() -> tuple[str, str]:
     if platform.system() == "Darwin":
         return f"{machine.replace('arm64', 'aarch64')}-macos.11.0", f"macosx_11_0_{machine}"
     raise BuildError(
-        f"cannot build on {sys.platform} {machine}: use Linux or macOS on x86-64 or AArch64"
+        f"cannot build on {sys.platform} {machine}: use Linux or macOS on x86-64 or AArch64, "
+        "or Windows"
     )
 
 
@@ -208,14 +213,6 @@ def _flags(variant: Variant, default_level: str) -> tuple[str, ...]:
     return (*flags, "-Xclang", level, "-UNDEBUG", "-fno-sanitize=undefined")
 
 
-def zig() -> str:
-    """The path of the pinned compiler."""
-    package = importlib.util.find_spec("ziglang")
-    if package is None or package.origin is None:
-        raise BuildError("the ziglang package is not installed; run `make setup`")
-    return str(Path(package.origin).with_name("zig"))
-
-
 def _identity(command: tuple[str, ...]) -> tuple[str, ...]:
     """The command with the program's version for its path, which differs between environments."""
     return (_version(command[0]), *command[1:])
@@ -223,4 +220,4 @@ def _identity(command: tuple[str, ...]) -> tuple[str, ...]:
 
 @functools.cache
 def _version(program: str) -> str:
-    return run([program, "version" if Path(program).name == "zig" else "--version"]).decode()
+    return run([program, "version" if Path(program).stem == "zig" else "--version"]).decode()

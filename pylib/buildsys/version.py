@@ -3,7 +3,7 @@
 import tomllib
 from pathlib import Path
 
-from .common import ROOT, digest
+from .common import ROOT, digest, ordered
 
 
 def of_project() -> str:
@@ -14,5 +14,5 @@ def of_project() -> str:
 def of_sources(root: Path = ROOT) -> str:
     """The project's version and a short hash of the device's sources."""
     kinds = {".c", ".h", ".S", ".inc", ".ld", ".toml", ".proto", ".options"}
-    paths = sorted([*root.glob("device/**/*"), *root.glob("proto/*")])
+    paths = ordered([*root.glob("device/**/*"), *root.glob("proto/*")])
     return f"{of_project()}+{digest(*(path for path in paths if path.suffix in kinds))[:8]}"
