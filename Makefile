@@ -4,9 +4,10 @@ FUZZ_SECONDS ?= 600
 SEED ?= 1
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -n 2
+WINDOWS_PYTHON := .cache/windows/python
 C_FILES = $(shell find device pylib tests \( -name '*.[ch]' -o -name '*.cc' \) -not -path '*/nanopb-runtime/*')
 
-.PHONY: build setup demo test test-slow test-campaigns test-full fuzz leakage mutants carries skips lint format generate prove record-release figures host-figures fpga-figures dist clean
+.PHONY: build setup demo test test-slow test-campaigns test-full test-windows windows-setup windows-wheel fuzz leakage mutants carries skips lint format generate prove record-release figures host-figures fpga-figures dist clean
 
 build: setup
 	@$(BIN)/python -m buildsys
@@ -36,6 +37,21 @@ test-campaigns: build
 
 test-full: test test-slow test-campaigns
 
+test-windows: windows-setup build windows-wheel
+	PYTHONPATH=tests $(BIN)/python -m windows.harness test $(ARGS)
+
+windows-setup: setup $(WINDOWS_PYTHON)/ready
+	PYTHONPATH=tests $(BIN)/python -m windows.harness setup
+
+# For its headers, and to run the tests.
+$(WINDOWS_PYTHON)/ready:
+	@command -v micromamba >/dev/null || \
+		{ echo "micromamba is not installed; it fetches Python for Windows" >&2; exit 1; }
+	rm -rf $(@D)
+	micromamba create --yes --quiet --prefix "$(CURDIR)/$(@D)" --platform win-64 \
+		--override-channels -c conda-forge python=3.11
+	@touch $@
+
 fuzz: build
 	PYTHONPATH=tests $(BIN)/python -m fuzz.campaign .cache/fuzz $(FUZZ_SECONDS)
 
@@ -55,6 +71,7 @@ lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --platform win32 --cache-dir .cache/mypy-win32 cli pylib
 	$(BIN)/lint-imports --no-cache --no-logo
 	@$(BIN)/clang-format --dry-run --Werror $(C_FILES)
 
@@ -84,5 +101,8 @@ fpga-figures: build
 dist: setup
 	$(BIN)/python -m build --no-isolation
 
+windows-wheel: setup $(WINDOWS_PYTHON)/ready
+	GOLD448_WINDOWS_PYTHON=$(WINDOWS_PYTHON) $(BIN)/python -m build --no-isolation --wheel
+
 clean:
-	rm -rf .cache dist pylib/gold448/_built pylib/gold448/_native*.so pylib/gold448/sim/iss/*.so
+	rm -rf .cache dist pylib/gold448/_built pylib/gold448/_native* pylib/gold448/sim/iss/_cores*

@@ -60,8 +60,9 @@ def cffi_module(
     tools = toolchain.host(replace(variant, flags=hidden))
     # Debian's pyconfig.h refers to a file in the folder above. cffi's warnings are not ours.
     glue_flags = (*hidden, "-w", "-idirafter", str(python.parent))
+    defines = ["Py_LIMITED_API=0x030B0000", *(windows.PYTHON_DEFINES if for_windows else ())]
     glue = toolchain.host(replace(variant, flags=glue_flags)).compile(
-        [source], [*(header.parent for header in headers), python], ["Py_LIMITED_API=0x030B0000"]
+        [source], [*(header.parent for header in headers), python], defines
     )
     if for_windows:
         inputs = [*glue, *objects(tools), for_windows / "libs/python3.lib"]

@@ -9,6 +9,8 @@ from pathlib import Path
 from .common import BuildError, cached, digest, run, zig
 
 TARGET = ("x86_64-windows-gnu", "win_amd64")
+# Python's headers define it only for Microsoft's compiler, and else take pointers to be 4 bytes.
+PYTHON_DEFINES = ("MS_WIN64",)
 
 # `zig cc -shared` would first spend minutes on compiling MinGW's runtime, of which the modules need
 # nothing. So the linker is called directly, with these few functions of the system.

@@ -49,3 +49,10 @@ def test_a_chosen_folder_is_used_and_checked(release, monkeypatch):
     (release / "pb.h").unlink()
     with pytest.raises(BuildError, match=r"lacks pb\.h"):
         nanopb.runtime()
+
+
+def test_a_clone_with_windows_line_ends_is_the_same_release(release, monkeypatch):
+    for path in release.iterdir():
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    monkeypatch.setenv("NANOPB_DIR", str(release))
+    assert nanopb.runtime() == release
