@@ -10,6 +10,7 @@ import math
 import random
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from ..block import Block, Step
 from ..instructions import Register
@@ -19,14 +20,15 @@ from .thumb import HIGH, LOW, UMAAL
 _SEED, _MOVES = 0, 20_000
 _HOTTEST = 1.2  # the first temperature, in bytes
 _MISPLACED = 4  # what an argument or a result in the wrong register costs, in bytes
+_REGISTERS = {register.number: register for register in LOW + HIGH}
 
 
 @dataclass(eq=False)
 class _Holder:
-    """A value in its register."""
+    """A value in its register. The search names registers by number, which is quicker to hash."""
 
-    register: Register
-    wanted: Register | None
+    register: int
+    wanted: int | None
     overlaps: list[_Holder] = field(default_factory=list)
     ties: list[list[_Holder]] = field(default_factory=list)  # outputs, and inputs they overwrite
     uses: list[_Use] = field(default_factory=list)
@@ -41,16 +43,16 @@ class _Use:
 
     def __init__(self, step: Step, holders: Mapping[Value, _Holder]) -> None:
         self._instruction, self._holders = step.instruction, holders
-        self._values = [o for o in step.instruction.operands if isinstance(o, Value)]
-        self._sizes: dict[tuple[Register, ...], int] = {}
-        for value in self._values:
-            holders[value].uses.append(self)
+        self._operands = [holders[o] for o in step.instruction.operands if isinstance(o, Value)]
+        self._sizes: dict[tuple[int, ...], int] = {}
+        for holder in self._operands:
+            holder.uses.append(self)
 
     def size(self) -> int:
-        key = tuple(self._holders[value].register for value in self._values)
+        key = tuple([holder.register for holder in self._operands])
         if key not in self._sizes:
             operands = (
-                self._holders[o].register if isinstance(o, Value) else o
+                _REGISTERS[self._holders[o].register] if isinstance(o, Value) else o
                 for o in self._instruction.operands
             )
             self._sizes[key] = replace(self._instruction, operands=tuple(operands)).size
@@ -62,8 +64,8 @@ def _holders(
 ) -> dict[Value, _Holder]:
     born = dict.fromkeys(block.arguments, -1)
     born |= {value: at for at, step in enumerate(steps) for value in step.outputs}
-    wanted = block.arguments | block.results
-    holders = {v: _Holder(registers[v], wanted.get(v)) for v in born if v in last}
+    wanted = {v: register.number for v, register in (block.arguments | block.results).items()}
+    holders = {v: _Holder(registers[v].number, wanted.get(v)) for v in born if v in last}
     for v, holder in holders.items():
         holder.overlaps = [
             other
@@ -79,7 +81,7 @@ def _holders(
     return holders
 
 
-def _group(start: _Holder, two: set[Register]) -> set[_Holder]:
+def _group(start: _Holder, two: set[int]) -> set[_Holder]:
     """Those that must move with `start`.
 
     A UMAAL on just these two registers does not tie them, since its addends commute.
@@ -87,11 +89,11 @@ def _group(start: _Holder, two: set[Register]) -> set[_Holder]:
     group, todo = {start}, [start]
     while todo:
         holder = todo.pop()
-        ties = (tie for tie in holder.ties if {each.register for each in tie} != two)
-        for near in holder.overlaps, *ties:
-            new = {each for each in near if each.register in two} - group
-            group |= new
-            todo += new
+        ties = [tie for tie in holder.ties if {each.register for each in tie} != two]
+        for near in chain(holder.overlaps, *ties):
+            if near.register in two and near not in group:
+                group.add(near)
+                todo.append(near)
     return group
 
 
@@ -101,7 +103,7 @@ def _cost(group: Iterable[_Holder]) -> int:
     return _MISPLACED * misplaced + sum(use.size() for use in uses)
 
 
-def _exchange(group: set[_Holder], a: Register, b: Register) -> None:
+def _exchange(group: set[_Holder], a: int, b: int) -> None:
     for holder in group:
         holder.register = b if holder.register == a else a
 
@@ -111,7 +113,7 @@ def _anneal(holders: list[_Holder]) -> list[Register]:
     best, least = None, math.inf
     for move in range(_MOVES):
         start = source.choice(holders)
-        a, b = start.register, source.choice(LOW + HIGH)
+        a, b = start.register, source.choice(LOW + HIGH).number
         if a == b:
             continue
         group = _group(start, {a, b})
@@ -126,7 +128,7 @@ def _anneal(holders: list[_Holder]) -> list[Register]:
             best, least = [holder.register for holder in holders], cost
     if best is None:
         raise GenerationError("the results do not reach their registers")
-    return best
+    return [_REGISTERS[number] for number in best]
 
 
 def _by_outputs(step: Step) -> Step:
