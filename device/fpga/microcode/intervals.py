@@ -11,6 +11,8 @@ class Interval:
     most: int
 
     def __add__(self, other: Interval) -> Interval:
+        if self is ZERO or other is ZERO:  # Most terms are masked out, and a proof adds millions.
+            return other if self is ZERO else self
         return Interval(self.least + other.least, self.most + other.most)
 
     def __neg__(self) -> Interval:
