@@ -1,8 +1,6 @@
-"""How each kernel lays out an element, with strategies for elements up to a magnitude."""
+"""How each kernel lays out an element, and draws one up to a magnitude."""
 
 from dataclasses import dataclass
-
-from hypothesis import strategies as st
 
 from support import numbers
 from support.montgomery import X448, X25519
@@ -20,8 +18,8 @@ class Words:
     def _limit(self, magnitude):
         return min(magnitude, self.max_magnitude) << self.unit_bits
 
-    def elements(self, magnitude):
-        return numbers.below(self._limit(magnitude), self.p).map(self.element)
+    def draw(self, source, magnitude):
+        return self.element(numbers.draw_below(source, self._limit(magnitude), self.p))
 
     def element(self, number):
         return number.to_bytes(self.size, "little")
@@ -49,12 +47,16 @@ class Limbs:
     def _most(self, magnitude):
         return magnitude * (2**self.radix + 2**40)
 
-    def elements(self, magnitude):
+    def draw(self, source, magnitude):
         most, full = self._most(magnitude), 2**self.radix - 1
-        limb = st.sampled_from([0, 1, full - 1, full, most, most]) | st.integers(0, most)
-        limbs = st.lists(limb, min_size=self.count, max_size=self.count)
-        spread = numbers.below(magnitude << self.count * self.radix, self.p).map(self.element)
-        return limbs.map(self._pack) | spread | st.just(self._pack([most] * self.count))
+        (kind,) = source.choices(["limbs", "number", "largest"], weights=[5, 5, 1])
+        if kind == "number":
+            limit = magnitude << self.count * self.radix
+            return self.element(numbers.draw_below(source, limit, self.p))
+        if kind == "largest":
+            return self._pack([most] * self.count)
+        limbs = [0, 1, full - 1, full, most, most, *(source.randint(0, most) for _ in range(4))]
+        return self._pack(source.choices(limbs, k=self.count))
 
     def element(self, number):
         *lower, top = (number >> self.radix * i for i in range(self.count))

@@ -3,12 +3,9 @@
 import random
 
 import pytest
-from hypothesis import Phase, example, given, settings
-from hypothesis import strategies as st
 
 from device.kernels.layouts import layout_of
 from support import kernels, numbers
-from support.campaigns import sampled
 from support.montgomery import CURVES, X448, X25519
 from support.patching import patched_tree
 
@@ -30,8 +27,6 @@ ROUTINES = [
     for name in OPERATIONS
     if curve == X448 or name not in ONLY_FOR_X448
 ]
-# The other profiles' assembly is proved, and the other tests here run their C.
-ONE_PROFILE_EACH = [name for name in kernels.WITH_OWN_FIELD if not name.startswith("m4-")]
 every_kernel = pytest.mark.parametrize("kernel", kernels.WITH_OWN_FIELD)
 every_curve = pytest.mark.parametrize("curve", CURVES, ids=str)
 
@@ -40,6 +35,11 @@ class Field:
     def __init__(self, kernel, curve, **where):
         self.curve, self.layout = curve, layout_of(kernel, curve)
         self._library = kernels.library(kernel, **where)
+
+    def operands(self, count, *magnitudes):
+        """`count` seeded sets of elements with these magnitudes."""
+        source = random.Random(0)
+        return [[self.layout.draw(source, each) for each in magnitudes] for _ in range(count)]
 
     def call(self, routine, *arguments):
         return self._library.call(f"{self.curve.field}_{routine}", *arguments)
@@ -55,17 +55,15 @@ class Field:
     def agrees(self, routine, *operands):
         _, extra, gives, expected = OPERATIONS[routine]
         result, p, value = self.result(routine, *operands, *extra), self.curve.p, self.layout.value
-        assert (value(result) - expected(p, *map(value, operands))) % p == 0
-        assert self.layout.within(result, gives)
+        given = [operand.hex() for operand in operands]
+        assert (value(result) - expected(p, *map(value, operands))) % p == 0, given
+        assert self.layout.within(result, gives), given
 
 
 def check(field, routine):
-    @settings(max_examples=20 if "sqrt" in routine else 120, phases=[Phase.generate])
-    @given(st.tuples(*map(field.layout.elements, OPERATIONS[routine][0])))
-    def agrees(operands):
+    count = {"inverse_sqrt": 20, "invert": 120}.get(routine, 300)
+    for operands in field.operands(count, *OPERATIONS[routine][0]):
         field.agrees(routine, *operands)
-
-    agrees()
 
 
 def check_small_products(field):
@@ -90,7 +88,7 @@ def check_encodings_around_multiples_of_p(field):
             assert field.encoded(element) == number % field.curve.p
 
 
-@pytest.mark.parametrize("kernel", sampled(kernels.WITH_OWN_FIELD, *ONE_PROFILE_EACH))
+@every_kernel
 @pytest.mark.parametrize(("curve", "routine"), ROUTINES, ids=str)
 def test_operation(kernel, curve, routine):
     check(Field(kernel, curve), routine)
@@ -105,40 +103,29 @@ def test_results_next_to_a_multiple_of_p(kernel, curve):
 
 @every_kernel
 @every_curve
-@given(st.data())
-def test_encoding_is_canonical(kernel, curve, data):
+def test_encoding_is_canonical(kernel, curve):
     field = Field(kernel, curve)
-    a = data.draw(field.layout.elements(8))
-    assert field.encoded(a) == field.layout.value(a) % curve.p
+    for (a,) in field.operands(300, 8):
+        assert field.encoded(a) == field.layout.value(a) % curve.p, a.hex()
 
 
 @every_kernel
 @every_curve
 def test_bytes_to_inverse_to_bytes(kernel, curve):
-    field, p = Field(kernel, curve), curve.p
-
-    @given(numbers.below(2**curve.bits, p))
-    @example(0)
-    @example(1)
-    @example(p - 1)
-    @example(p)
-    @example(2 ** (curve.bits - 1))
-    def inverts(number):
+    field, p, source = Field(kernel, curve), curve.p, random.Random(0)
+    drawn = (numbers.draw_below(source, 2**curve.bits, p) for _ in range(100))
+    for number in 0, 1, p - 1, p, 2 ** (curve.bits - 1), *drawn:
         inverse = field.result("invert", field.result("test_from_bytes", curve.pack(number)))
-        assert field.encoded(inverse) == pow(number, p - 2, p)
-
-    inverts()
+        assert field.encoded(inverse) == (pow(number, -1, p) if number % p else 0), number
 
 
 @every_kernel
 @every_curve
-@settings(max_examples=20)
-@given(st.data())
-def test_arguments_may_overlap(kernel, curve, data):
+def test_arguments_may_overlap(kernel, curve):
     field = Field(kernel, curve)
-    a, b = (data.draw(field.layout.elements(8)) for _ in range(2))
-    result, value = field.call("test_in_place", a, b)[1][0], field.layout.value
-    assert value(result) % curve.p == (value(a) * value(b)) ** 2 % curve.p
+    for a, b in field.operands(20, 8, 8):
+        result, value = field.call("test_in_place", a, b)[1][0], field.layout.value
+        assert value(result) % curve.p == (value(a) * value(b)) ** 2 % curve.p
 
 
 def test_a_dropped_carry_in_the_assembly_is_noticed(tmp_path):
