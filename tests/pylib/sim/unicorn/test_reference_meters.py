@@ -84,11 +84,11 @@ def test_a_call_on_each_chip(profile, name):
     ],
 )
 def test_the_firmwares_counter_at_each_clock(board, mhz, chip, names):
+    # These come first, since a board that is left waiting goes back to its usual clock.
+    expected = {name: reference(firmware_path(board), name)[chip] for name in names}
     with connected(f"board={board}") as device:
         device.set_clock(mhz * 1_000_000)
-        for name in names:
-            expected = reference(firmware_path(board), name)[chip]
-            assert count_request(device, name) == close_to(expected), name
+        assert {name: count_request(device, name) for name in names} == close_to(expected)
 
 
 @slow
