@@ -46,10 +46,18 @@ def budget(profile, chip, name):
     return 1000 * dict(zip(STACK, CYCLES[profile, chip], strict=True))[name]
 
 
+@functools.cache
+def shipped_meter(profile):
+    """Shared, so that each instruction is decoded once."""
+    return Meter(firmware_path(profile=profile))
+
+
 @pytest.mark.parametrize("name", STACK)
 @pytest.mark.parametrize(("profile", "chip"), CYCLES)
 def test_operation(profile, chip, name):
-    cost = metering.measure(Meter(firmware_path(profile=profile), CHIPS[chip].timing), name)
+    meter = shipped_meter(profile)
+    meter.flash = CHIPS[chip].timing
+    cost = metering.measure(meter, name)
     assert (1 - SLACK) * budget(profile, chip, name) < cost.cycles <= budget(profile, chip, name)
     assert 0 < cost.stack <= STACK[name]
 
@@ -78,7 +86,7 @@ def library_functions(meter):
 
 @pytest.mark.parametrize("profile", PROFILES)
 def test_flash(profile):
-    meter = Meter(firmware_path(profile=profile))
+    meter = shipped_meter(profile)
     others = [name for name in library_functions(meter) if "25519" not in name]
     assert 38_000 < meter.program.flash(*others) <= LIBRARY_BYTES
     assert 2_000 < meter.program.flash("gold448_x25519") <= X25519_BYTES[profile]

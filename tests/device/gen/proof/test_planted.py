@@ -21,17 +21,22 @@ from gen.values import Assumption, Range
 from support.proving import link
 
 PROFILE = "small-cache"
-FUNCTIONS = {function.name: function for function in prove.functions(PROFILE)}
+
+
+@functools.cache
+def shipped():
+    """The functions by name. Generating them takes seconds, so it waits for the first test."""
+    return {function.name: function for function in prove.functions(PROFILE)}
 
 
 @functools.cache
 def proved():
     """The theorems, once those about the unchanged routines are there for the formulas to use."""
     found, program = (
-        {t.symbol: t for t in theorems(list(FUNCTIONS.values()))},
+        {t.symbol: t for t in theorems(list(shipped().values()))},
         prove.program(PROFILE),
     )
-    for name, function in FUNCTIONS.items():
+    for name, function in shipped().items():
         if function.contract and function.contract.gives:
             found[name].prove(program)
     return found
@@ -39,7 +44,7 @@ def proved():
 
 def outcome(function, folder):
     """The verdict on a changed function."""
-    program = link(PROFILE, list((FUNCTIONS | {function.name: function}).values()), folder)
+    program = link(PROFILE, list((shipped() | {function.name: function}).values()), folder)
     if function.contract and function.contract.gives:
         return verdict(program, *theorems([function]))
     return verdict(program, proved()[function.name])
@@ -52,10 +57,10 @@ def refused(result, reason):
 
 def inserted(name, code, before=lambda line: True, occurrence=0):
     """The function with more code, before the line that a test picks."""
-    lines = list(FUNCTIONS[name].lines)
+    lines = list(shipped()[name].lines)
     found = [i for i, line in enumerate(lines) if isinstance(line, Instruction) and before(line)]
     lines.insert(found[occurrence], Directive(code))
-    return replace(FUNCTIONS[name], lines=lines)
+    return replace(shipped()[name], lines=lines)
 
 
 def call_of(routine):
@@ -199,7 +204,7 @@ def test_a_bug_in_the_ladder_of_x25519(routine, occurrence, code, reason, tmp_pa
     ],
 )
 def test_a_wrong_contract(name, changes, reason):
-    function = FUNCTIONS[routines.PREFIX + name]
+    function = shipped()[routines.PREFIX + name]
     [theorem] = theorems([replace(function, contract=replace(function.contract, **changes))])
     refused(verdict(replace(prove.program(PROFILE), claims={}), theorem), reason)
 
@@ -244,17 +249,17 @@ def test_a_wrong_count_of_squarings(code, reason, tmp_path):
 @pytest.mark.parametrize("name", ["gold448_m4_add", "gold448_fe_add"])
 def test_a_function_cannot_run_on_into_the_next_section(name, tmp_path):
     """A user's linker would drop the section that has the return."""
-    *body, last = FUNCTIONS[name].lines
-    head, tail = replace(FUNCTIONS[name], lines=body), Function("tail", [last], "", alignment=2)
-    others = [function for function in FUNCTIONS.values() if function.name != name]
+    *body, last = shipped()[name].lines
+    head, tail = replace(shipped()[name], lines=body), Function("tail", [last], "", alignment=2)
+    others = [function for function in shipped().values() if function.name != name]
     program = link(PROFILE, [*others, head, tail], tmp_path)
     refused(verdict(program, *theorems([head])), "in no function")
 
 
 def test_a_formula_does_not_stand_on_a_refused_routine(tmp_path):
     broken = inserted("gold448_m4_add", "bx lr")
-    program = link(PROFILE, list((FUNCTIONS | {broken.name: broken}).values()), tmp_path)
-    _, result = verdicts(program, theorems([broken, FUNCTIONS["gold448_point_double"]]))
+    program = link(PROFILE, list((shipped() | {broken.name: broken}).values()), tmp_path)
+    _, result = verdicts(program, theorems([broken, shipped()["gold448_point_double"]]))
     refused(result, "relies on gold448_m4_add, which is not proved")
 
 
@@ -267,7 +272,7 @@ def test_a_wrong_table_is_refused():
 
 
 def test_assumptions_are_obligations():
-    program, function = prove.program(PROFILE), FUNCTIONS["gold448_m4_add"]
+    program, function = prove.program(PROFILE), shipped()["gold448_m4_add"]
     chain = [at for at, line in image.place(program, function) if "adcs" in line.opcode.mnemonic]
     claim = Claim(Assumption("no carry", ""), C, Range.of(0))
 
