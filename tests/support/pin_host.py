@@ -6,8 +6,8 @@ import itertools
 import pytest
 
 from support.boards import STM32_CASES
-from support.raw_host import RawHost, outcome
 from support.store_format import Key, Pin, Store
+from support.store_host import StoreHost
 
 both_boards = pytest.mark.parametrize("board", STM32_CASES)
 TICK = 0.05  # seconds
@@ -33,28 +33,10 @@ USES = [
 PUBLIC = [{f"{name}_public": {"slot": n}} for n, name in enumerate(["ed448", "x448", "x25519"])]
 
 
-class PinHost(RawHost):
+class PinHost(StoreHost):
     def __init__(self, board="stm32f407", store=LOCKED, elf=None):
         super().__init__(board, elf)
         self.machine.flash.restore(store.flash())
-
-    def tell(self, **fields):
-        return outcome(self.ask(**fields))
-
-    def pin(self):
-        reply = self.ask(describe_pin={})
-        assert outcome(reply) == "pin"
-        return reply.pin
-
-    def unlocking(self, key=RIGHT):
-        return {"unlock": {"key": key, "attempt": self.pin().attempt}}
-
-    def unlock(self, key=RIGHT):
-        return self.tell(**self.unlocking(key))
-
-    def reset(self):
-        self.machine.reset()
-        self.raw(b"")
 
     def finger(self, levels):
         """Let one tick pass for each character: the button is up for `-`, and down for `#`."""

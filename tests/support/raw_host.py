@@ -34,6 +34,14 @@ class RawHost:
         assert reply.id == fields.get("id", self.id)
         return reply
 
+    def tell(self, **fields):
+        """The reply's kind, or its error."""
+        return outcome(self.ask(**fields))
+
+    def reset(self):
+        self.machine.reset()
+        self.raw(b"")
+
     def holds(self, secret):
         """Whether RAM has any eight bytes of the secret, or a register any word of it."""
         memory, words = self._contents()

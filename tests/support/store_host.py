@@ -37,34 +37,34 @@ class StoreHost(RawHost):
         if flash is not None:
             self.machine.flash.restore(flash)
         self.machine.wire.to_board.clear()
-        self.machine.reset()
-        self.raw(b"")
+        self.reset()
         return self
 
     def open(self, store, sector=0):
         """Start with this store, unlocked."""
         self.boot(store.flash(sector))
-        assert not store.pin or self.unlock(store.pin) == "done"
+        assert not store.pin or self.unlock(store.pin.key) == "done"
         return self
-
-    def do(self, request):
-        return outcome(self.ask(**request))
 
     def state(self):
         return messages.enum_name("StoreState", self.ask(describe_store={}).store).split("_")[-1]
 
-    def failures(self):
-        """None without a PIN."""
+    def pin(self):
         reply = self.ask(describe_pin={})
         assert outcome(reply) == "pin"
-        return MOST_TRIES - reply.pin.tries_left if reply.pin.salt else None
+        return reply.pin
 
-    def attempt(self, pin):
-        """The request that tries this PIN next."""
-        return {"unlock": {"key": pin.key, "attempt": self.ask(describe_pin={}).pin.attempt}}
+    def failures(self):
+        """None without a PIN."""
+        pin = self.pin()
+        return MOST_TRIES - pin.tries_left if pin.salt else None
 
-    def unlock(self, pin):
-        return self.do(self.attempt(pin))
+    def unlocking(self, key):
+        """The request that tries this stretched PIN next."""
+        return {"unlock": {"key": key, "attempt": self.ask(describe_pin={}).pin.attempt}}
+
+    def unlock(self, key):
+        return self.tell(**self.unlocking(key))
 
     def listing(self, slots=range(SLOTS)):
         """Public keys, or errors. Unless the store is locked, they are derived from the secrets."""

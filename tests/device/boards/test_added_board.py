@@ -90,5 +90,5 @@ def test_a_board_can_leave_x25519_out(tmp_path):
         messages.enum_name("Capability", each) for each in host.ask(hello={}).info.capabilities
     ]
     assert "X448" in names and "X25519" not in names
-    assert outcome(host.ask(x25519_public={"secret": SEED[:32]})) == "UNSUPPORTED"
-    assert outcome(host.ask(diagnose={"routine": "ROUTINE_P25519_DESCRIBE"})) == "UNSUPPORTED"
+    assert host.tell(x25519_public={"secret": SEED[:32]}) == "UNSUPPORTED"
+    assert host.tell(diagnose={"routine": "ROUTINE_P25519_DESCRIBE"}) == "UNSUPPORTED"

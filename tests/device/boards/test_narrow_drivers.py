@@ -126,4 +126,4 @@ def test_start_up_clears_what_a_reset_left_in_ram(board):
     host.machine.cpu.memory[ram.start : ram.stop] = (SECRET * len(ram))[: len(ram)]
     assert host.raw(b"") == []
     assert not host.holds(SECRET)
-    assert outcome(host.ask(hello={})) == "info"
+    assert host.tell(hello={}) == "info"

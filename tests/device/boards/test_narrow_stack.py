@@ -76,7 +76,7 @@ def spare_stack(board, elf, requests):
         reply = host.ask(**request, count_cycles=True)
         assert not reply.HasField("error"), (outcome(reply), request)
         assert reply.cycles / info.clock_hz < info.max_work_ms / 1000  # as the board promises
-    assert outcome(host.ask(store_key={"slot": 1})) == "UNSUPPORTED"
+    assert host.tell(store_key={"slot": 1}) == "UNSUPPORTED"
     assert outcome(*host.raw(b"\0noise\0")) == "DAMAGED_FRAME"
     (stack,) = [section for section in Elf(elf, None).sections if section.name == ".stack"]
     return cpu.state.lowest_sp - (stack.address - cpu.DATA)

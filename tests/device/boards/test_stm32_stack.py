@@ -9,7 +9,7 @@ from gold448.firmware.elf import Elf
 from gold448.firmware.shipped import firmware_path, settings
 from support.boards import STM32
 from support.campaigns import sampled
-from support.pin_host import KEYS, PIN, SET_PIN, PinHost
+from support.pin_host import KEYS, PIN, RIGHT, SET_PIN, PinHost
 from support.store_format import HARDENED, MARKS, PASS, Store
 from support.store_host import put
 
@@ -42,7 +42,7 @@ def test_the_deepest_requests_leave_room(image):
     keys = {n: replace(KEYS[n % 2], flags=HARDENED * mode["hardened"]) for n in range(8)}
     host = PinHost(board, Store(keys, PIN, log=PASS * MARKS), elf)  # so that unlocking compacts
     requests = [
-        host.unlocking(),
+        host.unlocking(RIGHT),
         {"set_pin": SET_PIN, **mode},
         put(0, KEYS[0], replace=True) | mode,
         put(1, KEYS[1], replace=True) | mode,

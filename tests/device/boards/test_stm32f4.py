@@ -42,10 +42,10 @@ def test_both_speeds(board, mhz, waits):
     assert speed(host) == (mhz, waits)
     rcc = host.machine.peripherals[RCC]
     assert rcc.read(RCC_PLLCFGR) & PLLSRC
-    assert outcome(host.ask(set_clock_hz=25 * MHZ)) != "done"
-    assert outcome(host.ask(set_clock_hz=24 * MHZ)) == "done"
+    assert host.tell(set_clock_hz=25 * MHZ) != "done"
+    assert host.tell(set_clock_hz=24 * MHZ) == "done"
     assert (rcc.hclk, rcc.wait_states) == (24 * MHZ, 0)
-    assert outcome(host.ask(set_clock_hz=mhz * MHZ)) == "done"
+    assert host.tell(set_clock_hz=mhz * MHZ) == "done"
     assert speed(host) == (mhz, waits)
 
 
@@ -79,8 +79,8 @@ def test_each_flash_step_ends_locked_and_with_a_fresh_data_cache(board, monkeypa
 
     monkeypatch.setattr(FlashController, "write", spy)
     key = {"slot": 0, "type": "KEY_TYPE_X448", "secret": bytes(range(56))}
-    assert outcome(host.ask(store_key=key)) == "slot"
-    assert outcome(host.ask(delete_slot=0)) == "done"
+    assert host.tell(store_key=key) == "slot"
+    assert host.tell(delete_slot=0) == "done"
     assert host.machine.flash.steps > 0
     assert seen == [LOCK, 0, DCRST, 0, DCEN] * host.machine.flash.steps
     assert host.machine.restarts == 0
@@ -98,5 +98,5 @@ def test_an_overrun_is_cleared_even_when_no_byte_is_waiting(monkeypatch):
         return 0
 
     monkeypatch.setattr(Usart, "read", overrun_until_read)
-    assert outcome(host.ask(hello={})) == "info"
+    assert host.tell(hello={}) == "info"
     assert not overrun

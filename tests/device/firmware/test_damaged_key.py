@@ -1,6 +1,6 @@
 """A loaded key that is damaged in RAM signs nothing, in the plain mode too."""
 
-from support.raw_host import RawHost, outcome
+from support.raw_host import RawHost
 
 
 def test_a_flipped_bit_in_the_public_half_is_a_fault():
@@ -9,4 +9,4 @@ def test_a_flipped_bit_in_the_public_half_is_a_fault():
     cpu, ram = host.machine.cpu, host.machine.board.ram
     damaged = bytes([public[0] ^ 1]) + public[1:]
     cpu.mem_write(ram.start, bytes(cpu.mem_read(ram.start, len(ram))).replace(public, damaged))
-    assert outcome(host.ask(sign={"operation": 9, "content": {"message": b"abc"}})) == "FAULT"
+    assert host.tell(sign={"operation": 9, "content": {"message": b"abc"}}) == "FAULT"

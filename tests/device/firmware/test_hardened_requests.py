@@ -76,7 +76,7 @@ def test_under_a_pin_too_a_hardened_slot_meets_only_the_hardened_code():
 
     host.machine.noise.read = bytes  # stuck at zero
     for request in every_use({"slot": 0}, {"slot": 1})[:4]:
-        assert outcome(host.ask(**request)) == "RANDOMNESS"
+        assert host.tell(**request) == "RANDOMNESS"
     host.ask(hello={})  # A locked store is listed without its secrets.
     assert all(slot.hardened for slot in answers(host, [{"describe_slot": n} for n in (0, 1)]))
 
@@ -100,7 +100,7 @@ def test_a_key_that_was_loaded_plainly_cannot_go_on_hardened():
     host = RawHost()
     host.ask(id=99, load_signer={"secret": SEED})
     request = {"operation": 99, "content": {"message": b"m"}}
-    assert outcome(host.ask(sign=request, hardened=True)) == "STATE"
+    assert host.tell(sign=request, hardened=True) == "STATE"
 
 
 @pytest.mark.parametrize(
@@ -112,7 +112,7 @@ def test_without_randomness_no_key_is_used_or_stored(board, error):
     before = host.machine.flash.snapshot()
     storing = {"store_key": {"type": "KEY_TYPE_ED448", "secret": SEED}}
     for request in [*every_use({"secret": SEED}, {"secret": SEED[:56]})[:4], storing]:
-        assert outcome(host.ask(**request, hardened=True)) == error
+        assert host.tell(**request, hardened=True) == error
     assert host.machine.flash.snapshot() == before
     assert not host.holds(SEED)
 
@@ -122,7 +122,7 @@ def test_a_hardened_slot_does_not_fall_back_when_the_generator_fails():
     store(host, hardened=True)
     host.machine.noise.read = bytes  # stuck at zero
     for request in [*every_use({"slot": 0}, {"slot": 1})[:4], {"describe_slot": 0}]:
-        assert outcome(host.ask(**request)) == "RANDOMNESS"
+        assert host.tell(**request) == "RANDOMNESS"
 
 
 def test_a_loaded_key_that_changes_in_ram_is_a_fault():
@@ -131,4 +131,4 @@ def test_a_loaded_key_that_changes_in_ram_is_a_fault():
     cpu, ram = host.machine.cpu, host.machine.board.ram
     at = ram.start + bytes(cpu.mem_read(ram.start, len(ram))).index(public)
     cpu.mem_write(at, bytes([public[0] ^ 1]))
-    assert outcome(host.ask(sign={"operation": 99, "content": {"message": b"m"}})) == "FAULT"
+    assert host.tell(sign={"operation": 99, "content": {"message": b"m"}}) == "FAULT"

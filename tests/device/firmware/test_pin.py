@@ -50,7 +50,7 @@ def test_using_or_changing_a_key_needs_it(board):
     for request in [*(request for request, _ in GUARDED), generating]:
         assert host.tell(**request) == "PIN_NEEDED", list(request)
     assert host.machine.flash.steps == 0
-    assert host.unlock() == "done"
+    assert host.unlock(RIGHT) == "done"
     for request, reply in GUARDED:
         assert host.tell(**request) == reply, list(request)
 
@@ -58,7 +58,7 @@ def test_using_or_changing_a_key_needs_it(board):
 @both_boards
 def test_an_unlocked_key_is_the_one_that_was_stored(board):
     host = PinHost(board)
-    host.unlock()
+    host.unlock(RIGHT)
     host.ask(id=99, load_signer={"slot": 0})
     signed = host.ask(sign={"operation": 99, "content": {"message": b"m"}})
     assert signed.signature == KEYS[0].private_key.sign(b"m")
@@ -101,7 +101,7 @@ def test_a_request_that_must_fail_anyway_asks_for_no_pin(board):
 def test_without_one_there_is_nothing_to_describe_try_or_remove(board):
     host = PinHost(board, Store(KEYS))
     assert host.pin().SerializeToString() == b""
-    assert (host.unlock(), host.tell(remove_pin={})) == ("STATE", "STATE")
+    assert (host.unlock(RIGHT), host.tell(remove_pin={})) == ("STATE", "STATE")
     assert host.machine.flash.steps == 0
 
 
@@ -126,7 +126,7 @@ def test_eight_wrong_tries_block_it_across_resets(board):
 @both_boards
 def test_the_last_try_restores_them_all_if_it_is_right(board):
     host = PinHost(board, replace(LOCKED, log=TRY * 7))
-    assert host.unlock() == "done"
+    assert host.unlock(RIGHT) == "done"
     host.reset()
     assert host.pin().tries_left == 8
 
@@ -154,9 +154,9 @@ def test_a_repeated_try_is_free(board):
         lose_the_reply(host)
         assert again() == ("STATE", False)
     assert host.pin().tries_left == 7
-    assert host.unlock() == "done"
+    assert host.unlock(RIGHT) == "done"
     assert again() == ("STATE", False)
-    host.unlock()
+    host.unlock(RIGHT)
     assert host.tell(set_pin=SET_PIN) == "done"  # which starts the log afresh
     assert again() == ("STATE", False)
     assert host.pin().tries_left == 8
@@ -200,7 +200,7 @@ def test_what_locks_it_again(board):
         "a past attempt": lambda host: host.ask(unlock={"key": RIGHT}),
         "a failed set_pin": lambda host: host.ask(set_pin={}),
     }.items():
-        assert host.unlock() == "done"
+        assert host.unlock(RIGHT) == "done"
         assert host.pin().unlocked
         end(host)
         assert host.tell(**AGREE) == "PIN_NEEDED", name
@@ -209,7 +209,7 @@ def test_what_locks_it_again(board):
 @both_boards
 def test_what_does_not(board):
     host = PinHost(board)
-    host.unlock()
+    host.unlock(RIGHT)
     assert host.tell(set_baud=115200) == "done"
     assert host.tell(finish={}) == "STATE"
     assert host.tell(load_signer={"slot": 1}) == "KEY_TYPE"
@@ -223,7 +223,7 @@ def test_what_does_not(board):
 @both_boards
 def test_noise_does_not_postpone_the_timeout(board):
     host = PinHost(board)
-    host.unlock()
+    host.unlock(RIGHT)
     for _ in range(2):
         host.machine.idle(5.1)
         host.raw(b"noise\0")
@@ -234,7 +234,7 @@ def test_noise_does_not_postpone_the_timeout(board):
 def test_it_opens_only_the_pin_that_was_tried(board):
     """Forks of a sim share their flash. A key sealed under the old store key would be lost."""
     host = PinHost(board)
-    host.unlock()
+    host.unlock(RIGHT)
     host.machine.flash.restore(Store(KEYS, Pin(NEW), generation=2).flash())
     assert not host.pin().unlocked
     assert host.tell(**put(3, KEYS[2])) == "PIN_NEEDED"
@@ -246,7 +246,7 @@ def test_it_opens_only_the_pin_that_was_tried(board):
 @both_boards
 def test_each_pin_has_its_own_store_key_and_the_keys_stay(board):
     host = PinHost(board)
-    host.unlock()
+    host.unlock(RIGHT)
     assert host.tell(set_pin=SET_PIN) == "done"
     assert host.tell(**AGREE) == AGREED
     changed = stored(host, NEW)
@@ -277,14 +277,14 @@ def test_without_a_generator_it_comes_from_the_host_alone():
 
 def test_a_sick_generator_sets_no_pin_and_changes_none():
     plain, locked = PinHost(store=Store(KEYS)), PinHost()
-    locked.unlock()
+    locked.unlock(RIGHT)
     for host in plain, locked:
         host.machine.noise.read, steps = bytes, host.machine.flash.steps  # stuck at zero
         assert host.tell(set_pin=SET_PIN) == "RANDOMNESS"
         assert host.machine.flash.steps == steps
     assert plain.tell(**AGREE) == AGREED
     assert locked.tell(**AGREE) == "PIN_NEEDED"
-    assert (locked.unlock(), locked.tell(remove_pin={})) == ("done", "done")
+    assert (locked.unlock(RIGHT), locked.tell(remove_pin={})) == ("done", "done")
 
 
 def test_a_hardened_key_is_not_sealed_by_a_board_that_cannot_harden():
@@ -300,10 +300,10 @@ def test_without_its_core_an_fpga_board_seals_no_x448_key():
     host = PinHost(elf=firmware_path("fpga-small"))
     assert host.ask(describe_slot=1).slot.public_key == KEYS[1].public_key
     for request in USES[1][0], put(3, KEYS[1]), {"set_pin": SET_PIN}:
-        assert host.unlock() == "done"
+        assert host.unlock(RIGHT) == "done"
         steps = host.machine.flash.steps
         assert host.tell(**request) == "NO_CORE"
         assert host.machine.flash.steps == steps
-    assert host.unlock() == "done"
+    assert host.unlock(RIGHT) == "done"
     assert (host.tell(**AGREE), host.tell(remove_pin={})) == (AGREED, "done")
     assert stored(host).keys == KEYS

@@ -89,7 +89,7 @@ def test_after_each_request(board):
 def test_the_store_key_goes_with_the_session(board):
     host = PinHost(board)
     for name, end in {**ENDINGS, "a wrong try": lambda host: host.unlock(WRONG)}.items():
-        host.unlock()
+        host.unlock(RIGHT)
         assert host.holds(PIN.store_key), "the scan is blind"
         end(host)
         assert not host.holds(PIN.store_key + RIGHT), name
@@ -97,7 +97,7 @@ def test_the_store_key_goes_with_the_session(board):
 
 def test_after_a_failure_between_unsealing_and_sealing():
     host = PinHost()
-    host.unlock()
+    host.unlock(RIGHT)
     host.machine.noise.read = bytes  # stuck at zero
     assert host.tell(set_pin=SET_PIN) == "RANDOMNESS"
     secrets = [NEW, SET_PIN["entropy"], PIN.store_key, *(key.secret for key in KEYS.values())]

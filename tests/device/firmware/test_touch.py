@@ -9,6 +9,7 @@ from support.pin_host import (
     NEW,
     PIN,
     PUBLIC,
+    RIGHT,
     SET_PIN,
     TICK,
     USES,
@@ -145,7 +146,7 @@ def test_the_pin_comes_first(board):
     for _ in range(2):
         assert host.tell(**AGREE) == "PIN_NEEDED"
         host.finger(PRESS)
-    host.unlock()
+    host.unlock(RIGHT)
     assert host.tell(**AGREE) == "TOUCH_NEEDED"
     host.finger(PRESS)
     assert host.tell(**AGREE) == AGREED

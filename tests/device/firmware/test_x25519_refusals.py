@@ -26,13 +26,13 @@ def test_the_hardened_mode_computes_nothing(board):
 def test_nor_does_it_store_one_or_use_a_stored_one(board):
     host = RawHost(board)
     storing = {"type": "KEY_TYPE_X25519", "replace": True}
-    assert outcome(host.ask(store_key={**storing, "secret": SECRET})) == "slot"
+    assert host.tell(store_key={**storing, "secret": SECRET}) == "slot"
     before = host.machine.flash.snapshot()
     for request in [
         {"store_key": {**storing, "secret": SECRET}},
         {"store_key": {**storing, "slot": 1, "entropy": SECRET}},
         *uses({"slot": 0}),
     ]:
-        assert outcome(host.ask(**request, hardened=True)) == "UNSUPPORTED"
+        assert host.tell(**request, hardened=True) == "UNSUPPORTED"
     assert host.machine.flash.snapshot() == before
     assert not host.holds(SECRET)

@@ -19,7 +19,7 @@ OPERATION = 0xABCD
 class Host(RawHost):
     def begin(self):
         self.ask(id=OPERATION, load_signer=KEY)
-        assert outcome(self.ask(**sign(stream={}))) == "done"
+        assert self.tell(**sign(stream={})) == "done"
 
 
 @pytest.fixture
@@ -58,12 +58,12 @@ def test_a_repeated_finish_gets_the_stored_signature(host):
     host.ask(**chunk(0))
     finish_abc(host)
     assert host.ask(id=host.id, finish=at(6)).signature == ORACLE.sign(b"abc")
-    assert outcome(host.ask(finish=at(6))) == "STATE"
+    assert host.tell(finish=at(6)) == "STATE"
 
 
 def test_the_same_id_with_other_content_is_a_new_request(host):
     host.ask(id=7, hello={})
-    assert outcome(host.ask(id=7, ed448_public=KEY)) == "public_key"
+    assert host.tell(id=7, ed448_public=KEY) == "public_key"
 
 
 def test_a_first_pass_chunk_is_refused_in_the_second(host):
@@ -80,7 +80,7 @@ def test_a_changed_second_pass_gives_no_signature(host, second):
     host.ask(**chunk(0))
     host.ask(rewind=at(3))
     host.ask(**chunk(3, second))
-    assert outcome(host.ask(finish=at(3 + len(second)))) == "MESSAGE_CHANGED"
+    assert host.tell(finish=at(3 + len(second))) == "MESSAGE_CHANGED"
     assert not host.holds(PREFIX)
 
 
@@ -138,7 +138,7 @@ def test_any_other_request_ends_the_operation(host, fields, expected):
     assert host.holds(PREFIX)
     assert outcome(*host.raw(host.frame(**fields))) == expected
     assert not host.holds(PREFIX)
-    assert outcome(host.ask(**chunk(0))) == "STATE"
+    assert host.tell(**chunk(0)) == "STATE"
 
 
 @pytest.mark.parametrize(
@@ -154,7 +154,7 @@ def test_any_other_request_ends_the_operation(host, fields, expected):
 )
 def test_wrong_steps_after_loading_a_key(host, steps, expected):
     host.ask(id=OPERATION, load_signer=KEY)
-    assert [outcome(host.ask(**step)) for step in steps][-1] == expected
+    assert [host.tell(**step) for step in steps][-1] == expected
     assert not host.holds(PREFIX)
 
 
@@ -175,8 +175,7 @@ def test_the_stored_shared_secret_is_wiped(host, ending):
     elif ending == "timeout":
         host.machine.idle(10.1)
     else:
-        host.machine.reset()
-        host.raw(b"")
+        host.reset()
     assert not host.holds(shared)
 
 
@@ -185,12 +184,12 @@ def test_requests_postpone_the_timeout_and_noise_does_not(host):
     host.begin()
     for offset in (0, 3):
         host.machine.idle(0.7 * timeout)
-        assert outcome(host.ask(**chunk(offset))) == "done"
+        assert host.tell(**chunk(offset)) == "done"
     for _ in range(2):
         host.raw(b"noise\0")
         host.machine.idle(0.7 * timeout)
     assert not host.holds(PREFIX)
-    assert outcome(host.ask(**chunk(6))) == "STATE"
+    assert host.tell(**chunk(6)) == "STATE"
 
 
 def test_half_a_frame_is_wiped_after_the_timeout(host):
@@ -214,7 +213,7 @@ def test_framing_takes_one_path_whatever_the_bytes(host):
         # The length is wrong, so no arithmetic runs. The id puts zeros into the reply.
         host.ask(hello={})
         blocks.clear()
-        assert outcome(host.ask(id=request_id, load_signer={"secret": secret})) == "LENGTH"
+        assert host.tell(id=request_id, load_signer={"secret": secret}) == "LENGTH"
         return list(blocks)
 
     expected = path(0x11223344, SEED[:56])

@@ -34,9 +34,9 @@ class Change:
         """Bring the board to the start, and give the request."""
         host.boot(self.before.flash() if self.before else 2 * BLANK)
         if isinstance(self.request, Pin):
-            return host.attempt(self.request)
+            return host.unlocking(self.request.key)
         if self.states[0].failures == 0:
-            assert host.unlock(self.before.pin) == "done"
+            assert host.unlock(self.before.pin.key) == "done"
         return self.request
 
 
@@ -90,7 +90,7 @@ def answered_state(host):
     """What the board says that it holds, with public keys. It spends a try if there is a PIN."""
     assert host.state() == "READY"
     pin, failures = _pin_in(host), host.failures()
-    assert not pin or host.unlock(pin) == "done"
+    assert not pin or host.unlock(pin.key) == "done"
     return State(host.listing(), pin, failures)
 
 

@@ -27,7 +27,7 @@ with_and_without_a_pin = pytest.mark.parametrize("pin", [None, OLD_PIN], ids=["p
 
 def erased_by(host, request):
     with host.recording() as steps:
-        assert host.do(request) in ("slot", "done")
+        assert host.tell(**request) in ("slot", "done")
     return erases(steps)
 
 
@@ -50,7 +50,7 @@ def test_the_models_store_opens_and_start_up_writes_nothing(host, pin):
         host.boot(Store(KEYS, pin).flash(sector=1))
         assert (host.state(), host.listing()) == ("READY", publics(KEYS))
     assert steps == []
-    assert not pin or host.unlock(pin) == "done"
+    assert not pin or host.unlock(pin.key) == "done"
     for slot, key in KEYS.items():
         assert host.ask(**use(slot, key)).public_key == key.public_key
 
@@ -58,10 +58,10 @@ def test_the_models_store_opens_and_start_up_writes_nothing(host, pin):
 @with_and_without_a_pin
 def test_an_x25519_slot_agrees(host, pin):
     peer = replace(SMALL, secret=bytes(range(32)))
-    assert host.open(Store({}, pin)).do(put(2, SMALL)) == "slot"
+    assert host.open(Store({}, pin)).tell(**put(2, SMALL)) == "slot"
     reply = host.ask(x25519_exchange={"key": {"slot": 2}, "peer": peer.public_key})
     assert reply.shared_secret == peer.private_key.exchange(SMALL.private_key.public_key())
-    assert host.do(use(2, OTHER)) == "KEY_TYPE"
+    assert host.tell(**use(2, OTHER)) == "KEY_TYPE"
 
 
 @with_and_without_a_pin
@@ -103,10 +103,10 @@ def test_a_record_that_is_not_understood_is_refused_alone_and_kept(main_host, ki
     record = checksummed(bytes([0, kind, flags]) + OLD.record(0)[3:-4])
     host = main_host.boot(overwritten(Store({1: SMALL}).flash(), RECORDS[0], record))
     for request in {"describe_slot": 0}, use(0, OLD), use(0, OTHER), set_pin(NEW_PIN):
-        assert host.do(request) == "SLOT_NEWER"
-    assert host.do(put(0, NEW)) == "SLOT_OCCUPIED"
+        assert host.tell(**request) == "SLOT_NEWER"
+    assert host.tell(**put(0, NEW)) == "SLOT_OCCUPIED"
     assert host.listing([1]) == {1: SMALL.public_key}
-    assert host.do({"delete_slot": 1}) == "done"
+    assert host.tell(delete_slot=1) == "done"
     assert host.flash.count(record) == 2
-    assert host.do({"delete_slot": 0}) == "done"
+    assert host.tell(delete_slot=0) == "done"
     assert host.stored() == Store(generation=3)

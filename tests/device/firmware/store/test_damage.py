@@ -65,9 +65,10 @@ def check_one_copy(host, store, part, harm, half):
             assert (healed.keys, healed.pin, healed.failures) == (KEYS, store.pin, store.failures)
             continue
         if store.pin:
-            assert host.do(use(0, OLD)) == "PIN_NEEDED", case
-            assert (host.unlock(WRONG_PIN), host.failures()) == ("PIN_WRONG", failures + 1), case
-            assert host.unlock(store.pin) == "done", case
+            assert host.tell(**use(0, OLD)) == "PIN_NEEDED", case
+            assert host.unlock(WRONG_PIN.key) == "PIN_WRONG", case
+            assert host.failures() == failures + 1, case
+            assert host.unlock(store.pin.key) == "done", case
         assert host.listing([0, 1, 7]) == publics(KEYS), case
 
 
@@ -114,22 +115,22 @@ def test_a_try_wins_over_a_pass_in_its_other_copy(host):
 def test_both_copies_of_a_record_cost_only_its_key(main_host, store, cure, after):
     host = main_host.boot(damaged(store, "record", "junk", [0, 1]))
     assert (host.state(), host.failures()) == ("DAMAGED", store.pin and 3)
-    assert not store.pin or host.unlock(store.pin) == "done"
+    assert not store.pin or host.unlock(store.pin.key) == "done"
     assert host.listing() == {0: "STORE_DAMAGED", 7: SMALL.public_key}
-    assert (host.do(put(0, NEW)), host.do(put(1, SMALL))) == ("SLOT_OCCUPIED", "slot")
-    assert host.do({"delete_slot": 1}) == "done"
-    assert host.do(use(0, OLD)) == "STORE_DAMAGED"
-    assert host.do(cure) in ("slot", "done")
+    assert (host.tell(**put(0, NEW)), host.tell(**put(1, SMALL))) == ("SLOT_OCCUPIED", "slot")
+    assert host.tell(delete_slot=1) == "done"
+    assert host.tell(**use(0, OLD)) == "STORE_DAMAGED"
+    assert host.tell(**cure) in ("slot", "done")
     assert host.stored(store.pin).keys == after
 
 
 def test_a_lost_record_does_not_stop_a_full_log_being_compacted(host):
     full = replace(SEALED, log=PASS * (MARKS - 3) + TRY * 3)
     host.boot(damaged(full, "record", "zeros", [0, 1]))
-    assert (host.unlock(WRONG_PIN), host.failures()) == ("PIN_WRONG", 4)
-    assert host.unlock(OLD_PIN) == "done"
+    assert (host.unlock(WRONG_PIN.key), host.failures()) == ("PIN_WRONG", 4)
+    assert host.unlock(OLD_PIN.key) == "done"
     assert host.listing([0, 7]) == {0: "STORE_DAMAGED", 7: SMALL.public_key}
-    assert host.do(set_pin(NEW_PIN)) == "STORE_DAMAGED"
+    assert host.tell(**set_pin(NEW_PIN)) == "STORE_DAMAGED"
 
 
 @pytest.mark.parametrize("harm", ["a flip", "zeros"])
@@ -140,13 +141,13 @@ def test_both_copies_of_the_pin_refuse_everything_but_erasing(host, harm):
             use(0, OLD),
             put(1, NEW),
             {"delete_slot": 0},
-            host.attempt(OLD_PIN),
+            host.unlocking(OLD_PIN.key),
             set_pin(NEW_PIN),
             {"remove_pin": {}},
         ):
-            assert host.do(request) == "STORE_DAMAGED"
+            assert host.tell(**request) == "STORE_DAMAGED"
     assert steps == []
-    assert (host.do({"erase_store": {}}), host.stored()) == ("done", None)
+    assert (host.tell(erase_store={}), host.stored()) == ("done", None)
 
 
 @pytest.mark.slow

@@ -45,9 +45,9 @@ def test_use_and_refused_changes_write_nothing(host, sector):
             (use(0, OTHER), "KEY_TYPE"),
             (set_pin(replace(NEW_PIN, salt=b"short")), "LENGTH"),
             ({"remove_pin": {}}, "STATE"),
-            (host.attempt(NEW_PIN), "STATE"),
+            (host.unlocking(NEW_PIN.key), "STATE"),
         ]:
-            assert host.do(request) == error
+            assert host.tell(**request) == error
     assert steps == []
 
 
@@ -67,7 +67,7 @@ FULL = {slot: Key(bytes([slot]) * (56 + slot % 2), b"%d" % slot, slot % 2) for s
 def test_the_first_change_migrates_every_key(host, change, after):
     host.open(replace(STORE, keys=FULL), sector=1)
     with host.recording() as steps:
-        assert host.do(change) in ("slot", "done")
+        assert host.tell(**change) in ("slot", "done")
     found = host.stored(NEW_PIN)
     assert (found.version, found.generation, found.keys) == (2, 6, after)
     assert bool(found.pin) == ("set_pin" in change)
@@ -76,7 +76,7 @@ def test_the_first_change_migrates_every_key(host, change, after):
 
 def test_migration_keeps_the_hardened_flag(host):
     key = replace(OLD, flags=GENERATED | HARDENED)
-    assert host.open(replace(STORE, keys={0: key, 7: OTHER})).do({"delete_slot": 7}) == "done"
+    assert host.open(replace(STORE, keys={0: key, 7: OTHER})).tell(delete_slot=7) == "done"
     assert host.stored() == Store({0: key}, generation=6)
 
 
@@ -99,7 +99,7 @@ def test_a_flipped_bit_anywhere_in_a_record_disables_only_that_slot(main_host):
         host.machine.flash.restore(
             flipped(STORE.sector()[:116], 8 * at + at % 8) + STORE.flash()[116:]
         )
-        assert host.do(use(0, OLD)) == "STORE_DAMAGED"
+        assert host.tell(**use(0, OLD)) == "STORE_DAMAGED"
     assert host.listing() == {0: "STORE_DAMAGED", 7: OTHER.public_key}
 
 
@@ -110,9 +110,9 @@ def test_a_damaged_store_is_migrated_only_by_giving_up_a_damaged_key(host, givin
         flash = flash.replace(key.secret, bytes(57))
     host.boot(flash)
     for request in put(5, NEW), {"delete_slot": 7}, set_pin(NEW_PIN):
-        assert host.do(request) == "STORE_DAMAGED"
+        assert host.tell(**request) == "STORE_DAMAGED"
     assert host.flash == flash
-    assert host.do(giving_up) in ("done", "slot")
+    assert host.tell(**giving_up) in ("done", "slot")
     replaced = {0: NEW.public_key} if "store_key" in giving_up else {}
     assert host.boot().listing() == replaced | {3: "STORE_DAMAGED", 7: OTHER.public_key}
-    assert (host.do({"delete_slot": 3}), host.do(set_pin(NEW_PIN))) == ("done", "done")
+    assert (host.tell(delete_slot=3), host.tell(**set_pin(NEW_PIN))) == ("done", "done")

@@ -70,7 +70,7 @@ def test_an_unusable_store_is_kept_until_it_is_erased(host, name):
     with host.recording() as steps:
         assert host.boot(flash).state() == found
         for request in put(5, NEW), put(0, NEW, replace=True), {"delete_slot": 0}, set_pin(NEW_PIN):
-            assert host.do(request) == f"STORE_{found}"
+            assert host.tell(**request) == f"STORE_{found}"
     assert steps == []
-    assert host.do({"erase_store": {}}) == "done"
+    assert host.tell(erase_store={}) == "done"
     assert (host.state(), host.stored()) == ("READY", None)

@@ -57,7 +57,7 @@ class Trial:
         request = CHANGES[name].prepare(host)
         self.start = host.flash
         with host.recording() as self.steps:
-            assert host.do(request) in ("slot", "done", "PIN_WRONG")
+            assert host.tell(**request) in ("slot", "done", "PIN_WRONG")
 
     def recover(self, flash):
         """Start from this flash. Give the resulting state's number, and start-up's steps."""

@@ -39,38 +39,38 @@ FORGERIES = {
 @pytest.mark.parametrize("name", FORGERIES)
 def test_a_forged_record_is_refused_alone(main_host, name):
     host = main_host.boot(overwritten(FLASH, RECORDS[0], FORGERIES[name]))
-    assert host.unlock(OLD_PIN) == "done"
+    assert host.unlock(OLD_PIN.key) == "done"
     assert host.listing([0, 7]) == {0: "STORE_DAMAGED", 7: SMALL.public_key}
-    assert host.do(use(0, OLD)) == host.do({"x448_public": {"slot": 0}}) == "STORE_DAMAGED"
-    assert host.do(put(0, SMALL, replace=True)) == "slot"
+    assert host.tell(**use(0, OLD)) == host.tell(x448_public={"slot": 0}) == "STORE_DAMAGED"
+    assert host.tell(**put(0, SMALL, replace=True)) == "slot"
 
 
 def test_every_byte_of_a_record_is_authenticated(main_host):
     host = main_host.open(STORE)
     for at in range(len(RECORD) - 4):
         host.machine.flash.restore(overwritten(FLASH, RECORDS[0], changed(RECORD, at, 1 << at % 8)))
-        assert host.do(use(0, OLD)) == "STORE_DAMAGED", at
+        assert host.tell(**use(0, OLD)) == "STORE_DAMAGED", at
     host.machine.flash.restore(FLASH)
-    assert host.do(use(0, OLD)) == "TOUCH_NEEDED"
+    assert host.tell(**use(0, OLD)) == "TOUCH_NEEDED"
 
 
 @pytest.mark.parametrize("change", [set_pin(NEW_PIN), {"remove_pin": {}}], ids=["change", "remove"])
 @pytest.mark.parametrize("name", ["no touch", "a plain record"])
 def test_rewriting_the_keys_does_not_adopt_a_forgery(main_host, name, change):
     host = main_host.boot(overwritten(FLASH, RECORDS[0], FORGERIES[name]))
-    assert host.unlock(OLD_PIN) == "done"
+    assert host.unlock(OLD_PIN.key) == "done"
     with host.recording() as steps:
-        assert host.do(change) == "STORE_DAMAGED"
+        assert host.tell(**change) == "STORE_DAMAGED"
     assert steps == []
 
 
 @pytest.mark.parametrize("at", [0, 16, 79], ids=["salt", "store key", "tag"])
 def test_a_changed_pin_cell_opens_nothing(host, at):
     host.boot(overwritten(FLASH, PIN, changed(FLASH[PIN], at)))
-    assert (host.unlock(OLD_PIN), host.do(use(1, NEW))) == ("PIN_WRONG", "PIN_NEEDED")
+    assert (host.unlock(OLD_PIN.key), host.tell(**use(1, NEW))) == ("PIN_WRONG", "PIN_NEEDED")
 
 
 def test_ones_own_pin_or_none_gives_no_key(host):
-    assert host.boot(overwritten(FLASH, PIN, NEW_PIN.cell())).unlock(NEW_PIN) == "done"
-    assert host.do(use(1, NEW)) == "STORE_DAMAGED"
-    assert host.boot(overwritten(FLASH, PIN, b"\xff" * 84)).do(use(1, NEW)) == "STORE_DAMAGED"
+    assert host.boot(overwritten(FLASH, PIN, NEW_PIN.cell())).unlock(NEW_PIN.key) == "done"
+    assert host.tell(**use(1, NEW)) == "STORE_DAMAGED"
+    assert host.boot(overwritten(FLASH, PIN, b"\xff" * 84)).tell(**use(1, NEW)) == "STORE_DAMAGED"

@@ -34,7 +34,7 @@ UNDEFINED = b"\x00\xde"
 def host():
     host = RawHost(BOARD)
     with contextlib.closing(host.machine):
-        assert outcome(host.ask(hello={})) == "info"
+        assert host.tell(hello={}) == "info"
         yield host
 
 
@@ -90,7 +90,7 @@ def test_the_cores_cycles_come_only_with_its_own_counted_work(host):
 
 @pytest.mark.parametrize("mhz", [168, 24])
 def test_the_processors_count_has_the_cores_time_and_repeats(host, mhz):
-    assert outcome(host.ask(set_clock_hz=mhz * 1_000_000)) == "done"
+    assert host.tell(set_clock_hz=mhz * 1_000_000) == "done"
     first, second = (host.ask(**EXCHANGE, count_cycles=True) for _ in range(2))
     assert (first.shared_secret, first.cycles) == (SHARED, second.cycles)
     waited = first.core_cycles * mhz * 1e6 / host.machine.board.fpga_hz
@@ -138,7 +138,7 @@ def test_a_core_that_does_not_finish_is_an_error_and_a_restart_wipes_it(host, mo
     with monkeypatch.context() as patch:  # Its clock all but stops.
         patch.setattr(bus, "elapse", lambda seconds: Bus.elapse(bus, min(seconds, 1e-6)))
         patch.setattr(bus, "exchange", lambda byte, _: Bus.exchange(bus, byte, 25e6 / 8))
-        assert outcome(host.ask(**EXCHANGE, hardened=True)) == "CORE_FAILED"
+        assert host.tell(**EXCHANGE, hardened=True) == "CORE_FAILED"
     bus.elapse(1)
     assert point_of(bus.cores[True]) == SHARED
     host.machine.reset()

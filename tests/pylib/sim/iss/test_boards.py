@@ -16,7 +16,7 @@ from gold448.firmware.elf import Elf
 from gold448.firmware.shipped import firmware_path
 from gold448.sim.errors import CrashError
 from gold448.sim.serve import serve
-from support.raw_host import RawHost, outcome
+from support.raw_host import RawHost
 from support.small_chips import BOARDS, Chip
 
 each_board = pytest.mark.parametrize("board", BOARDS.values())
@@ -40,7 +40,7 @@ def test_idle_time_runs_the_firmware_s_timeout_and_closing_wipes(board):
 def test_a_request_loses_no_byte_at_the_line_s_rate(board):
     host = RawHost(board)
     host.machine.wire.baudrate = 115200
-    assert outcome(host.ask(ed448_public={"secret": SEED})) == "public_key"
+    assert host.tell(ed448_public={"secret": SEED}) == "public_key"
     assert host.machine.wire.lost == 0
 
 

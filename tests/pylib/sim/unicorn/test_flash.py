@@ -40,7 +40,7 @@ def test_the_file_is_private_locked_and_kept(tmp_path, board, impatient):
     path.chmod(0o644)
     with stored(path, board) as host:
         assert host.ask(describe_slot=1).slot == slot
-        assert outcome(host.ask(erase_store={})) == "done"
+        assert host.tell(erase_store={}) == "done"
     assert path.stat().st_mode & 0o777 == 0o600
     assert SEED not in path.read_bytes()
 
@@ -106,7 +106,7 @@ def test_nothing_runs_between_a_cut_and_a_reset():
         host.machine.step()
     assert flash.steps == 21
     host.machine.reset()
-    assert outcome(host.ask(store_key=IMPORT)) == "slot"
+    assert host.tell(store_key=IMPORT) == "slot"
 
 
 def test_a_torn_word_is_not_finished_by_the_processors_own_store():

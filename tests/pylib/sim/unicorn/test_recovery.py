@@ -7,7 +7,7 @@ from gold448.firmware.shipped import firmware_path
 from gold448.sim.errors import CrashError
 from gold448.sim.unicorn.program import Program
 from support.boards import CORTEX_M
-from support.raw_host import RawHost, outcome
+from support.raw_host import RawHost
 
 SEED = bytes(range(100, 157))
 FAILURES = {
@@ -39,11 +39,11 @@ def test_a_failure_wipes_and_restarts(board, failure):
     host = RawHost(board)
     plant(host, board, "gold448_x448_public", FAILURES[failure])
     for restarts in range(1, 5):  # with answers in between, this is not an image that keeps failing
-        assert outcome(host.ask(hello={})) == "info"
+        assert host.tell(hello={}) == "info"
         assert host.raw(host.frame(x448_public={"secret": SEED[:56]})) == []
         assert host.machine.restarts == restarts
         assert not host.holds(SEED)
-    assert outcome(host.ask(hello={})) == "info"
+    assert host.tell(hello={}) == "info"
 
 
 def test_a_fault_runs_the_images_own_handler():

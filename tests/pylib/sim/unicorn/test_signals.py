@@ -13,7 +13,7 @@ from gold448.device.conversation import Conversation
 from gold448.device.spec import open_port, parse
 from gold448.firmware.shipped import firmware_path
 from gold448.sim.unicorn.meter import Meter
-from support.raw_host import RawHost, outcome
+from support.raw_host import RawHost
 
 SEED = bytes(range(57))
 SIGNALS = [signal.SIGINT, signal.SIGTERM, signal.SIGALRM, signal.SIGUSR1]
@@ -83,7 +83,7 @@ def test_an_idle_board_is_interrupted():
     signal_in_block(host.machine.cpu, 10, signal.SIGTERM)
     with pytest.raises(Stop):
         host.machine.idle(1)
-    assert outcome(host.ask(hello={})) == "info"
+    assert host.tell(hello={}) == "info"
 
 
 def test_a_handler_that_raises_does_not_cost_another_its_signal():

@@ -83,8 +83,8 @@ def test_the_port_and_the_board_must_change_rate_together():
     with contextlib.closing(open_port(parse("sim"))) as port:
         host = RawHost()
         host.machine = port.machine
-        assert outcome(host.ask(set_baud=921600)) == "done"
+        assert host.tell(set_baud=921600) == "done"
         assert host.raw(host.frame(hello={})) == []
         port.baudrate = 921600
         assert outcome(*host.raw(b"\0")) == "DAMAGED_FRAME"
-        assert outcome(host.ask(hello={})) == "info"
+        assert host.tell(hello={}) == "info"
