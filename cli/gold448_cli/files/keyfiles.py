@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
@@ -145,7 +146,7 @@ def _ask(path: str, missing: PasswordError) -> bytes:
 
 
 def _is_named_public(path: str) -> bool:
-    return "pub" in path.rpartition("/")[2].lower().split(".")
+    return "pub" in os.path.basename(path).lower().split(".")
 
 
 def _check_public(key: RawKey, *, may_be_private: bool) -> None:

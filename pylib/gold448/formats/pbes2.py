@@ -72,6 +72,10 @@ _REENCRYPT_HINT = (
 )
 
 
+class SchemeError(InputError):
+    """The cipher or the KDF is not supported, or costs too much."""
+
+
 class Scheme(NamedTuple):
     """How something is encrypted."""
 
@@ -231,12 +235,12 @@ def iteration_cost(encoded: bytes) -> float:
 
 
 def too_costly(what: str) -> InputError:
-    return InputError(f"the key's KDF cost is too high: it asks for {what}", _REENCRYPT_HINT)
+    return SchemeError(f"the key's KDF cost is too high: it asks for {what}", _REENCRYPT_HINT)
 
 
 def _unsupported(oid: bytes) -> InputError:
     number = der.dotted(oid)
     name = next((f"{name}, " for start, name in _RARE.items() if number.startswith(start)), "")
-    return InputError(
+    return SchemeError(
         f"the key's cipher or KDF is not supported: {name}OID {number}", _REENCRYPT_HINT
     )

@@ -31,6 +31,7 @@ _NESTED_BAGS = bytes.fromhex("2a864886f70d010c0a0106")
 _FRIENDLY_NAME = bytes.fromhex("2a864886f70d010914")
 _MAX_COST = 3  # in units of a key's limit: for the MAC, the certificates and one key
 _UNPACK_HINT = "if you trust the file, unpack it with: openssl pkcs12 -legacy -in STORE -out NEW"
+_EXPORT_HINT = "export the key as PKCS#8 with the program that made the store"
 
 
 class _Key(NamedTuple):
@@ -85,7 +86,9 @@ class _Listing:
         for _, bag in der.fields(der.take(contents, SEQUENCE)[0]):
             kind, value = der.take(bag, OID, CONTEXT_0)
             if kind == _NESTED_BAGS:
-                raise InputError("this PKCS#12 store has nested bags, which are not read")
+                raise InputError(
+                    "this PKCS#12 store has nested bags, which are not read", _EXPORT_HINT
+                )
             if kind == _SHROUDED_KEY_BAG:
                 self._scheme(der.take(der.take(value, SEQUENCE)[0], SEQUENCE)[0])
             if kind in (_KEY_BAG, _SHROUDED_KEY_BAG):
@@ -95,7 +98,9 @@ class _Listing:
 def _data(info: bytes) -> bytes:
     kind, wrapped = der.take(info, OID, CONTEXT_0)
     if kind != _DATA:
-        raise InputError("this PKCS#12 store is protected by a key pair, which is not supported")
+        raise InputError(
+            "this PKCS#12 store is protected by a key pair, which is not supported", _EXPORT_HINT
+        )
     return der.octets(wrapped)
 
 
@@ -116,9 +121,7 @@ def entries(document: bytes, password: bytes | None) -> list[Entry]:
         if password is None:
             raise pbes2.no_password() from None
         raise
-    except InputError as error:
-        if RECOPY_HINT in error.hints or isinstance(error, PassedOverError):
-            raise
+    except pbes2.SchemeError as error:
         raise InputError(str(error), _UNPACK_HINT) from None
 
 
@@ -149,7 +152,7 @@ def _open(document: bytes, password: bytes, *, is_given: bool) -> list[Entry]:
         certificates = [each.public_bytes(Encoding.DER) for each in (own, *others) if each]
         found = pkix.entries(certificates, None)
     if not found:
-        raise PassedOverError("this PKCS#12 store has no key and no certificate", "check the path")
+        raise InputError("this PKCS#12 store has no key and no certificate", "check the path")
     needed = is_given and listing.cost > 0
     return [each._replace(encrypted=False, decrypted=needed) for each in found]
 
@@ -160,12 +163,19 @@ def _why_not(bags: list[Entry], password: bytes, *, is_right: bool) -> InputErro
         try:
             bags[0].load()
             is_right = True
-        except (PasswordError, PassedOverError) as error:
+        except PasswordError:
+            if is_right:
+                return InputError(
+                    "the password opens the PKCS#12 store, but its key has another, or is damaged",
+                    _EXPORT_HINT,
+                )
+        except PassedOverError as error:
             return error
         except InputError:  # Its cipher is one that only `cryptography`'s PKCS#12 reader has.
             pass
     if not is_right:
         return pbes2.wrong_password(password)
     return InputError(
-        "the password is right, but the PKCS#12 store fails its MAC or has a part that is not read"
+        "the password is right, but the PKCS#12 store fails its MAC or has a part that is not read",
+        f"upgrade cryptography, whose old versions read fewer stores, or {RECOPY_HINT}",
     )

@@ -53,6 +53,12 @@ def test_a_store_that_fails_its_mac_is_refused():
         read_key(data.replace("mine".encode("utf-16-be"), "mind".encode("utf-16-be")), PASSWORD)
 
 
+def test_a_key_under_another_password_than_its_store_is_told_from_a_wrong_password(monkeypatch):
+    data = store(key_bag(ED, b"other"), password=PASSWORD, safes=aes_safe(monkeypatch, PASSWORD))
+    with pytest.raises(InputError, match="its key has another"):
+        read_key(data, PASSWORD)
+
+
 def costly_bag(iterations):
     derivation = sequence(
         oid("2a864886f70d01050c"), sequence(element(4, b"s"), integer(iterations))
@@ -66,6 +72,12 @@ def costly_bag(iterations):
 def safe(scheme, encrypted):
     info = sequence(oid(dialects.DATA), scheme, element(0x80, encrypted))
     return sequence(oid("2a864886f70d010706"), element(0xA0, sequence(integer(0), info)))
+
+
+def aes_safe(monkeypatch, password, *bags):
+    monkeypatch.setattr(pbes2, "_ITERATIONS", 1)
+    scheme, encrypted = der.elements(der.split(pbes2.encrypt(sequence(*bags), password))[1])
+    return safe(scheme, der.octets(encrypted))
 
 
 def old_safe(iterations):
@@ -90,11 +102,8 @@ def test_the_cost_is_refused_before_the_password_is_asked_for(data):
 
 
 def test_the_cost_of_a_key_inside_an_encrypted_part_is_checked(monkeypatch):
-    monkeypatch.setattr(pbes2, "_ITERATIONS", 1)
-    hidden = pbes2.encrypt(sequence(costly_bag(10_000_001)), b"")
-    scheme, encrypted = der.elements(der.split(hidden)[1])
     with pytest.raises(InputError, match="cost is too high"):
-        read_key(store(safes=safe(scheme, der.octets(encrypted))))
+        read_key(store(safes=aes_safe(monkeypatch, b"", costly_bag(10_000_001))))
 
 
 @pytest.mark.parametrize(
