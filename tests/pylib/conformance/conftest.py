@@ -1,12 +1,17 @@
 import contextlib
+import functools
 import shlex
 
 import pytest
 from click.testing import CliRunner
 
-from gold448.conformance import runner
+from gold448.backends.reference import REFERENCE
+from gold448.conformance import curve, runner
+from gold448.conformance.operations import Operation
 from gold448.device.conversation import Conversation
 from gold448_cli.main import main
+
+_peer_giving, _reference_answers = functools.cache(curve.peer_giving), {}
 
 
 @pytest.fixture
@@ -18,6 +23,22 @@ def plant(monkeypatch):
         monkeypatch.setattr(kind, method, lambda *args, **named: bug(real, *args, **named))
 
     return plant
+
+
+@pytest.fixture(autouse=True)
+def _remembered_searches(monkeypatch, plant):
+    """Runs with one seed search for the same rare inputs, which takes longer than to try them."""
+
+    def answer(real, operation, backend, inputs):
+        if backend is not REFERENCE:
+            return real(operation, backend, inputs)
+        question = operation.name, *inputs.items()
+        if question not in _reference_answers:
+            _reference_answers[question] = real(operation, backend, inputs)
+        return _reference_answers[question]
+
+    plant(Operation, "answer", answer)
+    monkeypatch.setattr(curve, "peer_giving", _peer_giving)
 
 
 @pytest.fixture(scope="session")

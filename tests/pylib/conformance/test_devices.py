@@ -10,6 +10,7 @@ from click.testing import CliRunner
 
 import buildsys
 from gold448.conformance import runner
+from gold448.conformance.choices import LEVELS, Level
 from gold448.conformance.rawlink import RawLink
 from gold448.device import listing
 from gold448.device.conversation import Conversation
@@ -23,6 +24,13 @@ def offer(device, capabilities):
     device.info = dataclasses.replace(device.info, capabilities=frozenset(capabilities))
 
 
+@pytest.fixture
+def few_cases(monkeypatch):
+    """Leaves the quick level one case of each kind."""
+    monkeypatch.setitem(LEVELS, "quick", Level(examples=1, operands=1, secrets=2, rounds=1))
+
+
+@pytest.mark.usefixtures("few_cases")
 @pytest.mark.parametrize(("offered", "lacked"), [("x448", "x25519"), ("x25519", "x448")])
 def test_a_missing_capability_is_a_skip(device, offered, lacked):
     offer(device, {offered})
@@ -33,6 +41,7 @@ def test_a_missing_capability_is_a_skip(device, offered, lacked):
     assert f"the device does not offer {lacked}" in reasons
 
 
+@pytest.mark.usefixtures("few_cases")
 def test_a_field_is_skipped_without_its_algorithms_or_its_routines(device, monkeypatch):
     def skipped():
         (suite,) = runner.run(device, runner.Plan(1, "quick", ["kernels"])).suites

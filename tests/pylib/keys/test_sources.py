@@ -53,8 +53,12 @@ def test_every_kind_of_data_gives_the_same_signature(backend, wrap, size):
     assert key.sign(wrap(data), prehash=True) == key.sign_digest(hashlib.shake_256(data).digest(64))
 
 
+def gzipped(data):
+    return gzip.compress(data, compresslevel=0)
+
+
 def gzip_on_a_pipe(data):
-    return gzip.GzipFile(fileobj=Pipe(gzip.compress(data)))
+    return gzip.GzipFile(fileobj=Pipe(gzipped(data)))
 
 
 def tar_member(data, mode="r|"):
@@ -71,7 +75,7 @@ ONE_WAY = {
     "gzip on a pipe": gzip_on_a_pipe,
     "buffered gzip on a pipe": lambda data: io.BufferedReader(gzip_on_a_pipe(data)),
     "streamed tar member": tar_member,
-    "gzip in a streamed tar": lambda data: gzip.GzipFile(fileobj=tar_member(gzip.compress(data))),
+    "gzip in a streamed tar": lambda data: gzip.GzipFile(fileobj=tar_member(gzipped(data))),
 }
 
 
@@ -89,7 +93,7 @@ def test_a_wrapper_is_not_believed_that_it_can_seek(kind, size):
 def test_a_wrapper_that_can_seek_needs_no_copy(monkeypatch):
     monkeypatch.delattr(tempfile, "TemporaryFile")
     key, data = Ed448PrivateKey.from_private_bytes(SEED), bytes(3000)
-    for file in tar_member(data, "r"), gzip.GzipFile(fileobj=io.BytesIO(gzip.compress(data))):
+    for file in tar_member(data, "r"), gzip.GzipFile(fileobj=io.BytesIO(gzipped(data))):
         assert key.sign(file) == ORACLE.sign(data)
 
 
