@@ -107,14 +107,15 @@ def test_a_zero_secret_is_refused(device):
         device.exchanger(X448, SEED[:56]).exchange(bytes(56))
 
 
-@pytest.mark.slow
 def test_a_stalled_operation_times_out(device):
+    wait = device.channel.port.machine.idle if device.spec.is_sim else time.sleep
+
     class Stalls:
         def __init__(self, fraction):
             self.pauses = [0, fraction * device.info.idle_timeout_ms / 1000]
 
         def chunks(self):
-            time.sleep(self.pauses.pop())
+            wait(self.pauses.pop())
             yield b"abc"
 
     assert device.signer(SEED).sign(Stalls(0.15)) == ORACLE.sign(b"abc")
