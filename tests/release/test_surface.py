@@ -5,8 +5,10 @@ import pytest
 from release import facts, record
 from release.installation import TODAY
 from release.surface import PARTS
+from support.campaigns import sampled
 
 SLOW = ("json-conform", "json-bench")
+QUICK_RECORDS = [name for name in record.SURFACE_FILES if name.removesuffix(".txt") not in SLOW]
 # The one change that docs/compatibility.md announces: each board has its own default profile.
 ANNOUNCED = {
     "gold448 device flash --profile: lost 'default fast'",
@@ -24,7 +26,7 @@ def test_nothing_released_is_lost(commit, part, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", record.SURFACE_FILES)
+@pytest.mark.parametrize("name", sampled(record.SURFACE_FILES, *QUICK_RECORDS))
 def test_the_record_is_what_the_release_gives(commit, name, tmp_path):
     recorded = (record.RECORDS / commit / name).read_text()
     assert record.surface_text(commit, name, tmp_path) == recorded

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from gold448.conformance.cases import Subject
 from gold448.conformance.choices import SUITE_NAMES
 from support.boards import WITH_CORE
 from support.campaigns import sampled
@@ -12,7 +13,7 @@ from support.cores.forms import FORMS, Form
 
 pytestmark = pytest.mark.slow
 
-# CI has time for the whole quick level on these. The others get the suites below.
+# CI has time for every suite on these, without Ed448, which uses no core. The others get BRIEF.
 THOROUGH = {Form("medium"), Form("large", protected=True)}
 BRIEF = "--suite rfc --suite hardened --suite timing"
 
@@ -30,8 +31,10 @@ def test_the_forms_are_those_of_the_boards():
 
 
 @pytest.mark.parametrize("form", FORMS, ids=str)
-def test_the_quick_level_passes(form, conform):
+def test_the_quick_level_passes(form, conform, plant):
     choice = "" if form in THOROUGH else BRIEF
+    if form in THOROUGH:
+        plant(Subject, "offers", lambda real, self, name: "ed448" not in name and real(self, name))
     conform(f"{device(form)} --level quick --seed 1 --require x448 --require x448_core {choice}")
 
 

@@ -10,7 +10,7 @@ from gold448.device.conversation import Conversation
 from gold448.errors import DeviceError, InputError
 from gold448.firmware.shipped import firmware_path
 from gold448.link import channel
-from support.boards import ALONE
+from support.boards import ALONE, CORTEX_M
 from support.patched_elf import patched_elf
 
 
@@ -57,10 +57,20 @@ def test_bad_images_and_boards(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("board", ALONE)
 def test_each_board_conforms(board):
+    """On QEMU, each Cortex-M image has every suite. Here it has those that try the sim's chip."""
+    suites = ["rfc", "hardened", "protocol", "timing"] if board in CORTEX_M else ()
     with contextlib.closing(Conversation.open(f"sim:board={board}")) as device:
         assert device.info.board == board
         assert ("cycles" in device.info.capabilities) == (board != "mps2-an505")
-        report = runner.run(device, runner.Plan(1, "quick"))
+        report = runner.run(device, runner.Plan(1, "quick", suites))
+    assert report.ok, report
+
+
+@pytest.mark.campaign
+@pytest.mark.parametrize("board", CORTEX_M)
+def test_the_default_level_passes(board):
+    with contextlib.closing(Conversation.open(f"sim:board={board}")) as device:
+        report = runner.run(device, runner.Plan(1, "default"))
     assert report.ok, report
 
 
