@@ -24,8 +24,8 @@ STAND_INS = {
     r"(?<=--device )/dev/tty\w+": "sim",
     r"(?<=mspdebug -j )tilib": "sim",
     r"libmine\.a": f"-Ikit -I{HERE} {HERE}/my_library.c $(find build -name libgold448.a)",
-    # Together the suites take most of a minute.
-    r"(?m)^gold448 conform --device sim(?= *(#|$))": r"\g<0> --suite rfc",
+    # Together the suites take most of a minute, and have tests of their own.
+    r"gold448 conform --device sim(?=\s)(?!.*--suite)": r"\g<0> --suite rfc",
 }
 
 
