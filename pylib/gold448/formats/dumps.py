@@ -10,7 +10,7 @@ from gold448.formats.rawkey import Entry, KeyFields, OtherAlgorithmError
 
 _BYTES = r"((?:[0-9a-f]{2}:\s*)*[0-9a-f]{2}\b)"
 _DUMP = re.compile(
-    rf"\b(ED448|X448|ED25519|X25519)\s+(Private|Public)-Key:\s*"
+    rf"\b(ED448|X448|ED25519|X25519)\s+(?:Private|Public)-Key:\s*"
     rf"(?:priv:\s*{_BYTES}\s*)?(?:pub:\s*{_BYTES})?",
     re.IGNORECASE,
 )
@@ -18,9 +18,10 @@ _BY_NAME = {each.id: each for each in ALGORITHMS}
 
 
 def entries(content: str) -> list[Entry]:
+    """The heading does not say which half: it stays when someone cuts the secret out."""
     return [
-        Entry(partial(_read, name, secret, public), private=half.lower() == "private")
-        for name, half, secret, public in _DUMP.findall(content)
+        Entry(partial(_read, name, secret, public), private=bool(secret))
+        for name, secret, public in _DUMP.findall(content)
     ]
 
 

@@ -49,6 +49,14 @@ def test_a_stated_public_key_must_match(key):
                 read_key(data)
 
 
+@each_key
+def test_a_dump_whose_secret_was_cut_out_is_only_a_public_key(key):
+    data = f"{key.algorithm} Private-Key:\npub:\n{public(key).hex(':')}\n".encode()
+    assert read_key(data) == public_half(key)
+    with pytest.raises(InputError, match="this is a public key"):
+        load_private_key(data)
+
+
 def test_public_keys():
     for name, data in dialects.public_files().items():
         for saved in savings(data):
