@@ -23,6 +23,10 @@ from gold448.formats.rawkey import (
 _MAX_LISTED = 8
 
 
+class OtherKeyError(InputError):
+    """An encrypted key was opened, and the key in the clear beside it is another."""
+
+
 def public_only() -> InputError:
     return InputError("this is a public key, and a private key is needed", "check the path")
 
@@ -120,7 +124,7 @@ def _only_key(entries: list[Entry], decoder: Decoder, *, private: bool) -> RawKe
     if len(keys) > 1:
         count = len({decoder.public_value(key) for _, key in keys})
         if count > 1 and any(entry.encrypted for entry, _ in keys):
-            raise InputError(
+            raise OtherKeyError(
                 "this holds several keys: what is beside the encrypted one belongs to another",
                 "put the one you mean in its own file",
             )

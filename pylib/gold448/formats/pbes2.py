@@ -183,7 +183,7 @@ def _decrypt_legacy(document: bytes, password: bytes, cipher: bytes) -> bytes:
             unsafe_skip_rsa_key_validation=True,  # An RSA key is only ever named and refused.
         )
     except TypeError:  # From version 45, `cryptography` takes the empty password for none.
-        raise InputError(
+        raise PasswordError(
             "the empty password cannot be tried with this key's cipher",
             "check the password",
             _REENCRYPT_HINT,

@@ -7,9 +7,9 @@ from functools import partial
 from typing import NamedTuple
 
 from gold448.algorithms import ALGORITHMS, Algorithm
-from gold448.errors import InputError, PasswordError
+from gold448.errors import InputError
 from gold448.formats import bare, der, digits, documents, pem, text
-from gold448.formats.choosing import Decoder, choose, public_only
+from gold448.formats.choosing import Decoder, OtherKeyError, choose, public_only
 from gold448.formats.rawkey import Entry, Found, KeyFields, NoIdError, PublicValue, not_a_key
 
 MAX_FILE_SIZE = 1 << 20
@@ -71,8 +71,8 @@ def find_key(
     )
     try:
         found = pick(has_password=password is not None)
-    except PasswordError:
-        if password != b"":
+    except InputError as error:
+        if password != b"" or isinstance(error, OtherKeyError):
             raise
         # As in version 0.1.0, a certificate stands in for a key that this password does not open.
         found = pick(has_password=False)

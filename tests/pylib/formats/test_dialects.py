@@ -166,6 +166,16 @@ def test_a_certificate_stands_in_for_a_key_that_the_empty_password_does_not_open
         load_public_key(locked(dialects.encrypted(AUTHORITY, b"")) + LEAF, b"")
 
 
+def test_the_empty_password_is_as_none_where_it_cannot_be_tried():
+    locked = partial(armour, "ENCRYPTED PRIVATE KEY")
+    old = locked(dialects.encrypted(ED, PASSWORD, "PBKDF2WithHMAC-SHA1AndDES-EDE3-CBC"))
+    with pytest.raises(PasswordError):
+        load_private_key(old, b"")
+    two = b"".join(locked(dialects.encrypted(each, PASSWORD)) for each in (ED, AUTHORITY))
+    for keys in old, two:
+        assert read_key(keys + LEAF, b"") == public_half(ED)
+
+
 def test_asyncsshs_private_key_and_certificate():
     key, authority = (asyncssh.import_private_key(pkcs8(each)) for each in (ED, AUTHORITY))
     key.set_comment("work")
