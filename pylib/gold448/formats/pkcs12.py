@@ -137,6 +137,8 @@ def _open(document: bytes, password: bytes, *, is_given: bool) -> list[Entry]:
         for key in listing.keys
         for entry in pkix.entries([key.document], password)
     ]
+    if not is_given:
+        _refuse_other_algorithms(bags)
     try:
         with warnings.catch_warnings(action="ignore"):  # of BER, and of flaws in certificates
             key, own, others = pkcs12.load_key_and_certificates(document, password)
@@ -155,6 +157,17 @@ def _open(document: bytes, password: bytes, *, is_given: bool) -> list[Entry]:
         raise InputError("this PKCS#12 store has no key and no certificate", "check the path")
     needed = is_given and listing.cost > 0
     return [each._replace(encrypted=False, decrypted=needed) for each in found]
+
+
+def _refuse_other_algorithms(bags: list[Entry]) -> None:
+    """`cryptography` tests an RSA key's primes, and their size sets how long that takes."""
+    try:
+        for bag in bags:
+            bag.load()
+    except PassedOverError:
+        if len(bags) > 1:  # Another may be of use, once the user vouches for the store.
+            raise pbes2.no_password() from None
+        raise
 
 
 def _why_not(bags: list[Entry], password: bytes, *, is_right: bool) -> InputError:

@@ -1,6 +1,7 @@
 import subprocess
 
 import pytest
+from cryptography.hazmat.primitives.serialization import pkcs12
 
 from gold448 import InputError, PasswordError
 from gold448.formats import der, pbes2
@@ -104,6 +105,16 @@ def test_the_cost_is_refused_before_the_password_is_asked_for(data):
 def test_the_cost_of_a_key_inside_an_encrypted_part_is_checked(monkeypatch):
     with pytest.raises(InputError, match="cost is too high"):
         read_key(store(safes=aes_safe(monkeypatch, b"", costly_bag(10_000_001))))
+
+
+def test_without_a_password_no_rsa_key_has_its_primes_tested(monkeypatch):
+    key = sequence(integer(0), sequence(oid("2a864886f70d010101")), element(4, sequence()))
+    rsa = sequence(oid("2a864886f70d010c0a0101"), element(0xA0, key))
+    monkeypatch.delattr(pkcs12, "load_key_and_certificates")
+    with pytest.raises(InputError, match="algorithm is RSA"):
+        read_key(store(rsa))
+    with pytest.raises(PasswordError, match="no password"):
+        read_key(store(rsa, key_bag(ED, None)))
 
 
 @pytest.mark.parametrize(
