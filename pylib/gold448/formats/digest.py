@@ -31,6 +31,8 @@ def read_digest(file: SupportsRead[bytes]) -> bytes:
     if len(data) > _LARGEST_FILE:
         raise InputError("the file is too large for a digest", _MESSAGE_HINT)
     content = text.decode(data)
+    if len(data) > 2 * DIGEST_SIZE:  # Too long to be raw. A file's name may be in a code page.
+        content = content.replace("\ufffd", "?")
     if text.is_printable(content):  # Before the size is looked at: 32 bytes have 64 hex digits.
         digest = _from_text(content)
     else:

@@ -63,6 +63,7 @@ def test_a_digest_as_it_is_saved():
         f"\\{HEX} *two\\nlines\n",
     ]
     files = [text.encode(code) for text in texts for code in ("utf-8", "utf-8-sig", "utf-16")]
+    files.append(f"SHAKE-256(café.bin)= {HEX}\r\n".encode("cp1252"))
     for data in *files, DIGEST, DIGEST + b"\n", DIGEST + b"\r\n":
         assert read_digest(io.BytesIO(data)) == DIGEST, data
 
