@@ -160,10 +160,12 @@ else:
 
     def is_private(descriptor: int) -> bool:
         """As root does, the system and the administrators can read any file in any case."""
-        with _os_errors():
+        entries = None
+        with _if_it_has_access_lists():
             handle = msvcrt.get_osfhandle(descriptor)
             security = win32security.GetSecurityInfo(handle, win32security.SE_FILE_OBJECT, _DACL)
-        if (entries := security.GetSecurityDescriptorDacl()) is None:  # as on FAT
+            entries = security.GetSecurityDescriptorDacl()
+        if entries is None:  # also on FAT
             return False
         aces = map(entries.GetAce, range(entries.GetAceCount()))
         allowed = (ace[-1] for ace in aces if ace[0][0] != ntsecuritycon.ACCESS_DENIED_ACE_TYPE)
@@ -171,7 +173,7 @@ else:
         return trusted.issuperset(map(win32security.ConvertSidToStringSid, allowed))
 
     def make_private(descriptor: int) -> None:
-        with _os_errors():  # By name, since the descriptor may lack the right to do this.
+        with _if_it_has_access_lists():  # By name: the descriptor may lack the right to do this.
             path = win32file.GetFinalPathNameByHandle(msvcrt.get_osfhandle(descriptor), 0)
             win32security.SetFileSecurity(path, _DACL, _owner_only())
 
@@ -269,6 +271,19 @@ else:
             if error.winerror == winerror.ERROR_SHARING_VIOLATION:
                 raise BlockingIOError(errno.EAGAIN, "another program has it open", path) from None
             raise OSError(0, error.strerror.rstrip("."), path, error.winerror) from None
+
+    @contextmanager
+    def _if_it_has_access_lists() -> Iterator[None]:
+        """Some shares have none, such as that of WSL's files, and refuse every call about them."""
+        try:
+            with _os_errors():
+                yield
+        except OSError as error:
+            if error.winerror not in (
+                winerror.ERROR_INVALID_FUNCTION,
+                winerror.ERROR_NOT_SUPPORTED,
+            ):
+                raise
 
     def _user() -> str:
         process = win32api.GetCurrentProcess()

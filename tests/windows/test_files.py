@@ -3,6 +3,9 @@
 from pathlib import Path
 
 import pytest
+import pywintypes
+import win32security
+import winerror
 
 import gold448
 from gold448 import system
@@ -44,6 +47,17 @@ def test_a_store_that_others_could_read_is_made_private(run):
         assert len(device.keys()) == 1
         assert "key store" in run("keygen -o copy --force", 2).stderr
     assert is_owners_alone("copy")
+
+
+def test_a_share_without_access_lists_gets_a_warning(run, monkeypatch):
+    def refuse(*_):  # as the share of WSL's files does
+        raise pywintypes.error(winerror.ERROR_INVALID_FUNCTION, "", "Incorrect function.")
+
+    for call in "GetSecurityInfo", "SetFileSecurity":
+        monkeypatch.setattr(win32security, call, refuse)
+    assert "other users can read" in run("keygen -o new").stderr
+    assert "other users can read" in run("keygen --device sim:store=token -o slot:0").stderr
+    run("sign -k slot:0 m --device sim:store=token")
 
 
 def test_a_suggested_command_suits_cmd_and_powershell():

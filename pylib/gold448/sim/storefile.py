@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import errno
+import logging
 import os
 import stat
 import struct
@@ -22,6 +23,7 @@ _HEADER = struct.Struct("<24sII")  # magic, format version, size of the flash
 _VERSION = 1
 _HINT = "name a store that the sim made, or a file that does not exist yet"
 
+_log = logging.getLogger("gold448.sim")
 _stores: weakref.WeakSet[StoreFile] = weakref.WeakSet()
 
 
@@ -176,6 +178,8 @@ class StoreFile:
         with contextlib.ExitStack() as on_failure:
             on_failure.callback(Path(draft).unlink, missing_ok=True)
             file = on_failure.enter_context(system.open_alone(draft, new=True))
+            if not system.is_private(file.fileno()):
+                _log.warning("other users can read %s: its disk keeps no permissions", self._path)
             system.write_all(file, header + self._read())
             os.fsync(file.fileno())
             system.rename_to_free_name(draft, self._absolute)
