@@ -32,7 +32,7 @@ from support.raw_host import RawHost
 pytestmark = pytest.mark.slow
 
 BOARD = read_board("arduino-mega2560")
-GPIOR0, RAMPZ, EIND, SPL, SREG = 0x3E, 0x5B, 0x5C, 0x5D, 0x5F
+GPIOR0, RAMPZ, SREG = 0x3E, 0x5B, 0x5F
 OWN = slice(RAMPZ, SREG + 1)  # the processor's registers among the peripherals'
 u64 = ctypes.c_uint64
 

@@ -1,8 +1,18 @@
-"""The command line's tree."""
+"""The command line, in this process."""
+
+import shlex
 
 import click
+from click.testing import CliRunner
 
 from gold448_cli.main import main
+
+
+def invoke(line, status=0, **options):
+    """Run `gold448 LINE`, which must exit with `status`."""
+    result = CliRunner().invoke(main, shlex.split(line), catch_exceptions=False, **options)
+    assert result.exit_code == status, result.output
+    return result
 
 
 def every_command(command=main, line=""):
