@@ -119,11 +119,16 @@ def test_a_stray_byte_fails_no_raw_request(device):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("profile", "hardened"), [("fast", False), ("fast", True), ("compact", False)]
+    ("profile", "hardened", "suites"),
+    [
+        ("fast", False, ["rfc", "hardened", "timing"]),  # The other boards give fast the rest.
+        ("fast", True, ["rfc", "random"]),
+        ("compact", False, []),
+    ],
+    ids=["fast", "fast, hardened", "compact"],
 )
-def test_the_other_profiles_pass(profile, hardened):
+def test_the_other_profiles_pass(profile, hardened, suites):
     """tests/cli runs the default, small-cache, in both modes."""
-    suites = ["rfc", "random"] if hardened else ()
     with contextlib.closing(
         Conversation.open(f"sim:profile={profile}", hardened=hardened)
     ) as device:
