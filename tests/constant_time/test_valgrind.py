@@ -18,8 +18,7 @@ SOURCES = [Path(__file__).with_name("undefined_secrets.c"), buildsys.ROOT / "pyl
 BUILDS = {
     f"{compiler}-{kernel}": Variant(compiler).with_kernel(kernel)
     for compiler in ("zig", "gcc", "clang")
-    for kernel in kernels.ON_THE_HOST
-    if kernel not in kernels.VECTOR
+    for kernel in kernels.PORTABLE
 }
 AVX2 = shipped_variant(kernels.VECTOR["avx2"])  # Valgrind cannot run AVX-512: see test_msan.py.
 FOUND_A_LEAK = 99

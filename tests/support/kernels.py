@@ -26,9 +26,9 @@ _M4_PROFILES = {"m4": "fast", "m4-small-cache": "small-cache", "m4-compact": "co
 ON_ARM = list(_M4_PROFILES)
 ON_THE_HOST = [name for name in FOLDERS if name not in (*ON_ARM, "avr", "msp430")]
 VECTOR = {kernel.folder: kernel for kernel in HOST_KERNELS if kernel.features}
-EVERY = [*ON_THE_HOST, *ON_ARM]
+PORTABLE = [name for name in ON_THE_HOST if name not in VECTOR]
 # A vector kernel has another's single elements and scalars.
-WITH_OWN_FIELD = [name for name in EVERY if name not in VECTOR]
+WITH_OWN_FIELD = [*PORTABLE, *ON_ARM]
 EXPORTS = tuple(sorted(Path(__file__).parent.glob("exports*.c")))
 
 

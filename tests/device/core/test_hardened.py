@@ -16,11 +16,8 @@ RANDOM, STALE, NOTHING = RANDOMS[2], b"\xff" * 114, bytes(114)
 TWIST_L = (2 * P + 2 - 4 * L) // 4
 
 
-@pytest.fixture(params=kernels.EVERY, scope="module")
-def call(request):
-    checks = () if request.param.startswith("m4") else ("GOLD448_CHECK_BOUNDS",)
-    library = kernels.library(request.param, *checks)
-
+@pytest.fixture(scope="module")
+def call(library):
     def first_output(name, *arguments):
         status, outputs = library.call(f"gold448_{name}", *arguments)
         return status, outputs[0]

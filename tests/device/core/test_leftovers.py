@@ -21,7 +21,6 @@ from support.patching import patched_tree
 COMPACT, PORTABLE = ("GOLD448_COMPACT",), ("GOLD448_KERNEL_C32",)
 WIPES = ("ladder", "x25519", "signing", "hardened")
 # A vector kernel exists only as its module.
-EXPORTED = [name for name in kernels.ON_THE_HOST if name not in kernels.VECTOR]
 # As users of the export would build it.
 OTHER_BUILDS = {
     "gcc-O2": Variant("gcc", "-O2"),
@@ -62,7 +61,7 @@ def test_no_module_lends_a_secret_to_the_c_library():
             assert {each.name for each in symbols if "mem" in each.name} == {"memset"}
 
 
-@pytest.mark.parametrize("kernel", EXPORTED)
+@pytest.mark.parametrize("kernel", kernels.PORTABLE)
 def test_each_kernel_with_the_c_library_s_memcpy(kernel):
     assert leaks(on_the_host(kernels.variant(kernel))) == {}
 

@@ -37,6 +37,7 @@ def test_bits_are_those_of_twos_complement():
     assert [Interval(*each).bits for each in ranges] == [8, 9, 9, 1]
 
 
+@pytest.mark.slow
 @each_size
 def test_each_width_is_what_the_proof_needs(size):
     assert bounds.needed(size, assembler.roms(size, True)) == size.widths

@@ -26,7 +26,7 @@ every_kernel = pytest.mark.parametrize(
 checked_kernels = pytest.mark.parametrize(
     "build",
     [
-        *((name,) for name in kernels.WITH_OWN_FIELD if name in kernels.ON_THE_HOST),
+        *((name,) for name in kernels.PORTABLE),
         ("portable32", "GOLD448_SMALL_CACHE"),
     ],
     ids="-".join,

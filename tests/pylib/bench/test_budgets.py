@@ -52,8 +52,19 @@ def shipped_meter(profile):
     return Meter(firmware_path(profile=profile))
 
 
-@pytest.mark.parametrize("name", STACK)
-@pytest.mark.parametrize(("profile", "chip"), CYCLES)
+def marks(chip, name):
+    """Verification is counted for eight keys, which takes seconds with wait states."""
+    return [pytest.mark.slow] * (name == "ed448_verify" and chip != "zero")
+
+
+@pytest.mark.parametrize(
+    ("profile", "chip", "name"),
+    [
+        pytest.param(profile, chip, name, marks=marks(chip, name))
+        for profile, chip in CYCLES
+        for name in STACK
+    ],
+)
 def test_operation(profile, chip, name):
     meter = shipped_meter(profile)
     meter.flash = CHIPS[chip].timing

@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 from support import kernels
 from support.montgomery import X448, X25519, Curve
 
+pytestmark = pytest.mark.slow  # for the checked builds
+
 MUL, UNCHECKED_MUL, MUL_SMALL, FROM_WORDS, NEGATE, SQR, SCALE, TO_FACTOR = range(8)
 
 

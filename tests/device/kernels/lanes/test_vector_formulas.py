@@ -10,6 +10,8 @@ from support import kernels
 from support.montgomery import X448
 from support.patching import patched_tree
 
+pytestmark = pytest.mark.slow  # for the checked builds
+
 CHECKED = "GOLD448_CHECK_BOUNDS"
 
 
@@ -38,7 +40,6 @@ def test_a_key_and_its_r_share_their_roots(kernel):
     assert call("test_first_verify", public, signature, b"n", 1)[0] != 0
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kernel", "path", "pattern", "replacement", "function"),
     [

@@ -56,15 +56,16 @@ def test_cycles_and_stack_at_zero_wait_states(slow_sram):
         assert actual.stack == expected.stack
 
 
+@slow
 @pytest.mark.parametrize(
     ("profile", "name"),
     [
         ("small-cache", "ed448_keygen"),
-        pytest.param("small-cache", "x448", marks=slow),
-        pytest.param("small-cache", "ed448_sign", marks=slow),
-        pytest.param("small-cache", "ed448_verify", marks=slow),
-        pytest.param("small-cache", "x25519", marks=slow),
-        pytest.param("fast", "x448", marks=slow),
+        ("small-cache", "x448"),
+        ("small-cache", "ed448_sign"),
+        ("small-cache", "ed448_verify"),
+        ("small-cache", "x25519"),
+        ("fast", "x448"),
     ],
 )
 def test_a_call_on_each_chip(profile, name):
@@ -72,15 +73,14 @@ def test_a_call_on_each_chip(profile, name):
     assert ours(elf, name) == pytest.approx(reference(elf, name), rel=0.001)
 
 
+@slow
 @pytest.mark.parametrize(
     ("board", "mhz", "chip", "names"),
     [
-        (F407, 168, "f407", ["ed448_keygen"]),
-        (F407, 24, "zero", ["ed448_keygen"]),
-        pytest.param(F407, 168, "f407", ["x448", "ed448_sign", "ed448_verify"], marks=slow),
-        pytest.param(F407, 24, "zero", ["x448", "ed448_sign", "ed448_verify"], marks=slow),
-        pytest.param(F411, 100, "f411", ["ed448_sign"], marks=slow),
-        pytest.param(F411, 24, "zero", ["ed448_sign"], marks=slow),
+        (F407, 168, "f407", ["x448", "ed448_keygen", "ed448_sign", "ed448_verify"]),
+        (F407, 24, "zero", ["x448", "ed448_keygen", "ed448_sign", "ed448_verify"]),
+        (F411, 100, "f411", ["ed448_sign"]),
+        (F411, 24, "zero", ["ed448_sign"]),
     ],
 )
 def test_the_firmwares_counter_at_each_clock(board, mhz, chip, names):
