@@ -26,6 +26,13 @@ from windows import wine
 
 _HERE, _PROGRAMS = Path(__file__).parent, Path(sys.executable).parent
 _PYTHON = wine.FOLDER / "python"
+_PYTEST_OPTIONS = (
+    *("-m", "windows"),
+    *("-o", "pythonpath=tests"),
+    *("-o", "cache_dir=.cache/windows/pytest"),
+    # Unicorn commits memory from an exception handler, which this plugin would print as a crash.
+    *("-p", "no:faulthandler"),
+)
 
 
 def _dll(name, **imports):
@@ -86,17 +93,8 @@ def test(arguments):
     recorder = _dll("recorder", ntdll=["__chkstk"], ucrtbase=["memcpy"])
     with _served_sim() as terminal, wine.com_port(terminal) as port:
         _python(
-            *(
-                "pytest",
-                "-m",
-                "windows",
-                "-o",
-                "pythonpath=tests",
-                "-o",
-                "cache_dir=.cache/windows/pytest",
-            ),
-            # Unicorn commits memory from an exception handler, which this would print as a crash.
-            *("-p", "no:faulthandler"),
+            "pytest",
+            *_PYTEST_OPTIONS,
             *_marked_files(),
             *arguments,
             GOLD448_NO_SKIPS=os.environ.get("GOLD448_NO_SKIPS", ""),

@@ -51,7 +51,7 @@ def running():
     """Start Wine once for many programs. The first start fills the prefix."""
     for program in "wine", "wineserver":
         if not shutil.which(program):
-            sys.exit(f"{program} is not installed (on Debian, install wine and wine64)")
+            sys.exit(f"{program} is not installed (on Debian, install wine and wine64-preloader)")
     _PREFIX.mkdir(parents=True, exist_ok=True)
     _stop()  # What a killed run left.
     try:
