@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from gold448_cli.arguments import tracing
+from gold448_cli.arguments import parsing, tracing
 from gold448_cli.terminal import console, failures
 
 _COMMANDS = (
@@ -25,7 +25,7 @@ _COMMANDS = (
 )
 
 
-class _Main(click.Group):
+class _Main(parsing.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
@@ -56,16 +56,17 @@ class _Main(click.Group):
 @click.version_option(package_name="gold448", message="gold448 %(version)s")
 @tracing.option
 def main() -> None:
-    """Ed448 signatures, and X448 and X25519 key agreement, on this computer or on a Cortex-M4.
+    """Ed448 signatures, and X448 and X25519 key agreement, on this computer or on a device.
 
     \b
     Example:
       gold448 keygen -o release.key
       gold448 sign -k release.key release.tar
       gold448 verify -k release.key.pub release.tar
+      gold448 sign -k release.key release.tar --device sim    # an emulated board
 
     \b
-    Shell completion (or zsh_source):
+    Completion in bash (for zsh, write zsh_source):
       eval "$(_GOLD448_COMPLETE=bash_source gold448)"
 
     \b

@@ -1,4 +1,4 @@
-"""Ed448 signatures, and X448 and X25519 key agreement, on the host or on a Cortex-M4.
+"""Ed448 signatures, and X448 and X25519 key agreement, on the host or on a device.
 
 The names in `__all__`, `ed448`, `x448` and `x25519` are the public interface. Each loads on first
 use, so that a program pays only for what it touches.

@@ -35,7 +35,8 @@ def added(function: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--digest",
         is_flag=True,
-        help="FILE is that digest already: 64 bytes, raw or in hex. Implies --prehash.",
+        help="FILE holds that digest: 64 bytes, raw or in hex, as from "
+        "openssl dgst -shake256 -xoflen 64. Implies --prehash.",
     )
     @functools.wraps(function)
     def gather(

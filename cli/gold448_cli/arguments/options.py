@@ -79,8 +79,8 @@ def device(function: _F) -> _F:
         envvar="GOLD448_DEVICE",
         show_envvar=True,
         callback=_device_or_none,
-        help="Use a device: sim, a port, a USB serial number or a pyserial URL; or host, for none. "
-        "A port takes settings, as in PORT@921600,dtr=0,rts=1.",
+        help="A serial port, a USB serial number or a pyserial URL; sim, an emulated board; "
+        "or host, this computer. With settings: PORT@921600,dtr=0 or sim:board=NAME,store=FILE.",
     )(tracing.option(function))
 
 

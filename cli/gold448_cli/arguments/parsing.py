@@ -48,6 +48,15 @@ class Command(click.Command):
 class Group(click.Group):
     command_class = Command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            if error.option_name != "--device":
+                raise
+            example = "gold448 device info --device sim"
+            raise click.UsageError(f"--device goes after the command: {example}", ctx) from None
+
 
 def stray_word(ctx: click.Context, word: str, expected: str) -> click.UsageError:
     """Repeat the word only if it plainly names a file, a slot or a device."""

@@ -65,7 +65,7 @@ def command(
     cross_check: bool | None,
     insecure_link: bool,
 ) -> None:
-    """Write a key in another format, change its password, or import it.
+    """Change a key's format or password, or import it to a device.
 
     A private key stays private: for its public half, use pubkey. It is shown unencrypted on a
     terminal only with -o -. With -o slot:N it is stored on the device, and KEY is left as it is.

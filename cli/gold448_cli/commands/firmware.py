@@ -18,7 +18,7 @@ from gold448_cli.terminal import console
 
 @click.group("firmware", cls=parsing.Group)
 def command() -> None:
-    """Find or run the firmware that ships, or export its C library or the FPGA cores.
+    """Export the C library or the FPGA cores; find or run an image.
 
     \b
     Example:

@@ -95,7 +95,7 @@ def command(
     jobs = []
     for file in files:
         with batch.attempt(file):
-            check_readable(file)
+            check_readable(file, mode.digest)
             path = output if output is not None else "-" if file == "-" else f"{file}.sig"
             destination = Output(
                 path,

@@ -91,7 +91,7 @@ def command(
     jobs = []
     for file, path in zip(files, signatures, strict=True):
         with batch.attempt(file):
-            check_readable(file)
+            check_readable(file, mode.digest)
             if signature_path is None and not os.path.lexists(path):
                 raise InputError(
                     f"cannot read {path}: there is no such signature",
@@ -165,7 +165,10 @@ def _mode_hint(publics: list[bytes], signature: bytes, message: Replay, mode: mo
             "check the key, --context, and that the digest is SHAKE256; "
             "a signature made without --prehash or --digest needs the message itself"
         )
-    return "check the key, and that --context and --prehash are as they were for signing"
+    return (
+        "the file may have changed since it was signed; if not, "
+        "check the key, and that --context and --prehash are as they were for signing"
+    )
 
 
 def _other_modes(mode: modes.Mode) -> Iterator[tuple[modes.Mode, str]]:

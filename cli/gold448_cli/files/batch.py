@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -65,8 +66,13 @@ class Batch:
             console.say(console.printable(f"{inputs.label(file)}: {text}"))
 
 
-def check_readable(file: str) -> None:
+def check_readable(file: str, is_digest: bool) -> None:
     """Fail before a password is asked for. A named pipe is left alone: opening it would use it."""
+    if is_digest and re.fullmatch(r"[0-9a-fA-F]{64,}", file) and not os.path.lexists(file):
+        raise InputError(
+            "--digest reads a file, and this argument looks like the digest itself",
+            "put it in a file, or on stdin with - as FILE",
+        )
     if file == "-" or os.path.isfile(file) or os.path.isdir(file) or not os.path.exists(file):
         with inputs.open_input(file):
             pass

@@ -11,8 +11,8 @@ from urllib.parse import urlencode, urlsplit
 
 import serial
 
-from gold448.errors import InputError
-from gold448.firmware.shipped import DEFAULT_BOARD, firmware_path
+from gold448.errors import DeviceError, InputError
+from gold448.firmware.shipped import DEFAULT_BOARD, boards, firmware_path
 from gold448.link.failures import Endpoint, Kind
 from gold448.link.ports import BAUD_RATE, Port, locate, no_lines, open_url
 from gold448.system import command_line
@@ -116,8 +116,22 @@ def open_port(spec: Spec) -> Port:
         )
     if spec.sim and _SIM_PACKAGE not in serial.protocol_handler_packages:
         serial.protocol_handler_packages.append(_SIM_PACKAGE)
-    url = spec.sim.url() if spec.sim else locate(spec.text)
+    url = spec.sim.url() if spec.sim else _located(spec.text)
     return open_url(url, spec.fixed_baud or BAUD_RATE, spec.text, dict(spec.lines))
+
+
+def _located(name: str) -> str:
+    """A name that no port has may have been meant for the sim."""
+    try:
+        return locate(name)
+    except DeviceError as error:
+        if name in boards():
+            hint = f"name that board's port, or emulate it with sim:board={name}"
+        elif re.match(r"sim\W", name):
+            hint = _SIM_FORM
+        else:
+            raise
+        raise DeviceError(str(error), hint) from None
 
 
 def parse(spec: str) -> Spec:

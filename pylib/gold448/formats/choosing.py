@@ -28,7 +28,10 @@ class OtherKeyError(InputError):
 
 
 def public_only() -> InputError:
-    return InputError("this is a public key, and a private key is needed", "check the path")
+    return InputError(
+        "this is a public key, and a private key is needed",
+        "give the private key's file; gold448 keygen writes that as KEY, beside KEY.pub",
+    )
 
 
 class Decoder(NamedTuple):

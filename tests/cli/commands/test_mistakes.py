@@ -62,3 +62,33 @@ def test_a_hardened_key_can_be_deleted_without_a_generator(run):
     run(f"keygen -o slot:0 --hardened {TOKEN}")
     run(f"device delete slot:0 --force {TOKEN},board=nucleo-f411re")
     assert "is empty" in run(f"pubkey slot:0 {TOKEN}", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "step"),
+    [
+        ("--device sim sign -k ed m", 2, "--device goes after the command"),
+        ("device --device sim info", 2, "--device goes after the command"),
+        ("--devise sim sign -k ed m", 2, "No such option"),
+        ("device info --device nucleo-f411re", 3, "emulate it with sim:board=nucleo-f411re"),
+        ("device info --device sim,store=token", 3, "are written sim:board="),
+        ("sign -k ed.pub m", 2, "give the private key's file"),
+        (f"sign -k ed --digest {'ab' * 64}", 2, "on stdin with - as FILE"),
+        (f"verify -k ed --digest {'ab' * 64} -s m", 2, "on stdin with - as FILE"),
+    ],
+)
+def test_a_newcomers_slip_gets_its_next_step(run, line, status, step):
+    assert step in run(line, status=status).stderr
+
+
+def test_a_file_may_be_named_after_its_digest(run):
+    digest = "ab" * 64
+    Path(digest).write_text(digest)
+    run(f"sign -k ed --digest {digest}")
+    run(f"verify -k ed --digest {digest}")
+
+
+def test_a_changed_file_is_named_as_a_cause(run):
+    run("sign -k ed m")
+    Path("m").write_bytes(b"another message\n")
+    assert "the file may have changed" in run("verify -k ed m", status=1).stderr
