@@ -21,7 +21,7 @@ class Command(click.Command):
         return rest
 
     def _refuse_strays(self, ctx: click.Context, words: list[str]) -> None:
-        if words:
+        if words and not self.context_settings.get("allow_extra_args"):  # Then it does that itself.
             names = [
                 f"one {each.metavar or each.human_readable_name} and "
                 for each in self.params

@@ -14,7 +14,6 @@ import click
 from gold448.algorithms import ALGORITHMS
 from gold448.errors import InputError
 from gold448.formats import MAX_FILE_SIZE
-from gold448.keys.encoding import holds_private_key
 
 _DESCRIPTOR_FOLDERS = ("/dev/fd/", "/proc/self/fd/")
 # PEM, a JWK, a PuTTY or DNSSEC key, or a run of base64 that is too long to be a likely path.
@@ -77,6 +76,9 @@ def open_input(path: str) -> AbstractContextManager[BinaryIO]:
 
 
 def _looks_like_key(text: str) -> bool:
+    # It loads a kernel, which may fail, and conform must outdate its reports before that.
+    from gold448.keys.encoding import holds_private_key
+
     in_hex = re.fullmatch(r"(?:0x)?([0-9a-fA-F]+)", text)
     # Shorter base64 is told from a path by its exact length, and by having both cases.
     in_base64 = re.fullmatch(r"(?=.*[a-z])(?=.*[A-Z])([\w+/-]+)=*", text)
