@@ -1,6 +1,5 @@
 """Real processes, pipes and redirections, where systems differ most."""
 
-import json
 import os
 import subprocess
 import sys
@@ -108,11 +107,3 @@ def test_jobs_at_once_take_turns_at_a_new_store(run, folder):
         assert job.returncode == 0, errors
         assert run(f"pubkey slot:{slot} --device sim:store=flash").stdout_bytes == public
     assert folder().keys() - before.keys() == {"flash"} and is_owners_alone("flash")
-
-
-def test_the_quick_conformance_level(run):
-    """Elsewhere, the docs' examples run it."""
-    suites = "--level quick" if sys.platform == "win32" else "--suite rfc"
-    run(f"conform --device sim {suites} --json report")
-    report = json.loads(Path("report").read_bytes())
-    assert report["ok"]

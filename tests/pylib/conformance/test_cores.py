@@ -65,9 +65,9 @@ PLANTS = {f"{form}, short": (form, 12, 2) for form in FORMS}
 PLANTS |= {f"{form}, long": (form, 48, 40) for form in FORMS if form.size != "small"}
 
 
-@pytest.mark.parametrize("plant", sampled(PLANTS, "small, short", "medium, long"))
-def test_a_carry_that_is_lost_in_the_verilog_fails_it(plant, conform, tmp_path):
-    form, top, run = PLANTS[plant]
+@pytest.mark.parametrize("fault", sampled(PLANTS, "small, short", "medium, long"))
+def test_a_carry_that_is_lost_in_the_verilog_fails_it(fault, conform, tmp_path):
+    form, top, run = PLANTS[fault]
     for each in {form, Form(form.size)}:
         text = losing_a_carry(form, top, run) if each == form else each.verilog()
         (tmp_path / f"{each.module}.v").write_text(text)

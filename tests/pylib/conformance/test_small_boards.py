@@ -43,9 +43,9 @@ def test_the_default_level_passes(board, conform, tmp_path):
     assert all(case["outcome"] == "passed" for case in suites[0]["cases"]), "a routine is missing"
 
 
-@pytest.mark.parametrize("plant", sampled(PLANTS, *IN_CI))
-def test_a_dropped_carry_fails_and_can_be_replayed(plant, conform, tmp_path):
-    processor, (function, index, routine) = plant.partition(":")[0], PLANTS[plant]
+@pytest.mark.parametrize("fault", sampled(PLANTS, *IN_CI))
+def test_a_dropped_carry_fails_and_can_be_replayed(fault, conform, tmp_path):
+    processor, (function, index, routine) = fault.partition(":")[0], PLANTS[fault]
     carry = [each for each in carries.carries(processor) if each.function == function][index]
     carries.planted(processor, carry, tmp_path / "planted.elf")
     device = f"sim:board={BOARDS[processor]}"

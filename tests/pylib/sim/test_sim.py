@@ -11,6 +11,7 @@ from gold448.errors import DeviceError, InputError
 from gold448.firmware.shipped import firmware_path
 from gold448.link import channel
 from support.boards import ALONE, CORTEX_M
+from support.campaigns import sampled
 from support.patched_elf import patched_elf
 
 
@@ -66,8 +67,8 @@ def test_each_board_conforms(board):
     assert report.ok, report
 
 
-@pytest.mark.campaign
-@pytest.mark.parametrize("board", CORTEX_M)
+@pytest.mark.slow
+@pytest.mark.parametrize("board", sampled(CORTEX_M, "stm32f407"))
 def test_the_default_level_passes(board):
     with contextlib.closing(Conversation.open(f"sim:board={board}")) as device:
         report = runner.run(device, runner.Plan(1, "default"))
