@@ -39,7 +39,7 @@ def command(
     """
     if click.get_current_context().args:  # Elsewhere, --profile takes a name.
         raise InputError(
-            "bench takes no argument, and its --profile takes no name",
+            "unexpected argument; bench takes only options, and its --profile takes no name",
             "to choose the sim's profile, give --device sim:profile=NAME",
         )
     if device is None:
