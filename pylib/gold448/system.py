@@ -308,9 +308,9 @@ def locked(path: str, *, wait: bool = True) -> AbstractContextManager[None]:
     return _lock(os.path.join(folder, f".gold448-{zlib.crc32(os.fsencode(name)):08x}.lock"), wait)
 
 
-def spare_name(path: str) -> str:
-    """A name beside `path`, for a file that is not ready to take that one."""
-    return os.path.join(os.path.dirname(path), f".gold448-{os.urandom(8).hex()}")
+def spare_name(folder: str | os.PathLike[str]) -> str:
+    """A hidden name in `folder`, for something that is not ready to take its own."""
+    return os.path.join(folder, f".gold448-{os.urandom(8).hex()}")
 
 
 def write_all(file: BinaryIO, data: bytes) -> None:

@@ -22,7 +22,7 @@ class StagedFile:
     def __init__(self, path: str, *, private: bool) -> None:
         self._path = path
         self._private = private
-        self._spare = system.spare_name(path)
+        self._spare = system.spare_name(os.path.dirname(path))
         self._nameless: BinaryIO | None = None
         self._created = False
         self._needs_rename = True

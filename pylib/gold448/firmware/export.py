@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import secrets
 import shutil
 import zipfile
 from collections.abc import Iterator
@@ -12,6 +11,7 @@ from pathlib import Path
 
 from gold448.errors import InputError
 from gold448.firmware.shipped import BUILT
+from gold448.system import spare_name
 
 
 def export_sources(folder: Path, *, server: bool = False) -> None:
@@ -72,7 +72,7 @@ def _fill(folder: Path, archives: list[zipfile.ZipFile]) -> None:
 @contextlib.contextmanager
 def _draft(parent: Path, archives: list[zipfile.ZipFile]) -> Iterator[Path]:
     # Not tempfile's folder: on Windows, what is moved out of that stays closed to other users.
-    draft = parent / f".gold448-{secrets.token_hex(8)}"
+    draft = Path(spare_name(parent))
     draft.mkdir()
     try:
         for archive in archives:

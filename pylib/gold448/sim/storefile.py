@@ -174,7 +174,7 @@ class StoreFile:
     def _create(self) -> BinaryIO:
         """The file appears whole and locked or not at all, and never replaces one."""
         header = _HEADER.pack(SIM_STORE_MAGIC, _VERSION, self._size)
-        draft = system.spare_name(self._absolute)
+        draft = system.spare_name(os.path.dirname(self._absolute))
         with contextlib.ExitStack() as on_failure:
             on_failure.callback(Path(draft).unlink, missing_ok=True)
             file = on_failure.enter_context(system.open_alone(draft, new=True))
